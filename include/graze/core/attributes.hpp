@@ -1,0 +1,19 @@
+#pragma once
+
+// In a large translation unit compilers run out of inlining budget, and a call then costs more than a small kernel.
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define GRAZE_DETAIL_INLINE [[gnu::always_inline]] inline
+#elif defined(_MSC_VER)
+#define GRAZE_DETAIL_INLINE __forceinline
+#else
+#define GRAZE_DETAIL_INLINE inline
+#endif
+
+// Keeps a large or rare path out of its callers, so that it is compiled once.
+#if defined(__GNUC__)
+#define GRAZE_DETAIL_OUTLINE [[gnu::noinline]]
+#elif defined(_MSC_VER)
+#define GRAZE_DETAIL_OUTLINE __declspec(noinline)
+#else
+#define GRAZE_DETAIL_OUTLINE
+#endif

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <graze/core/rotation.hpp>
+
+namespace graze {
+
+/// A place in space: a shape is rotated about its own origin, then translated.
+template <int D, class T = float>
+struct Pose {
+    Vec<D, T> position{T(0)};  ///< Where the shape's origin goes.
+    Rotation<D, T> rotation{}; ///< About the shape's origin.
+
+    [[nodiscard]] Pose inverse() const { return {-(rotation.inverse() * position), rotation.inverse()}; }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE friend Vec<D, T> operator*(const Pose& pose, const Vec<D, T>& point) {
+        return pose.position + pose.rotation * point;
+    }
+
+    /// Applies `b`, then `a`.
+    [[nodiscard]] GRAZE_DETAIL_INLINE friend Pose operator*(const Pose& a, const Pose& b) {
+        return {a * b.position, a.rotation * b.rotation};
+    }
+
+    friend bool operator==(const Pose&, const Pose&) = default;
+};
+
+using Pose2 = Pose<2>;
+using Pose3 = Pose<3>;
+
+} // namespace graze

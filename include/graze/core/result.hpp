@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+#include <utility>
+
+namespace graze {
+
+/// Why something was refused. Later releases may add codes at the end.
+enum class ErrorCode {
+    not_finite,       ///< A number is NaN or infinite.
+    inside_out,       ///< A box's `min` is above its `max`.
+    negative_size,    ///< A radius, half extent or length is below zero.
+    invalid_rotation, ///< A rotation does not have length 1.
+    zero_direction,   ///< A normal or an axis is needed, and has no length.
+    empty,            ///< There is nothing to build from.
+    too_large,        ///< A stated limit is exceeded.
+};
+
+/// A cause, for programs and for people.
+struct Error {
+    ErrorCode code{};         ///< The kind of fault.
+    const char* message = ""; ///< A sentence that names the fault. It is a literal, and never dangles.
+    std::size_t index = 0;    ///< Where the input is a list, the place of the first element at fault.
+};
+
+namespace detail {
+
+[[noreturn]] inline void stop_at_misread(const char* message) {
+    std::fprintf(stderr, "graze: read the value of a failed Result: %s\n", message);
+    std::abort();
+}
+
+} // namespace detail
+
+/// A value, or the reason why there is none. Reading a value that is not there prints the reason and aborts.
+template <class X>
+class [[nodiscard]] Result {
+public:
+    Result(X value) : value_(std::move(value)) {}
+    Result(const Error& error) : error_(error) {}
+
+    [[nodiscard]] bool has_value() const { return value_.has_value(); }
+    explicit operator bool() const { return has_value(); }
+
+    [[nodiscard]] const X& operator*() const& { return checked(*this); }
+    [[nodiscard]] X& operator*() & { return checked(*this); }
+    [[nodiscard]] X operator*() && { return std::move(checked(*this)); }
+    const X* operator->() const { return &checked(*this); }
+    X* operator->() { return &checked(*this); }
+
+    /// Means something only if there is no value.
+    [[nodiscard]] const Error& error() const { return error_; }
+
+private:
+    template <class Self>
+    static auto& checked(Self& self) {
+        if (!self.value_.has_value()) detail::stop_at_misread(self.error_.message);
+        return *self.value_;
+    }
+
+    std::optional<X> value_;
+    Error error_;
+};
+
+/// Success, or the reason for a failure.
+template <>
+class [[nodiscard]] Result<void> {
+public:
+    Result() = default;
+    Result(const Error& error) : error_(error), failed_(true) {}
+
+    [[nodiscard]] bool has_value() const { return !failed_; }
+    explicit operator bool() const { return has_value(); }
+
+    /// Means something only after a failure.
+    [[nodiscard]] const Error& error() const { return error_; }
+
+private:
+    Error error_;
+    bool failed_ = false;
+};
+
+} // namespace graze

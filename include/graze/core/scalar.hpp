@@ -1,0 +1,67 @@
+#pragma once
+
+#include <graze/core/attributes.hpp>
+
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+namespace graze {
+
+/// The number types that graze computes in.
+template <class T>
+concept Scalar = std::same_as<T, float> || std::same_as<T, double>;
+
+namespace detail {
+
+// The brackets around `max` and `min` here, and the names `lesser` and `greater`, survive the macros of <windows.h>.
+template <class T>
+inline constexpr T largest = (std::numeric_limits<T>::max)();
+template <class T>
+inline constexpr T smallest = (std::numeric_limits<T>::min)();
+template <class T>
+inline constexpr T epsilon = std::numeric_limits<T>::epsilon();
+template <class T>
+inline constexpr T infinity = std::numeric_limits<T>::infinity();
+template <class T>
+inline constexpr T pi = static_cast<T>(3.14159265358979323846);
+
+/// `b` if either is NaN.
+template <class T>
+    requires std::is_arithmetic_v<T>
+[[nodiscard]] GRAZE_DETAIL_INLINE constexpr T lesser(T a, T b) {
+    return a < b ? a : b;
+}
+
+/// `b` if either is NaN.
+template <class T>
+    requires std::is_arithmetic_v<T>
+[[nodiscard]] GRAZE_DETAIL_INLINE constexpr T greater(T a, T b) {
+    return a > b ? a : b;
+}
+
+/// For scalars, vectors and lanes alike.
+template <class X>
+[[nodiscard]] GRAZE_DETAIL_INLINE constexpr X clamped(const X& x, const X& low, const X& high) {
+    return lesser(greater(x, low), high);
+}
+
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE constexpr T squared(T x) {
+    return x * x;
+}
+
+template <Scalar T>
+using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+
+/// Looks at the bits, because -ffast-math folds std::isfinite to true.
+template <Scalar T>
+[[nodiscard]] GRAZE_DETAIL_INLINE constexpr bool is_finite(T x) {
+    constexpr Bits<T> exponent = sizeof(T) == 4 ? Bits<T>{0x7f800000} : static_cast<Bits<T>>(0x7ff0000000000000);
+    return (std::bit_cast<Bits<T>>(x) & exponent) != exponent;
+}
+
+} // namespace detail
+} // namespace graze

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <graze/core/simd/avx2.hpp>
+#include <graze/core/simd/neon.hpp>
+#include <graze/core/simd/portable.hpp>
+#include <graze/core/simd/sse2.hpp>
+
+namespace graze::detail {
+GRAZE_DETAIL_BEGIN_ISA
+
+/// One truth value a lane.
+template <class T, int N>
+struct Mask {
+    using R = Registers<T, N>;
+    typename R::M raw;
+
+    /// Bit i is lane i.
+    [[nodiscard]] GRAZE_DETAIL_INLINE unsigned bits() const { return R::bits(raw); }
+
+    GRAZE_DETAIL_INLINE friend Mask operator&(Mask a, Mask b) { return {R::both(a.raw, b.raw)}; }
+    GRAZE_DETAIL_INLINE friend Mask operator|(Mask a, Mask b) { return {R::either(a.raw, b.raw)}; }
+    /// `a` and not `b`.
+    GRAZE_DETAIL_INLINE friend Mask unless(Mask a, Mask b) { return {R::unless(a.raw, b.raw)}; }
+};
+
+/// `N` values of float, double or std::int32_t, worked on at once. `N` is the algorithm's choice, not the
+/// processor's, so results are the same on every instruction set.
+///
+/// Lanes are for locals. Stored data is plain arrays of `T`, whose layout no compiler flag changes.
+template <class T, int N>
+struct Lanes {
+    using R = Registers<T, N>;
+    typename R::V raw;
+
+    Lanes() = default;
+    GRAZE_DETAIL_INLINE Lanes(T x) : raw(R::splat(x)) {}
+
+    /// `from` needs no alignment.
+    [[nodiscard]] GRAZE_DETAIL_INLINE static Lanes load(const T* from) { return wrap(R::load(from)); }
+
+    template <std::same_as<T>... Values>
+        requires(sizeof...(Values) == N)
+    [[nodiscard]] GRAZE_DETAIL_INLINE static Lanes of(Values... values) {
+        const T all[] = {values...};
+        return load(all);
+    }
+
+    GRAZE_DETAIL_INLINE void store(T* to) const { R::store(to, raw); }
+    [[nodiscard]] GRAZE_DETAIL_INLINE T first() const { return R::first(raw); }
+
+    /// Rounds towards zero. Every lane must fit an int32.
+    [[nodiscard]] GRAZE_DETAIL_INLINE Lanes<std::int32_t, N> truncated() const {
+        std::int32_t whole[static_cast<unsigned>(N)];
+        R::truncate(whole, raw);
+        return Lanes<std::int32_t, N>::load(whole);
+    }
+
+    /// Lane i takes the value of lane i ^ Step, a power of two.
+    template <int Step>
+    [[nodiscard]] GRAZE_DETAIL_INLINE Lanes flipped() const {
+        return wrap(R::template flip<Step>(raw));
+    }
+
+    /// The greatest lane, in every lane.
+    template <int Step = N / 2>
+    [[nodiscard]] GRAZE_DETAIL_INLINE Lanes greatest() const {
+        if constexpr (Step == 0) return *this;
+        else return greater(*this, flipped<Step>()).template greatest<Step / 2>();
+    }
+
+    /// The least lane, in every lane.
+    template <int Step = N / 2>
+    [[nodiscard]] GRAZE_DETAIL_INLINE Lanes least() const {
+        if constexpr (Step == 0) return *this;
+        else return lesser(*this, flipped<Step>()).template least<Step / 2>();
+    }
+
+    GRAZE_DETAIL_INLINE friend Lanes operator+(Lanes a, Lanes b) { return wrap(R::add(a.raw, b.raw)); }
+    GRAZE_DETAIL_INLINE friend Lanes operator-(Lanes a, Lanes b) { return wrap(R::subtract(a.raw, b.raw)); }
+    GRAZE_DETAIL_INLINE friend Lanes operator*(Lanes a, Lanes b) { return wrap(R::multiply(a.raw, b.raw)); }
+    GRAZE_DETAIL_INLINE friend Lanes operator/(Lanes a, Lanes b) { return wrap(R::divide(a.raw, b.raw)); }
+    GRAZE_DETAIL_INLINE friend Lanes operator&(Lanes a, Lanes b) { return wrap(R::bit_and(a.raw, b.raw)); }
+    GRAZE_DETAIL_INLINE friend Lanes operator|(Lanes a, Lanes b) { return wrap(R::bit_or(a.raw, b.raw)); }
+    GRAZE_DETAIL_INLINE friend Lanes operator^(Lanes a, Lanes b) { return wrap(R::bit_xor(a.raw, b.raw)); }
+    GRAZE_DETAIL_INLINE friend Lanes operator-(Lanes a)
+        requires Scalar<T>
+    {
+        return a ^ Lanes(T(-0.0));
+    }
+    GRAZE_DETAIL_INLINE friend Lanes operator<<(Lanes a, int n) { return wrap(R::shift_left(a.raw, n)); }
+    GRAZE_DETAIL_INLINE friend Lanes operator>>(Lanes a, int n) { return wrap(R::shift_right(a.raw, n)); }
+
+    GRAZE_DETAIL_INLINE friend Mask<T, N> operator<(Lanes a, Lanes b) { return {R::less(a.raw, b.raw)}; }
+    GRAZE_DETAIL_INLINE friend Mask<T, N> operator<=(Lanes a, Lanes b) { return {R::less_equal(a.raw, b.raw)}; }
+    GRAZE_DETAIL_INLINE friend Mask<T, N> operator>(Lanes a, Lanes b) { return {R::less(b.raw, a.raw)}; }
+    GRAZE_DETAIL_INLINE friend Mask<T, N> operator>=(Lanes a, Lanes b) { return {R::less_equal(b.raw, a.raw)}; }
+    GRAZE_DETAIL_INLINE friend Mask<T, N> operator==(Lanes a, Lanes b) { return {R::equal(a.raw, b.raw)}; }
+
+    /// `b` where either is NaN, as for single numbers.
+    GRAZE_DETAIL_INLINE friend Lanes lesser(Lanes a, Lanes b) { return wrap(R::lesser(a.raw, b.raw)); }
+    GRAZE_DETAIL_INLINE friend Lanes greater(Lanes a, Lanes b) { return wrap(R::greater(a.raw, b.raw)); }
+    GRAZE_DETAIL_INLINE friend Lanes select(Mask<T, N> m, Lanes a, Lanes b) {
+        return wrap(R::select(m.raw, a.raw, b.raw));
+    }
+    GRAZE_DETAIL_INLINE friend Lanes root(Lanes a) { return wrap(R::sqrt(a.raw)); }
+    GRAZE_DETAIL_INLINE friend Lanes sign_bit(Lanes a) { return a & Lanes(T(-0.0)); }
+    GRAZE_DETAIL_INLINE friend Lanes absolute(Lanes a) { return a & Lanes(std::bit_cast<T>(~Bits<T>{} >> 1)); }
+
+private:
+    GRAZE_DETAIL_INLINE static Lanes wrap(typename R::V value) {
+        Lanes lanes;
+        lanes.raw = value;
+        return lanes;
+    }
+};
+
+GRAZE_DETAIL_END_ISA
+} // namespace graze::detail
