@@ -1,0 +1,9 @@
+if(NOT TARGET glm::glm)
+    include(CMakeFindDependencyMacro)
+    find_dependency(glm CONFIG)
+endif()
+
+if(NOT TARGET graze::graze)
+    include(${CMAKE_CURRENT_LIST_DIR}/graze-targets.cmake)
+    target_link_libraries(graze::graze INTERFACE glm::glm)
+endif()

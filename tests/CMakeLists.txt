@@ -1,0 +1,30 @@
+graze_need_catch2()
+include(Catch)
+include(${PROJECT_SOURCE_DIR}/cmake/header_check.cmake)
+
+set(GRAZE_TEST_FILES "" CACHE STRING "Build only the test files whose path under tests/ matches this expression")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER sources EXCLUDE REGEX "^package/")
+if(NOT GRAZE_TEST_FILES STREQUAL "")
+    list(FILTER sources INCLUDE REGEX "${GRAZE_TEST_FILES}")
+    if(NOT sources)
+        message(FATAL_ERROR "GRAZE_TEST_FILES='${GRAZE_TEST_FILES}' matches no file under tests/")
+    endif()
+endif()
+
+# One program, so that a definition that lacks `inline` fails to link.
+graze_add_program(graze_tests tests ${sources})
+target_include_directories(graze_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(graze_tests PRIVATE Catch2::Catch2WithMain)
+target_compile_definitions(graze_tests PRIVATE CATCH_CONFIG_FAST_COMPILE)
+
+# No header of graze is precompiled, so an edit rebuilds only the tests that include it.
+target_precompile_headers(graze_tests PRIVATE catch.hpp
+    <glm/glm.hpp> <glm/gtc/quaternion.hpp> <algorithm> <array> <memory_resource> <optional> <random> <span> <vector>)
+
+# Catch2 2 would pass a test whose name it fails to match.
+if(Catch2_VERSION_MAJOR EQUAL 2)
+    set(arguments EXTRA_ARGS --warn NoTests)
+endif()
+catch_discover_tests(graze_tests ${arguments})

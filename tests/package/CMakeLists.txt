@@ -1,0 +1,22 @@
+# A user's project. check.sh copies it out of the checkout and builds it in each of the three ways.
+cmake_minimum_required(VERSION 3.25)
+project(game LANGUAGES CXX)
+
+if(WAY STREQUAL "add_subdirectory")
+    add_subdirectory(${GRAZE_FROM} graze)
+elseif(WAY STREQUAL "FetchContent")
+    include(FetchContent)
+    FetchContent_Declare(graze GIT_REPOSITORY ${GRAZE_FROM} GIT_TAG main)
+    FetchContent_MakeAvailable(graze)
+elseif(WAY STREQUAL "find_package")
+    find_package(graze 0.1 REQUIRED PATHS ${GRAZE_FROM} NO_DEFAULT_PATH)
+else()
+    message(FATAL_ERROR "Set WAY to add_subdirectory, FetchContent or find_package")
+endif()
+
+if(GRAZE_BUILD_TESTS OR GRAZE_BUILD_BENCHMARKS OR GRAZE_BUILD_EXAMPLES OR CMAKE_BUILD_TYPE)
+    message(FATAL_ERROR "graze's own programs or build type leaked into this project")
+endif()
+
+add_executable(game main.cpp)
+target_link_libraries(game PRIVATE graze::graze)
