@@ -1,0 +1,187 @@
+#pragma once
+
+#include <graze/broad/broad_phase.hpp>
+#include <graze/broad/detail/box_store.hpp>
+#include <graze/broad/detail/pair_sink.hpp>
+#include <graze/broad/detail/probes.hpp>
+#include <graze/core/callback.hpp>
+
+namespace graze::detail {
+
+/// Takes a cell and its level; false stops the listing.
+template <int D, Scalar T>
+using CellVisitor = CallRef<bool(const Aabb<D, T>&, int)>;
+
+/// What sets one strategy apart: a snapshot of the ordered boxes, arranged for searching.
+///
+/// Pairs come in chunks that share no state, so they can run on any threads; in ascending order they give the one
+/// order of pairs. The searches return false if they were stopped.
+template <class I, int D, class T>
+concept BoxIndex = requires(I& index, const I& built, const BoxArrays<D, T>& boxes, std::uint32_t chunk, PairSink& sink,
+                            const Aabb<D, T>& box, BoxVisitor on_box, RayProbe<D, T>& ray, RayVisitor<T> on_ray,
+                            CellVisitor<D, T> on_cell) {
+    index.build(boxes);
+    index.clear();
+    { built.chunk_count() } -> std::same_as<std::uint32_t>;
+    built.find_pairs(chunk, sink);
+    { built.query(box, on_box) } -> std::same_as<bool>;
+    { built.raycast(ray, on_ray) } -> std::same_as<bool>;
+    { built.list_cells(on_cell) } -> std::same_as<bool>;
+};
+
+/// The operations of every built-in broad phase. Changes go to the store; a search reads the index for the ids that
+/// have not changed since it was built, and the store for the rest.
+///
+/// A callback may search the broad phase that calls it, but not change it.
+template <int D, Scalar T, BoxIndex<D, T> Index>
+class BroadFront {
+    static_assert(D == 2 || D == 3);
+
+public:
+    /// False if `id` is present, or not below `broad_phase_id_limit`. Memory grows with the greatest id.
+    bool insert(std::uint32_t id, const Aabb<D, T>& box) { return store_.insert(id, box); }
+
+    /// False if `id` is absent.
+    GRAZE_DETAIL_INLINE bool move(std::uint32_t id, const Aabb<D, T>& box) { return store_.move(id, box); }
+
+    /// False if `id` is absent.
+    bool remove(std::uint32_t id) { return store_.remove(id); }
+
+    /// Keeps the memory and the hints.
+    void clear() {
+        store_.clear();
+        index_.clear();
+    }
+
+    /// Inert boxes count.
+    [[nodiscard]] std::size_t size() const { return store_.boxes().size(); }
+    [[nodiscard]] bool contains(std::uint32_t id) const { return store_.contains(id); }
+
+    /// Makes searches fast again after changes. Free while fewer than the square root of `size()` boxes have changed.
+    void update() {
+        // Checking that many boxes in each search costs about what their share of a rebuild would.
+        if (squared(std::uint64_t{store_.changed().size()}) >= size()) rebuild();
+    }
+
+    /// Updates, then calls `fn(i, j)` once for each pair of overlapping boxes, with i < j.
+    template <Callback<std::uint32_t, std::uint32_t> F>
+    void for_each_pair(F&& fn) {
+        find_pairs([&](const IdPair* pairs, std::size_t count) {
+            for (std::size_t i = 0; i < count; ++i)
+                if (!notify(fn, std::uint32_t{pairs[i].low}, std::uint32_t{pairs[i].high})) return false;
+            return true;
+        });
+    }
+
+    /// Calls `fn(id)` once for each box that overlaps `box`, whether or not `update()` has run.
+    template <Callback<std::uint32_t> F>
+    void query(const Aabb<D, T>& box, F&& fn) const {
+        search(box, [&](std::uint32_t id) { return notify(fn, std::uint32_t{id}); });
+    }
+
+    /// Calls `fn(id, max_t)` once for each box that the ray touches, or misses only by rounding, in no set order.
+    ///
+    /// `fn` returns the new `max_t`: a smaller one skips the boxes beyond it, a negative one stops, and a greater one
+    /// counts as unchanged. An invalid ray touches nothing.
+    template <RayCallback<T> F>
+    void raycast(const Ray<D, T>& ray, F&& fn) const {
+        search(ray, [&](std::uint32_t id, T max_t) { return static_cast<T>(fn(id, max_t)); });
+    }
+
+    /// For drawing: calls `fn(cell, level)` for each occupied cell; level 0 is the top. Every cell is finite.
+    ///
+    /// A changed box that the structure has yet to absorb is a cell of its own, at level 0.
+    template <Callback<const Aabb<D, T>&, int> F>
+    void for_each_cell(F&& fn) const {
+        const auto visit = [&](const Aabb<D, T>& cell, int level) {
+            const bool drawable = is_finite(cell.min) && is_finite(cell.max) && is_ordered(cell);
+            return !drawable || notify(fn, cell, int{level});
+        };
+        if (!index_.list_cells(visit)) return;
+        for (const std::uint32_t id : store_.changed())
+            if (store_.contains(id) && !visit(store_.box_of(id), 0)) return;
+    }
+
+protected:
+    template <class... Hints>
+    explicit BroadFront(std::pmr::memory_resource* memory, const Hints&... hints)
+        : store_(memory), index_(memory, hints...) {}
+
+    BroadFront(const BroadFront&) = default;
+    BroadFront(BroadFront&& other) noexcept : store_(std::move(other.store_)), index_(std::move(other.index_)) {
+        other.clear();
+    }
+    ~BroadFront() = default;
+
+    BroadFront& operator=(const BroadFront&) = default;
+    BroadFront& operator=(BroadFront&& other) {
+        if (this == &other) return *this;
+        store_ = std::move(other.store_);
+        index_ = std::move(other.index_);
+        other.clear();
+        return *this;
+    }
+
+private:
+    void rebuild() {
+        if (store_.changed().size() == 0) return;
+        index_.build(store_.boxes());
+        store_.settle();
+    }
+
+    GRAZE_DETAIL_OUTLINE void find_pairs(PairSink::Consumer consume) {
+        rebuild();
+        PairSink sink(consume);
+        const std::uint32_t chunks = index_.chunk_count();
+        for (std::uint32_t chunk = 0; chunk < chunks && !sink.stopped(); ++chunk) index_.find_pairs(chunk, sink);
+        sink.flush();
+    }
+
+    GRAZE_DETAIL_OUTLINE void search(const Aabb<D, T>& box, BoxVisitor visit) const {
+        if (!is_ordered(box)) return;
+        const auto if_current = [&](std::uint32_t id) { return store_.has_changed(id) || visit(id); };
+        if (store_.changed().size() == 0) index_.query(box, visit);
+        else if (index_.query(box, if_current)) scan_changed(BoxProbe<D, T>(box), visit);
+    }
+
+    GRAZE_DETAIL_OUTLINE void search(const Ray<D, T>& ray, RayVisitor<T> visit) const {
+        if (!is_valid(ray)) return;
+        RayProbe<D, T> probe(ray);
+        const auto if_current = [&](std::uint32_t id, T t) { return store_.has_changed(id) ? t : visit(id, t); };
+        if (store_.changed().size() == 0) index_.raycast(probe, visit);
+        else if (index_.raycast(probe, if_current))
+            scan_changed(probe, [&](std::uint32_t id) { return probe.report(id, visit); });
+    }
+
+    template <class Probe, std::predicate<std::uint32_t> F>
+    void scan_changed(const Probe& probe, const F& visit) const {
+        const BoxArrays<D, T>& boxes = store_.boxes();
+        const Buffer<std::uint32_t>& changed = store_.changed();
+        if (changed.size() > boxes.size() / box_lanes) {
+            scan(probe, boxes.sides(), 0, boxes.size(), [&](std::uint32_t i) {
+                return !store_.has_changed(boxes.ids()[i]) || !is_ordered(boxes[i]) || visit(boxes.ids()[i]);
+            });
+            return;
+        }
+        T sides[std::size_t{2 * D * box_lanes}]{};
+        std::uint32_t ids[box_lanes]{};
+        for (std::size_t next = 0; next < changed.size();) {
+            std::uint32_t count = 0;
+            for (; count < box_lanes && next < changed.size(); ++next) {
+                if (!store_.contains(changed[next])) continue;
+                const Aabb<D, T> box = store_.box_of(changed[next]);
+                store_sides(box, sides + count, box_lanes);
+                ids[count] = changed[next];
+                count += is_ordered(box);
+            }
+            if (!scan(probe, BoxSides<D, T>{sides, box_lanes}, 0, count,
+                      [&](std::uint32_t i) { return visit(ids[i]); }))
+                return;
+        }
+    }
+
+    BoxStore<D, T> store_;
+    Index index_;
+};
+
+} // namespace graze::detail

@@ -1,0 +1,197 @@
+#pragma once
+
+#include <graze/broad/detail/front.hpp>
+#include <graze/broad/detail/tree_builder.hpp>
+
+namespace graze::detail {
+
+/// A `BoxIndex` that is a quadtree or an octree. Cells decide only where a box is filed; searches go by how far the
+/// boxes of each cell reach, so no box needs to fit its cell.
+template <int D, Scalar T>
+class TreeIndex {
+public:
+    explicit TreeIndex(std::pmr::memory_resource* memory, const Aabb<D, T>& bounds = {})
+        : builder_(memory, bounds), boxes_(memory), nodes_(memory), leaves_(memory) {}
+
+    [[nodiscard]] const BoxArrays<D, T>& boxes() const { return boxes_; }
+
+    void clear() {
+        boxes_.clear();
+        nodes_.clear();
+        leaves_.clear();
+    }
+
+    /// Enough for `count` boxes in all but contrived layouts.
+    void reserve(std::size_t count) {
+        builder_.reserve(count);
+        boxes_.reserve(count);
+        nodes_.reserve(2 * count / leaf_size + 16);
+        leaves_.reserve(count / 4 + 16);
+    }
+
+    void build(const BoxArrays<D, T>& boxes) {
+        reserve(boxes.size());
+        boxes_.gather(boxes, builder_.build(boxes, nodes_));
+        leaves_.clear();
+        for (auto index = static_cast<std::uint32_t>(nodes_.size()); index-- > 0;) {
+            Node& node = nodes_[index];
+            for (unsigned mask = node.occupied; mask != 0; mask &= mask - 1) {
+                const std::uint32_t i = lowest_lane(mask);
+                if (node.children[i] == 0) leaves_.push_back(index * width + i);
+                store_sides(reach_of(node, i), node.reach + i, width);
+            }
+        }
+    }
+
+    [[nodiscard]] std::uint32_t chunk_count() const { return chunks_for(leaves_.size(), chunk_size); }
+
+    void find_pairs(std::uint32_t chunk, PairSink& sink) const {
+        const std::size_t first = std::size_t{chunk} * chunk_size;
+        for (std::size_t i = first; i < lesser(first + chunk_size, leaves_.size()) && !sink.stopped(); ++i)
+            pair_leaf(nodes_[leaves_[i] / width], leaves_[i] % width, sink);
+    }
+
+    bool query(const Aabb<D, T>& box, BoxVisitor visit) const {
+        const BoxProbe<D, T> probe(box);
+        return for_each_leaf(box, 0, [&](std::uint32_t begin, std::uint32_t end) {
+            return scan(probe, boxes_.sides(), begin, end, [&](std::uint32_t i) { return visit(boxes_.ids()[i]); });
+        });
+    }
+
+    /// Nearer cells first, so that a shortened ray skips the most.
+    bool raycast(RayProbe<D, T>& probe, RayVisitor<T> visit) const {
+        if (nodes_.size() == 0) return true;
+        struct Pending {
+            std::uint32_t node, child;
+            T entry;
+        };
+        Pending stack[stack_size];
+        std::size_t top = 0;
+        const auto open = [&](std::uint32_t index) {
+            T entries[width];
+            const std::size_t bottom = top;
+            unsigned mask = probe.template test<int{width}>(nodes_[index].sides(), 0, entries) & nodes_[index].occupied;
+            for (; mask != 0; mask &= mask - 1) {
+                const Pending next{index, lowest_lane(mask), entries[lowest_lane(mask)]};
+                std::size_t i = top++;
+                for (; i > bottom && stack[i - 1].entry < next.entry; --i) stack[i] = stack[i - 1];
+                stack[i] = next;
+            }
+        };
+        const auto report = [&](std::uint32_t i) { return probe.report(boxes_.ids()[i], visit); };
+
+        open(0);
+        while (top != 0) {
+            const Pending next = stack[--top];
+            if (!probe.reaches(next.entry)) continue;
+            const Node& node = nodes_[next.node];
+            if (node.children[next.child] != 0) open(node.children[next.child]);
+            else if (!scan(probe, boxes_.sides(), node.starts[next.child], node.starts[next.child + 1], report))
+                return false;
+        }
+        return true;
+    }
+
+    /// The root's cube is at level `top`.
+    bool list_cells(CellVisitor<D, T> visit, int top = 0) const {
+        if (nodes_.size() == 0) return true;
+        if (!visit({nodes_[0].corner, nodes_[0].corner + 2 * nodes_[0].half}, top)) return false;
+        for (const Node& node : nodes_) {
+            for (std::uint32_t i = 0; i < width && node.half > 0; ++i) {
+                Vec<D, T> corner = node.corner;
+                for (int k = 0; k < D; ++k) corner[k] += (i >> k & 1) ? node.half : T(0);
+                if ((node.occupied >> i & 1) && !visit({corner, corner + node.half}, top + node.level + 1))
+                    return false;
+            }
+        }
+        return true;
+    }
+
+private:
+    using Node = TreeNode<D, T>;
+
+    static constexpr std::uint32_t width = Node::width;
+    static constexpr std::uint32_t leaf_size = TreeBuilder<D, T>::leaf_size;
+    static constexpr std::size_t stack_size = std::size_t{TreeBuilder<D, T>::level_limit} * width;
+    static constexpr std::uint32_t chunk_size = 32;
+
+    [[nodiscard]] Aabb<D, T> reach_of(const Node& node, std::uint32_t child) const {
+        if (node.children[child] == 0) {
+            Aabb<D, T> reach = boxes_[node.starts[child]];
+            for (std::uint32_t i = node.starts[child] + 1; i < node.starts[child + 1]; ++i)
+                reach = merge(reach, boxes_[i]);
+            return reach;
+        }
+        const Node& below = nodes_[node.children[child]];
+        Aabb<D, T> reach = below.sides()[lowest_lane(below.occupied)];
+        for (unsigned mask = below.occupied; mask != 0; mask &= mask - 1)
+            reach = merge(reach, below.sides()[lowest_lane(mask)]);
+        return reach;
+    }
+
+    /// Calls `fn(begin, end)` for the leaves that reach `box` and hold positions from `first` on.
+    template <std::predicate<std::uint32_t, std::uint32_t> F>
+    GRAZE_DETAIL_INLINE bool for_each_leaf(const Aabb<D, T>& box, std::uint32_t first, const F& fn) const {
+        if (nodes_.size() == 0) return true;
+        using Positions = Lanes<std::int32_t, int{width}>;
+        const BoxProbe<D, T, int{width}> probe(box);
+        std::uint32_t stack[stack_size];
+        stack[0] = 0;
+        for (std::size_t top = 1; top != 0;) {
+            const Node& node = nodes_[stack[--top]];
+            const Positions ends = Positions::load(reinterpret_cast<const std::int32_t*>(node.starts + 1));
+            const unsigned late_enough = (ends > Positions(static_cast<std::int32_t>(first))).bits();
+            for (unsigned mask = probe.test(node.sides(), 0) & node.occupied & late_enough; mask != 0;
+                 mask &= mask - 1) {
+                const std::uint32_t i = lowest_lane(mask);
+                if (node.children[i] != 0) stack[top++] = node.children[i];
+                else if (!fn(node.starts[i], node.starts[i + 1])) return false;
+            }
+        }
+        return true;
+    }
+
+    /// Pairs the boxes of a leaf with each other, and with those of later leaves that come within its reach.
+    void pair_leaf(const Node& node, std::uint32_t child, PairSink& sink) const {
+        const std::uint32_t begin = node.starts[child];
+        const std::uint32_t end = node.starts[child + 1];
+        const Aabb<D, T> reach = node.sides()[child];
+        const BoxSides<D, T> sides = boxes_.sides();
+        const BoxProbe<D, T> probe(reach);
+
+        constexpr std::size_t batch_size = 256;
+        std::uint32_t nearby[batch_size + leaf_size + box_lanes];
+        std::size_t count = 0;
+        for_each_leaf(reach, end, [&](std::uint32_t first, std::uint32_t last) {
+            for (std::uint32_t i = first; i < last; i += box_lanes)
+                count += list_lanes(probe.test(sides, i) & first_lanes(last - i), i, nearby + count);
+            if (count >= batch_size) pair_with(nearby, std::exchange(count, 0), begin, end, sink);
+            return true;
+        });
+        pair_with(nearby, count, begin, end, sink);
+
+        const std::uint32_t* const ids = boxes_.ids();
+        HitQueue hits(sink, ids);
+        for (std::uint32_t block = begin; block < end; block += box_lanes)
+            for (std::uint32_t i = block + 1; i < end; ++i)
+                hits.add(ids[i], block, BoxProbe<D, T>(sides[i]).test(sides, block) & first_lanes(i - block));
+        hits.finish();
+    }
+
+    void pair_with(const std::uint32_t* nearby, std::size_t count, std::uint32_t begin, std::uint32_t end,
+                   PairSink& sink) const {
+        const BoxSides<D, T> sides = boxes_.sides();
+        const std::uint32_t* const ids = boxes_.ids();
+        HitQueue hits(sink, ids);
+        for (std::size_t i = 0; i < count; ++i)
+            hits.add_range(ids[nearby[i]], BoxProbe<D, T>(sides[nearby[i]]), sides, begin, end);
+        hits.finish();
+    }
+
+    TreeBuilder<D, T> builder_;
+    BoxArrays<D, T> boxes_; ///< Leaf by leaf.
+    Buffer<Node> nodes_;
+    Buffer<std::uint32_t> leaves_; ///< Each is node * width + child.
+};
+
+} // namespace graze::detail
