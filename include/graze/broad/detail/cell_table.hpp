@@ -135,8 +135,6 @@ public:
     static constexpr std::uint32_t least_bucket_count = 256;
 
 private:
-    using Ints = std::int32_t;
-
     static constexpr std::uint32_t no_bucket = ~std::uint32_t{0};
     /// Bounds the work for each box, whatever the cell size.
     static constexpr std::uint32_t bucket_capacity = 32;
@@ -144,7 +142,7 @@ private:
     static constexpr std::int32_t cell_limit = 1 << 29;
 
     template <int N>
-    [[nodiscard]] GRAZE_DETAIL_INLINE Lanes<Ints, N> cells_along(int axis, const Lanes<T, N>& x) const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE Lanes<std::int32_t, N> cells_along(int axis, const Lanes<T, N>& x) const {
         using L = Lanes<T, N>;
         const L cells = lesser(greater((x - L(origin_[axis])) * L(scale_), L(T(-cell_limit))), L(T(cell_limit)));
         return (cells - select(cells < L(T(0)), L(T(1)), L(T(0)))).truncated();
@@ -152,7 +150,7 @@ private:
 
     void compute_keys(const BoxArrays<D, T>& boxes) {
         using L = Lanes<T, box_lanes>;
-        using I = Lanes<Ints, box_lanes>;
+        using I = Lanes<std::int32_t, box_lanes>;
         const BoxSides<D, T> sides = boxes.sides();
         const std::uint32_t end = boxes.size();
         keys_.resize(end + box_lanes);
@@ -164,11 +162,11 @@ private:
             least[k] = I(cell_limit);
             greatest[k] = I(-cell_limit);
         }
-        constexpr Ints lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+        constexpr std::int32_t lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
         for (std::uint32_t i = 0; i < end; i += box_lanes) {
             I home[std::size_t{D}];
             I key(0);
-            auto fits = I::load(lane_numbers) < I(static_cast<Ints>(end - i));
+            auto fits = I::load(lane_numbers) < I(static_cast<std::int32_t>(end - i));
             unsigned ordered = ~0U;
             for (int k = 0; k < D; ++k) {
                 const L low = L::load(sides.low(k) + i);
@@ -177,13 +175,14 @@ private:
                 home[k] = cells_along(k, low);
                 ordered &= (low <= high).bits();
                 fits = fits & (last - home[k] < I(2)) & (home[k] > I(-cell_limit)) & (last < I(cell_limit));
-                key = key + (k == 0 ? home[k] : home[k] * I(static_cast<Ints>(steps_[k])));
+                key = key + (k == 0 ? home[k] : home[k] * I(static_cast<std::int32_t>(steps_[k])));
             }
             for (int k = 0; k < D; ++k) {
                 least[k] = lesser(least[k], select(fits, home[k], least[k]));
                 greatest[k] = greater(greatest[k], select(fits, home[k], greatest[k]));
             }
-            select(fits, key & I(static_cast<Ints>(mask_)), I(-1)).store(reinterpret_cast<Ints*>(keys + i));
+            select(fits, key & I(static_cast<std::int32_t>(mask_)), I(-1))
+                .store(reinterpret_cast<std::int32_t*>(keys + i));
             for (unsigned inert = ~ordered & first_lanes(box_lanes); inert != 0; inert &= inert - 1)
                 keys[i + lowest_lane(inert)] = no_bucket;
         }

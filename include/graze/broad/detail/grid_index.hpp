@@ -26,10 +26,12 @@ public:
         count_into_cells(boxes);
         table_.fill(boxes);
 
-        // Room in advance, so that the first few boxes to overflow do not allocate in the middle of a game.
-        const std::size_t room = boxes.size() / 32 + 16;
-        refused_.reserve(room);
-        overflow_.reserve(room);
+        // Room in advance, so that a few more boxes overflowing do not allocate in the middle of a game.
+        if (table_.refused().size() > overflow_room_) overflow_room_ = 2 * table_.refused().size();
+        overflow_room_ =
+            lesser<std::size_t>(greater<std::size_t>(overflow_room_, boxes.size() / 32 + 16), boxes.size());
+        refused_.reserve(overflow_room_);
+        overflow_.reserve(overflow_room_);
         refused_.gather(boxes, table_.refused());
         overflow_.build(refused_);
         overflow_asks_ = is_overflow_cheap_to_look_up();
@@ -151,6 +153,7 @@ private:
     Table table_;
     BoxArrays<D, T> refused_;
     TreeIndex<D, T> overflow_;
+    std::size_t overflow_room_ = 0;
     bool overflow_asks_ = true;
 };
 

@@ -88,8 +88,9 @@ public:
             magnitude += std::abs(start_[k]) + greater(std::abs(static_cast<double>(homes_.low[k])),
                                                        std::abs(static_cast<double>(homes_.high[k])));
         }
-        // Relative to the coordinates: covers the rounding of `cell_of` and the slack of `RayProbe::test`.
-        margin_ = magnitude * 32 * static_cast<double>(epsilon<T>);
+        // Relative to the coordinates: covers the rounding of `cell_of` and the slack of `RayProbe::test`, underflow
+        // included.
+        margin_ = magnitude * 32 * static_cast<double>(epsilon<T>) + cells_a_t_ * static_cast<double>(smallest<T>);
 
         leave_ = length(static_cast<double>(ray.max_t));
         for (int k = 0; k < D; ++k) clip(k, homes_.low[k], homes_.high[k], enter_, leave_);

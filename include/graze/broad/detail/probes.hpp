@@ -6,6 +6,7 @@
 #include <graze/core/simd.hpp>
 
 #include <bit>
+#include <cmath>
 
 namespace graze::detail {
 
@@ -106,8 +107,8 @@ public:
                 between &= ((low <= origin) & (origin <= high)).bits();
                 continue;
             }
-            const L to_low = (low - origin) / L(speed);
-            const L to_high = (high - origin) / L(speed);
+            const L to_low = time_to(low, k);
+            const L to_high = time_to(high, k);
             enter = greater(lesser(to_low, to_high), enter);
             leave = lesser(greater(to_low, to_high), leave);
         }
@@ -126,6 +127,17 @@ public:
 private:
     /// Relative to t: covers the two roundings on each side of the comparison (Ize, Robust BVH Ray Traversal, 2013).
     static constexpr T rounding = 4 * epsilon<T>;
+
+    template <int N>
+    [[nodiscard]] GRAZE_DETAIL_INLINE Lanes<T, N> time_to(const Lanes<T, N>& side, int axis) const {
+        using L = Lanes<T, N>;
+        const T origin = ray_.origin[axis];
+        const L speed(ray_.direction[axis]);
+        // From farther out, the distance to a finite side can overflow.
+        if (std::abs(origin) < largest<T> * epsilon<T> / 8) [[likely]]
+            return (side - L(origin)) / speed;
+        return (side * L(T(0.5)) - L(origin / 2)) / speed * L(T(2));
+    }
 
     Ray<D, T> ray_;
 };

@@ -143,16 +143,22 @@ private:
             deal(job, nodes);
             return;
         }
-        fit_cube(node, centers.min, extent);
+        fit_cube(node, centers);
         const int levels = levels_for(job.end - job.begin);
         sort(job, node, levels);
         link(job.node, 0, levels, nodes);
     }
 
-    void fit_cube(Node& node, const Vec<D, T>& least, T extent) const {
+    void fit_cube(Node& node, const Aabb<D, T>& centers) const {
         int exponent = 0;
-        std::frexp(static_cast<double>(extent) / unit_, &exponent);
-        const double half = std::ldexp(unit_, exponent);
+        std::frexp(static_cast<double>(greatest_component(centers.size())) / unit_, &exponent);
+        // The smaller cube is wide enough, but the lattice may not place it around the centres.
+        const double half = std::ldexp(unit_, exponent - 1);
+        place_cube(node, centers.min, half);
+        if (greatest_component(centers.max - node.corner) >= 2 * node.half) place_cube(node, centers.min, 2 * half);
+    }
+
+    void place_cube(Node& node, const Vec<D, T>& least, double half) const {
         node.half = static_cast<T>(half);
         for (int k = 0; k < D; ++k) {
             // Measured from an anchor too far away, the corner would drown in rounding.
