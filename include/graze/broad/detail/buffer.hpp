@@ -29,6 +29,7 @@ public:
         return *this;
     }
 
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor): between two memory resources it allocates.
     Buffer& operator=(Buffer&& other) {
         if (this == &other) return *this;
         if (memory_ == other.memory_) trade(other);

@@ -114,6 +114,7 @@ protected:
     ~BroadFront() = default;
 
     BroadFront& operator=(const BroadFront&) = default;
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor): between two memory resources it allocates.
     BroadFront& operator=(BroadFront&& other) {
         if (this == &other) return *this;
         store_ = std::move(other.store_);

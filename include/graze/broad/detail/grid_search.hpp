@@ -16,7 +16,7 @@ template <int D, Scalar T>
 /// The cost of testing every box in the table, in tests of `box_lanes` boxes.
 template <int D, Scalar T>
 [[nodiscard]] double scan_cost(const CellTable<D, T>& table) {
-    return static_cast<double>(table.size() / box_lanes + 1);
+    return static_cast<double>(table.size()) / box_lanes + 1;
 }
 
 /// The rough cost of `scan_cells`, in the units of `scan_cost`; 0 for a range with no cells.
@@ -27,7 +27,7 @@ template <int D>
         if (range.high[k] < range.low[k]) return 0;
         if (k != 0) rows *= static_cast<double>(range.high[k]) - range.low[k] + 1;
     }
-    return rows * static_cast<double>((std::int64_t{range.high.x} - range.low.x) / box_lanes + 2);
+    return rows * ((static_cast<double>(range.high.x) - range.low.x) / box_lanes + 2);
 }
 
 /// Calls `visit(position)` for each box that has its home in `range` and meets the probe, until it returns false.
