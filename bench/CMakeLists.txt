@@ -4,3 +4,10 @@ graze_need_benchmark()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 graze_add_program(graze_bench bench ${sources})
 target_link_libraries(graze_bench PRIVATE graze_timed benchmark::benchmark)
+
+# Google Benchmark 1.7 refuses a unit after a time, and later versions ask for one.
+if(benchmark_VERSION AND benchmark_VERSION VERSION_LESS 1.8)
+    target_compile_definitions(graze_bench PRIVATE GRAZE_BENCH_SECONDS="")
+else()
+    target_compile_definitions(graze_bench PRIVATE GRAZE_BENCH_SECONDS="s")
+endif()

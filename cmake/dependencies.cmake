@@ -2,6 +2,7 @@
 
 function(graze_fetch name repository tag)
     message(STATUS "graze: ${name} is not installed; fetching ${tag}")
+    set(CMAKE_POLICY_DEFAULT_CMP0077 NEW) # Or an option() there would override what the caller has set.
     include(FetchContent)
     FetchContent_Declare(${name}
         GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON SYSTEM ${ARGN})
@@ -36,6 +37,7 @@ endmacro()
 function(graze_need_benchmark)
     if(NOT TARGET benchmark::benchmark)
         find_package(benchmark CONFIG QUIET)
+        set(benchmark_VERSION ${benchmark_VERSION} PARENT_SCOPE)
     endif()
     if(NOT TARGET benchmark::benchmark)
         set(BENCHMARK_ENABLE_TESTING OFF)
