@@ -1,0 +1,115 @@
+#pragma once
+
+#include <graze/core/vec.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace graze {
+
+/// Names a part of a shape that has parts. Both numbers are 0 for a convex shape.
+struct PartId {
+    std::uint32_t child = 0;   ///< The child of a compound.
+    std::uint32_t element = 0; ///< The caller's own triangle, edge or cell index.
+
+    friend bool operator==(const PartId&, const PartId&) = default;
+};
+
+/// One place where two shapes touch.
+template <int D, class T = float>
+struct ContactPoint {
+    Vec<D, T> position{T(0)}; ///< Midway between the two surfaces.
+    T depth = 0;              ///< Along the manifold's normal; negative for a gap within the margin.
+    std::uint32_t id = 0;     ///< The same from frame to frame while the same two features meet.
+
+    friend bool operator==(const ContactPoint&, const ContactPoint&) = default;
+};
+
+/// A list of up to 2 (2D) or 4 (3D) contact points, held in place.
+template <int D, class T = float>
+class ContactPoints {
+public:
+    using value_type = ContactPoint<D, T>;
+    static constexpr std::size_t capacity = D == 2 ? 2 : 4;
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool empty() const { return size_ == 0; }
+    [[nodiscard]] const value_type* begin() const { return points_; }
+    [[nodiscard]] const value_type* end() const { return points_ + size_; }
+    [[nodiscard]] value_type* begin() { return points_; }
+    [[nodiscard]] value_type* end() { return points_ + size_; }
+    [[nodiscard]] const value_type& operator[](std::size_t i) const { return points_[i]; }
+    [[nodiscard]] value_type& operator[](std::size_t i) { return points_[i]; }
+
+    /// Does nothing if the list is full.
+    GRAZE_DETAIL_INLINE void push_back(const value_type& point) { push_back_if(true, point); }
+
+    /// As `if (wanted) push_back(point)`, with no branch on `wanted` to mispredict.
+    GRAZE_DETAIL_INLINE void push_back_if(bool wanted, const value_type& point) {
+        if (size_ == capacity) return;
+        points_[size_] = point;
+        size_ += static_cast<std::uint32_t>(wanted);
+    }
+
+    void clear() { size_ = 0; }
+
+    friend bool operator==(const ContactPoints& a, const ContactPoints& b) {
+        bool same = a.size_ == b.size_;
+        for (std::size_t i = 0; same && i < a.size_; ++i) same = a[i] == b[i];
+        return same;
+    }
+
+private:
+    value_type points_[capacity];
+    std::uint32_t size_ = 0;
+};
+
+/// How two shapes `a` and `b` touch.
+template <int D, class T = float>
+struct Manifold {
+    Vec<D, T> normal{T(0)};       ///< Unit, from `a` to `b`.
+    T depth = 0;                  ///< Moving `b` by `normal * depth` leaves them just touching.
+    PartId part_a{};              ///< The part of `a` that touches.
+    PartId part_b{};              ///< The part of `b` that touches.
+    ContactPoints<D, T> points{}; ///< At least one. The deepest has the manifold's depth.
+
+    friend bool operator==(const Manifold&, const Manifold&) = default;
+};
+
+using Manifold2 = Manifold<2>;
+using Manifold3 = Manifold<3>;
+
+namespace detail {
+
+/// A contact's id holds a number for the feature of each shape. Vertices, edges and faces count apart.
+[[nodiscard]] constexpr std::uint32_t vertex_feature(std::uint32_t index) { return index * 4 & 0xffff; }
+[[nodiscard]] constexpr std::uint32_t edge_feature(std::uint32_t index) { return vertex_feature(index) + 1; }
+[[nodiscard]] constexpr std::uint32_t face_feature(std::uint32_t index) { return vertex_feature(index) + 2; }
+[[nodiscard]] constexpr std::uint32_t contact_id(std::uint32_t on_a, std::uint32_t on_b) { return on_a << 16 | on_b; }
+
+/// Turns the manifold of (a, b) into that of (b, a).
+template <int D, class T>
+GRAZE_DETAIL_INLINE void flip(Manifold<D, T>& m) {
+    m.normal = -m.normal;
+    const PartId first = m.part_a;
+    m.part_a = m.part_b;
+    m.part_b = first;
+    for (std::size_t i = 0; i < ContactPoints<D, T>::capacity; ++i) m.points[i].id = std::rotl(m.points[i].id, 16);
+}
+
+template <int D, class T>
+using MaybeManifold = std::optional<Manifold<D, T>>;
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> single_contact(const Vec<D, T>& normal, T depth,
+                                                                     const Vec<D, T>& position) {
+    MaybeManifold<D, T> found(std::in_place);
+    found->normal = normal;
+    found->depth = depth;
+    found->points.push_back({position, depth, 0});
+    return found;
+}
+
+} // namespace detail
+} // namespace graze

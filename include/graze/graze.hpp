@@ -1,0 +1,28 @@
+#pragma once
+
+#include <graze/version.hpp>
+
+#include <graze/core/aabb.hpp>
+#include <graze/core/manifold.hpp>
+#include <graze/core/pose.hpp>
+#include <graze/core/ray.hpp>
+#include <graze/core/result.hpp>
+
+#include <graze/broad/broad_phase.hpp>
+#include <graze/broad/brute_force.hpp>
+#include <graze/broad/orthtree.hpp>
+#include <graze/broad/uniform_grid.hpp>
+
+#include <graze/shapes/any_shape.hpp>
+#include <graze/shapes/at.hpp>
+#include <graze/shapes/ball.hpp>
+#include <graze/shapes/box.hpp>
+#include <graze/shapes/capsule.hpp>
+#include <graze/shapes/half_space.hpp>
+#include <graze/shapes/hull.hpp>
+#include <graze/shapes/point.hpp>
+#include <graze/shapes/segment.hpp>
+#include <graze/shapes/triangle.hpp>
+
+#include <graze/query/collide.hpp>
+#include <graze/query/collide_range.hpp>

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <graze/shapes/shape.hpp>
+
+namespace graze::detail {
+
+/// A point of the difference of two cores, and where it came from.
+template <int D>
+struct Corner {
+    Wide<D> point; ///< The point on `a` less the point on `b`.
+    Wide<D> on_a;
+    std::uint32_t vertex_a;
+    std::uint32_t vertex_b;
+};
+
+/// Where two cores are nearest, or deepest in each other.
+template <int D>
+struct Closest {
+    double distance; ///< The gap along `normal`; negative in overlap.
+    Wide<D> normal;  ///< Unit, from `a` to `b`.
+    Wide<D> on_a;
+    Wide<D> on_b;
+};
+
+/// About half the width of a core, and how far its coordinates are rounded by a support function that works in `T`.
+struct Extent {
+    double half_width;
+    double rounding;
+};
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE Extent custom_extent(const Mapped<D, T>& m) {
+    const Aabb<D, double> box = m.core_bounds();
+    const double half_width = greatest_component(box.half_extents());
+    return {half_width, double{epsilon<T>} * (half_width + greatest_component(absolute(box.center() - m.position)))};
+}
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE Extent extent_of(const Mapped<D, T>& m) {
+    if (m.source == Source::custom) return custom_extent(m);
+    if (m.source != Source::hull) return {greatest_component(m.linear.reach(Wide<D>(1))), 0};
+    const double half_width = greatest_component(m.linear.reach(Wide<D>(m.hull().half_extents)));
+    return {half_width, double{epsilon<T>} * half_width};
+}
+
+/// The Minkowski difference of the cores of two shapes, with the tolerances that suit them.
+///
+/// It holds the origin if the cores overlap. For a unit `n`, `support(n)` along `n` is how far `b` must move along `n`
+/// to be free of `a`. All points are relative to `origin`, so distance from the world's origin costs only rounding.
+template <int D, class T>
+struct Difference {
+    static constexpr bool is_float = sizeof(T) == 4;
+    /// Shares of `size` to which the search goes on. Shapes with vertices reach their answer in finitely many steps.
+    static constexpr double flat_accuracy = is_float ? 1e-7 : 1e-12;
+    static constexpr double curved_accuracy = is_float ? 2e-5 : 5e-8;
+
+    Mapped<D, T> a;
+    Mapped<D, T> b;
+    Wide<D> origin;
+    double radius;    ///< Of both together.
+    double size;      ///< About half the width of the smaller shape that has a width.
+    double noise;     ///< The rounding in a distance.
+    double tiny;      ///< A distance too short to give a direction.
+    double tolerance; ///< The error in a distance at which a search ends.
+    double slack;     ///< A gap that rounding cannot tell from touching.
+
+    template <class A, class B>
+    GRAZE_DETAIL_INLINE Difference(const A& form_a, const B& form_b) : a(mapped(form_a)), b(mapped(form_b)) {
+        origin = a.position;
+        b.position -= origin;
+        a.position = Wide<D>(0);
+        radius = a.radius + b.radius;
+
+        const Extent of_a = extent_of(a);
+        const Extent of_b = extent_of(b);
+        const double less = lesser(of_a.half_width + a.radius, of_b.half_width + b.radius);
+        size = less > 0 ? less : of_a.half_width + of_b.half_width + radius;
+        const double span = of_a.half_width + of_b.half_width + radius + greatest_component(absolute(b.position));
+        noise = 4 * epsilon<double> * span;
+        slack = noise + of_a.rounding + of_b.rounding;
+        tiny = flat_accuracy * size + 2 * noise;
+        tolerance = a.has_vertices() && b.has_vertices() ? tiny : curved_accuracy * size + noise + slack;
+    }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE Corner<D> support(const Wide<D>& direction) const {
+        const Support<D> on_a = a.support(direction);
+        const Support<D> on_b = b.support(-direction);
+        return {on_a.point - on_b.point, on_a.point, on_a.vertex, on_b.vertex};
+    }
+
+    /// A first guess at the normal.
+    [[nodiscard]] GRAZE_DETAIL_INLINE Wide<D> first_direction() const {
+        const double length = norm(b.position);
+        return length > tiny ? b.position * (1 / length) : axis_vector<D, double>(1);
+    }
+};
+
+} // namespace graze::detail

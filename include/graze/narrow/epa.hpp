@@ -1,0 +1,175 @@
+#pragma once
+
+#include <graze/narrow/gjk.hpp>
+#include <graze/narrow/polytope.hpp>
+
+namespace graze::detail {
+
+/// The least depth of two overlapping cores: the expanding polytope algorithm (van den Bergen, 2001).
+///
+/// Every depth is measured with the support functions, so moving by it always frees the shapes. The polytope has a
+/// fixed size. When it fills up, large hulls are searched again one cone of directions at a time, and the best
+/// direction of all is then improved by descent.
+template <int D, class T>
+class Penetration {
+public:
+    /// `simplex` is at the origin or around it. It ends up as the witnesses' simplex.
+    GRAZE_DETAIL_OUTLINE static Closest<D> find(const Difference<D, T>& shapes, Simplex<D>& simplex) {
+        Penetration search(shapes);
+        search.run(simplex);
+        search.best_.distance = lesser(search.best_.distance, 0.0);
+        return search.best_;
+    }
+
+private:
+    using Face = typename Polytope<D>::Face;
+    static constexpr int cone_limit = 400;
+    static constexpr int descent_limit = 24;
+
+    explicit Penetration(const Difference<D, T>& shapes) : shapes_(shapes) {
+        best_.distance = -largest<double>;
+        best_.normal = shapes.first_direction();
+    }
+
+    void run(Simplex<D>& simplex) {
+        seed_ = simplex;
+        if (!fill_seed()) return simplex.witnesses(Wide<D>(0), best_);
+        const Outcome outcome = expand(simplex);
+        if (outcome == Outcome::witnessed) return;
+        if (outcome == Outcome::failed) {
+            if (shapes_.a.source == Source::hull || shapes_.b.source == Source::hull) {
+                for (int side = 0; side < 2 * D; ++side)
+                    search_cell(axis_vector<D, double>(side % D, side < D ? 1 : -1), side % D, 1);
+            }
+            descend(simplex);
+        }
+        const Wide<D> surface = best_.normal * -best_.distance;
+        Closest<D> unused;
+        simplex.start(shapes_.support(best_.normal), surface);
+        // Rounding may put the point just inside. It is then on the simplex's last side, which GJK had just left.
+        if (approach(shapes_, surface, largest<double>, shapes_.tolerance, simplex, unused) == Approach::reached)
+            simplex.count = lesser(simplex.count, D);
+        simplex.witnesses(surface, best_);
+    }
+
+    /// The support along a unit direction, which is noted if it is the best so far.
+    GRAZE_DETAIL_INLINE Corner<D> probe(const Wide<D>& direction) {
+        const Corner<D> w = shapes_.support(direction);
+        if (const double gap = -inner(w.point, direction); gap > best_.distance) {
+            best_.distance = gap;
+            best_.normal = direction;
+        }
+        return w;
+    }
+
+    /// Adds corners off the seed's own span. False if there is none: the origin is on the surface, at depth 0.
+    bool fill_seed() {
+        for (; seed_.count <= D; ++seed_.count) {
+            const Corner<D>* c = seed_.corner;
+            Wide<D> off = shapes_.first_direction();
+            if (seed_.count == 2) off = perpendicular(c[1].point - c[0].point);
+            if constexpr (D == 3) {
+                if (seed_.count == 3) off = wedge(c[1].point - c[0].point, c[2].point - c[0].point);
+            }
+            off = unit_or(off, best_.normal);
+            // The side that faces `b` is the likelier one to be flat.
+            if (inner(off, shapes_.b.position) < 0) off = -off;
+            seed_.corner[seed_.count] = probe(off);
+            if (!(-best_.distance > 2 * shapes_.tiny)) return false;
+        }
+        return true;
+    }
+
+    enum class Outcome { witnessed, measured, failed };
+
+    GRAZE_DETAIL_OUTLINE Outcome expand(Simplex<D>& simplex) {
+        Polytope<D> polytope(seed_);
+        for (;;) {
+            const Face face = polytope.nearest();
+            const Corner<D> w = probe(face.normal);
+            const double depth = inner(w.point, face.normal);
+            if (depth - face.distance <= shapes_.tolerance) {
+                best_.distance = -depth;
+                best_.normal = face.normal;
+                return witness(polytope, face, simplex) ? Outcome::witnessed : Outcome::measured;
+            }
+            if (!polytope.grow(w, shapes_.noise, face.distance - 2 * shapes_.tiny)) return Outcome::failed;
+        }
+    }
+
+    /// A flat side of the difference is several faces, and the nearest point may be in any of them.
+    bool witness(const Polytope<D>& polytope, const Face& nearest, Simplex<D>& simplex) {
+        const Wide<D> surface = nearest.normal * nearest.distance;
+        const auto holds = [&](const Face& face) {
+            simplex = polytope.simplex_of(face);
+            simplex.witnesses(surface, best_);
+            return norm_squared(best_.on_a - best_.on_b - surface) <= squared(shapes_.tolerance);
+        };
+        if (holds(nearest)) return true;
+        for (const Face& face : polytope)
+            if (face.distance - inner(face.normal, surface) <= shapes_.tolerance && holds(face)) return true;
+        return false;
+    }
+
+    /// Whether no direction within `angle` of `axis` can be better than the best, after trying those that might.
+    GRAZE_DETAIL_OUTLINE bool settle_cone(const Wide<D>& axis, double cos_angle) {
+        const double sin_angle = std::sqrt(1 - cos_angle * cos_angle);
+        Polytope<D> polytope(seed_);
+        for (;;) {
+            const Face* first = nullptr;
+            double least = -best_.distance - shapes_.tolerance;
+            for (const Face& face : polytope) {
+                // Within the cone, this face's plane comes no nearer than distance / facing.
+                const double along = inner(face.normal, axis);
+                const double facing =
+                    along >= cos_angle ? 1 : along * cos_angle + std::sqrt(greater(1 - along * along, 0.0)) * sin_angle;
+                if (facing > 0 && face.distance < least * facing) {
+                    least = face.distance / facing;
+                    first = &face;
+                }
+            }
+            if (first == nullptr) return true;
+            const Corner<D> w = probe(first->normal);
+            if (inner(w.point, first->normal) - first->distance <= shapes_.tolerance) return true;
+            if (!polytope.grow(w, shapes_.noise, polytope.nearest().distance - 2 * shapes_.tiny)) return false;
+        }
+    }
+
+    /// Searches the directions through a square on side `axis` of the cube from -1 to 1, halving it as needed.
+    void search_cell(const Wide<D>& center, int axis, double half) {
+        if (cones_++ >= cone_limit) return;
+        constexpr int corners = 1 << (D - 1);
+        const auto towards = [&](int corner, double by) {
+            Wide<D> point = center;
+            for (int k = 1; k < D; ++k) point[(axis + k) % D] += (corner >> (k - 1) & 1) != 0 ? by : -by;
+            return point;
+        };
+        const Wide<D> middle = center / norm(center);
+        double cos_angle = 1;
+        for (int i = 0; i < corners; ++i)
+            cos_angle = lesser(cos_angle, inner(middle, towards(i, half)) / norm(towards(i, half)));
+        if (settle_cone(middle, cos_angle) || half < 1.0 / 16) return;
+        for (int i = 0; i < corners; ++i) search_cell(towards(i, half / 2), axis, half / 2);
+    }
+
+    /// The normal at the surface point nearest to one just outside is no worse than the direction of that point.
+    void descend(Simplex<D>& simplex) {
+        for (int step = 0; step < descent_limit; ++step) {
+            const double before = best_.distance;
+            const Wide<D> outside = best_.normal * (1e-2 * shapes_.size - before);
+            Closest<D> nearest;
+            simplex.start(shapes_.support(best_.normal), outside);
+            if (approach(shapes_, outside, largest<double>, shapes_.tiny, simplex, nearest) != Approach::measured)
+                return;
+            probe(nearest.normal);
+            if (!(best_.distance - before > shapes_.tiny)) return;
+        }
+    }
+
+    const Difference<D, T>& shapes_;
+    Simplex<D> seed_;
+    Closest<D> best_;
+    int cones_ = 0;
+};
+
+} // namespace graze::detail

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <graze/core/manifold.hpp>
+#include <graze/core/matrix.hpp>
+
+namespace graze::detail {
+
+/// The candidates for a manifold's points, in precision `U`.
+template <int D, class U>
+struct Patch {
+    static constexpr unsigned capacity = D == 2 ? 4 : 36;
+
+    Vec<D, U> position[capacity];
+    U depth[capacity];
+    std::uint32_t id[capacity];
+    unsigned count = 0;
+
+    GRAZE_DETAIL_INLINE void add_if(bool wanted, const Vec<D, U>& where, U how_deep, std::uint32_t name) {
+        position[count] = where;
+        depth[count] = how_deep;
+        id[count] = name;
+        count += static_cast<unsigned>(wanted);
+    }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE U greatest_depth() const {
+        U most = -largest<U>;
+        for (unsigned i = 0; i < count; ++i) most = greater(depth[i], most);
+        return most;
+    }
+
+    /// Moves the deepest point, and those that span the most area with it, into `out`, whose normal and depth are set.
+    /// There must be a point. Depths within `level` are equal, and points within `merge` are one.
+    template <class T>
+    GRAZE_DETAIL_INLINE void reduce(Manifold<D, T>& out, const Vec<D, U>& origin, U level, U merge) const {
+        const auto take = [&](unsigned i, bool wanted = true) {
+            out.points.push_back_if(
+                wanted, {Vec<D, T>(origin + position[i]), lesser(static_cast<T>(depth[i]), out.depth), id[i]});
+        };
+        unsigned first = 0;
+        if (count > 1) {
+            // Among equals the lowest id is taken, so that the choice holds from frame to frame.
+            const U deep = greatest_depth() - level;
+            first = best([&](unsigned i) { return depth[i] >= deep ? -static_cast<double>(id[i]) : -1e10; }).index;
+        }
+        take(first);
+        out.points[0].depth = out.depth;
+        if (count == 1) return;
+
+        const auto second = best([&](unsigned i) { return norm_squared(position[i] - position[first]) * favour(i); });
+        if (!(second.score > merge * merge)) return;
+        take(second.index);
+        if constexpr (D == 3) {
+            if (count == 2) return;
+            const Vec<3, U> side = wedge(Vec<3, U>(out.normal), position[second.index] - position[first]);
+            const auto off = [&](unsigned i) { return inner(position[i] - position[first], side) * favour(i); };
+            const U least = merge * std::sqrt(second.score);
+            const auto left = best(off);
+            const auto right = best([&](unsigned i) { return -off(i); });
+            take(left.index, left.score > least);
+            take(right.index, right.score > least);
+            if (count < 4 || out.points.size() != 3) return;
+
+            // The longest chord was a side. The fourth point is then the one farthest outside the triangle.
+            const Vec<3, U> third = position[left.score > least ? left.index : right.index];
+            const Vec<3, U> up = Vec<3, U>(out.normal) * (left.score > least ? U(1) : U(-1));
+            const Vec<3, U> beyond_first = wedge(up, third - position[first]);
+            const Vec<3, U> beyond_second = wedge(up, position[second.index] - third);
+            const auto last = best([&](unsigned i) {
+                const Vec<3, U> p = position[i] - third;
+                return greater(inner(p, beyond_first), inner(p, beyond_second)) * favour(i);
+            });
+            take(last.index, last.score > least);
+        }
+    }
+
+private:
+    template <class Score>
+    struct Best {
+        unsigned index;
+        Score score;
+    };
+
+    /// Breaks the ties of a symmetric patch by order, and not by rounding.
+    [[nodiscard]] GRAZE_DETAIL_INLINE static U favour(unsigned i) { return 1 - static_cast<U>(i) / 4096; }
+
+    template <class Rule>
+    [[nodiscard]] GRAZE_DETAIL_INLINE auto best(Rule rule) const {
+        Best<decltype(rule(0U))> found{0, rule(0U)};
+        for (unsigned i = 1; i < count; ++i) {
+            const auto score = rule(i);
+            found.index += (i - found.index) * static_cast<unsigned>(score > found.score);
+            found.score = greater(score, found.score);
+        }
+        return found;
+    }
+};
+
+/// Points nearer than this share of the smaller shape's size are one contact.
+inline constexpr double merge_share = 2e-4;
+
+/// Depths within this share of the smaller shape's size are equal.
+template <class T>
+inline constexpr T level_share = static_cast<T>(sizeof(T) == 4 ? 1e-5 : 1e-11);
+
+} // namespace graze::detail

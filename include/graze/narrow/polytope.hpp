@@ -1,0 +1,145 @@
+#pragma once
+
+#include <graze/narrow/simplex.hpp>
+
+namespace graze::detail {
+
+/// A convex polygon or polyhedron of bounded size that grows inside a difference, around the origin.
+template <int D>
+class Polytope {
+public:
+    static constexpr unsigned corner_limit = 128;
+    static constexpr unsigned face_limit = D == 2 ? corner_limit : 2 * corner_limit;
+
+    struct Face {
+        Wide<D> normal; ///< Unit and outward.
+        double distance;
+        std::uint8_t corner[4]; ///< `D` of them, counter-clockwise from outside.
+    };
+
+    /// `seed` must be full.
+    explicit Polytope(const Simplex<D>& seed) : corner_count_(D + 1) {
+        Matrix<D, double> edges;
+        for (int k = 0; k < D; ++k) edges.column[k] = seed.corner[k + 1].point - seed.corner[0].point;
+        const int swap = edges.determinant() < 0 ? 1 : 0;
+        for (int i = 0; i <= D; ++i) corners_[i] = seed.corner[i < 2 ? i ^ swap : i];
+        if constexpr (D == 2) {
+            for (unsigned i = 0; i < 3; ++i) add_face(i, (i + 1) % 3, 0);
+        } else {
+            add_face(0, 2, 1);
+            add_face(0, 1, 3);
+            add_face(1, 2, 3);
+            add_face(2, 0, 3);
+        }
+    }
+
+    [[nodiscard]] const Face* begin() const { return faces_; }
+    [[nodiscard]] const Face* end() const { return faces_ + face_count_; }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE const Face& nearest() const {
+        unsigned best = 0;
+        double least = faces_[0].distance;
+        for (unsigned i = 1; i < face_count_; ++i) {
+            best += (i - best) * static_cast<unsigned>(faces_[i].distance < least);
+            least = lesser(faces_[i].distance, least);
+        }
+        return faces_[best];
+    }
+
+    [[nodiscard]] Simplex<D> simplex_of(const Face& face) const {
+        Simplex<D> simplex;
+        simplex.count = D;
+        for (int i = 0; i < D; ++i) simplex.corner[i] = corners_[face.corner[i]];
+        return simplex;
+    }
+
+    /// Replaces the faces that `w` is more than `noise` above with a cone to `w`. If that fails, for want of room or
+    /// because rounding has bent a new face below `floor`, the polytope is of no further use.
+    [[nodiscard]] GRAZE_DETAIL_INLINE bool grow(const Corner<D>& w, double noise, double floor) {
+        if (corner_count_ == corner_limit) return false;
+        const unsigned apex = corner_count_++;
+        corners_[apex] = w;
+
+        std::uint8_t seen[face_limit + 1];
+        unsigned seen_count = 0;
+        for (unsigned i = 0; i < face_count_; ++i) {
+            seen[seen_count] = static_cast<std::uint8_t>(i);
+            seen_count += static_cast<unsigned>(inner(faces_[i].normal, w.point) - faces_[i].distance > noise);
+        }
+        Edge rim[3 * face_limit + 1];
+        const unsigned rim_count = find_rim(seen, seen_count, apex, rim);
+        if (rim_count < D || face_count_ - seen_count + rim_count > face_limit) return false;
+
+        for (unsigned i = seen_count; i-- > 0;) faces_[seen[i]] = faces_[--face_count_];
+        bool sound = true;
+        for (unsigned i = 0; i < rim_count; ++i) sound &= add_face(rim[i].from, rim[i].to, apex) >= floor;
+        return sound;
+    }
+
+private:
+    struct Edge {
+        std::uint8_t from;
+        std::uint8_t to;
+    };
+
+    /// The boundary of a set of faces. It is closed even if rounding has scattered them. In 3D it is the bases of the
+    /// new faces, and in 2D the new faces themselves.
+    GRAZE_DETAIL_INLINE unsigned find_rim(const std::uint8_t* seen, unsigned seen_count, unsigned apex, Edge* rim) {
+        unsigned count = 0;
+        if constexpr (D == 2) {
+            int balance[corner_limit] = {};
+            for (unsigned i = 0; i < seen_count; ++i) {
+                ++balance[faces_[seen[i]].corner[0]];
+                --balance[faces_[seen[i]].corner[1]];
+            }
+            const auto tip = static_cast<std::uint8_t>(apex);
+            for (std::uint8_t i = 0; i < tip; ++i)
+                if (balance[i] != 0) rim[count++] = balance[i] > 0 ? Edge{i, tip} : Edge{tip, i};
+        } else {
+            std::uint64_t leads_to[corner_limit][corner_limit / 64];
+            const auto each_edge = [&](auto use) {
+                for (unsigned i = 0; i < seen_count; ++i) {
+                    const std::uint8_t* c = faces_[seen[i]].corner;
+                    use(c[0], c[1]);
+                    use(c[1], c[2]);
+                    use(c[2], c[0]);
+                }
+            };
+            each_edge([&](unsigned from, unsigned) { leads_to[from][0] = leads_to[from][1] = 0; });
+            each_edge([&](unsigned from, unsigned to) { leads_to[from][to / 64] |= std::uint64_t{1} << to % 64; });
+            each_edge([&](std::uint8_t from, std::uint8_t to) {
+                rim[count] = {from, to};
+                count += static_cast<unsigned>(~leads_to[to][from / 64] >> from % 64 & 1);
+            });
+        }
+        return count;
+    }
+
+    /// Returns the face's distance, or NaN if it has no area.
+    GRAZE_DETAIL_INLINE double add_face(unsigned i, unsigned j, unsigned k) {
+        Face& face = faces_[face_count_++];
+        const Wide<D>& a = corners_[i].point;
+        const Wide<D> ab = corners_[j].point - a;
+        if constexpr (D == 2) {
+            face.normal = -perpendicular(ab);
+        } else {
+            // Two long edges that nearly coincide would cancel, so the longest stays out of the product.
+            const Wide<3> edges[] = {ab, corners_[k].point - corners_[j].point, a - corners_[k].point, ab};
+            const int first = static_cast<int>(norm_squared(ab) > norm_squared(edges[2]));
+            face.normal = wedge(edges[first], edges[first + 1]);
+        }
+        face.normal *= 1 / norm(face.normal);
+        face.distance = inner(face.normal, a);
+        face.corner[0] = static_cast<std::uint8_t>(i);
+        face.corner[1] = static_cast<std::uint8_t>(j);
+        face.corner[2] = static_cast<std::uint8_t>(k);
+        return face.distance;
+    }
+
+    Corner<D> corners_[corner_limit];
+    Face faces_[face_limit];
+    unsigned corner_count_;
+    unsigned face_count_ = 0;
+};
+
+} // namespace graze::detail

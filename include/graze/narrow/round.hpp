@@ -1,0 +1,80 @@
+#pragma once
+
+#include <graze/narrow/general.hpp>
+#include <graze/shapes/ball.hpp>
+#include <graze/shapes/capsule.hpp>
+
+// Closed forms for balls and capsules.
+
+namespace graze::detail {
+
+/// The contact of two balls whose centres are `gap` apart, which is not zero.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> balls_contact(const Vec<D, T>& center_a, T radius_a,
+                                                                    const Vec<D, T>& gap, T gap_squared, T radius_b) {
+    const T distance = std::sqrt(gap_squared);
+    const Vec<D, T> normal = gap * (1 / distance);
+    const T depth = radius_a + radius_b - distance;
+    return single_contact<D, T>(normal, depth, center_a + normal * (radius_a - depth / 2));
+}
+
+/// A gap between cores that is under this share of their length is too rounded to give a normal.
+template <class T>
+inline constexpr T least_gap_share = T(2e-3);
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> kernel(const Ball<D, T>& a, const Ball<D, T>& b, T margin) {
+    const Vec<D, T> gap = b.center - a.center;
+    const T gap_squared = norm_squared(gap);
+    if (!(gap_squared <= squared(a.radius + b.radius + margin))) return std::nullopt;
+    if (gap_squared < smallest<T>) [[unlikely]] {
+        const Vec<D, T> up = axis_vector<D, T>(1);
+        return single_contact<D, T>(up, a.radius + b.radius, a.center + up * ((a.radius - b.radius) / 2));
+    }
+    return balls_contact<D, T>(a.center, a.radius, gap, gap_squared, b.radius);
+}
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> kernel(const Capsule<D, T>& a, const Ball<D, T>& b, T margin) {
+    const Vec<D, T> edge = a.b - a.a;
+    const Vec<D, T> to = b.center - a.a;
+    const T length_squared = norm_squared(edge);
+    const Vec<D, T> along = edge * clamped(inner(to, edge) / (length_squared + smallest<T>), T(0), T(1));
+    const Vec<D, T> gap = to - along;
+    const T gap_squared = norm_squared(gap);
+    if (gap_squared <= squared(least_gap_share<T>) * length_squared + smallest<T>) [[unlikely]]
+        return contact_by_search(a, b, margin);
+    if (!(gap_squared <= squared(a.radius + b.radius + margin))) return std::nullopt;
+    return balls_contact<D, T>(a.a + along, a.radius, gap, gap_squared, b.radius);
+}
+
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<3, T> kernel(const Capsule<3, T>& a, const Capsule<3, T>& b, T margin) {
+    const Vec<3, T> u = a.b - a.a;
+    const Vec<3, T> v = b.b - b.a;
+    const Vec<3, T> to = b.a - a.a;
+    const T uu = norm_squared(u) + smallest<T>;
+    const T vv = norm_squared(v) + smallest<T>;
+    const T uv = inner(u, v);
+    const Vec<3, T> across = wedge(u, v);
+    const T across_squared = norm_squared(across) + smallest<T>;
+
+    // The nearest points of the two lines, then each clamped to its segment in turn.
+    const T per_u = 1 / uu;
+    const T per_v = 1 / vv;
+    const T free = clamped(inner(wedge(to, v), across) / across_squared, T(0), T(1));
+    const T t = clamped(free * (uv * per_v) - inner(to, v) * per_v, T(0), T(1));
+    const T s = clamped(t * (uv * per_u) + inner(to, u) * per_u, T(0), T(1));
+    const Vec<3, T> gap = to + v * t - u * s;
+    const T gap_squared = norm_squared(gap);
+
+    const bool no_direction = gap_squared <= squared(least_gap_share<T>) * (uu + vv) + smallest<T>;
+    if (!(gap_squared <= greater(squared(a.radius + b.radius + margin), squared(least_gap_share<T>) * (uu + vv))))
+        return std::nullopt;
+    // Capsules that lie side by side, within about three degrees, rest on two points.
+    if (no_direction || across_squared < T(0.0025) * uu * vv) [[unlikely]]
+        return contact_by_search(a, b, margin);
+    return balls_contact<3, T>(a.a + u * s, a.radius, gap, gap_squared, b.radius);
+}
+
+} // namespace graze::detail

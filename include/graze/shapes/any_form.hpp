@@ -1,0 +1,98 @@
+#pragma once
+
+#include <graze/shapes/ball.hpp>
+#include <graze/shapes/box.hpp>
+#include <graze/shapes/capsule.hpp>
+#include <graze/shapes/half_space.hpp>
+#include <graze/shapes/hull.hpp>
+#include <graze/shapes/triangle.hpp>
+
+namespace graze::detail {
+
+/// The forms, in the order in which the kernels take them.
+enum class Kind : std::uint8_t { half_space, mapped, hull, triangle, obb, aabb, capsule, ball };
+
+/// One form, chosen at run time. It owns nothing.
+template <int D, class T>
+struct AnyForm {
+    Kind kind;
+    union {
+        HalfSpace<D, T> half_space;
+        Mapped<D, T> general;
+        PlacedHull<D, T> hull;
+        Triangle<D, T> triangle;
+        Obb<D, T> obb;
+        Aabb<D, T> aabb;
+        Capsule<D, T> capsule;
+        Ball<D, T> ball;
+    };
+
+    AnyForm() : AnyForm(Ball<D, T>{}) {}
+    AnyForm(const HalfSpace<D, T>& f) : kind(Kind::half_space), half_space(f) {}
+    AnyForm(const Mapped<D, T>& f) : kind(Kind::mapped), general(f) {}
+    AnyForm(const PlacedHull<D, T>& f) : kind(Kind::hull), hull(f) {}
+    AnyForm(const Triangle<D, T>& f) : kind(Kind::triangle), triangle(f) {}
+    AnyForm(const Obb<D, T>& f) : kind(Kind::obb), obb(f) {}
+    AnyForm(const Aabb<D, T>& f) : kind(Kind::aabb), aabb(f) {}
+    AnyForm(const Capsule<D, T>& f) : kind(Kind::capsule), capsule(f) {}
+    AnyForm(const Ball<D, T>& f) : kind(Kind::ball), ball(f) {}
+
+    template <class Visit>
+    GRAZE_DETAIL_INLINE decltype(auto) visit(Visit&& use) const {
+        switch (kind) {
+        case Kind::half_space: return use(half_space);
+        case Kind::mapped: return use(general);
+        case Kind::hull: return use(hull);
+        case Kind::triangle: return use(triangle);
+        case Kind::obb: return use(obb);
+        case Kind::aabb: return use(aabb);
+        case Kind::capsule: return use(capsule);
+        default: return use(ball);
+        }
+    }
+};
+
+template <class F>
+inline constexpr Kind kind_of = Kind::mapped;
+template <int D, class T>
+inline constexpr Kind kind_of<HalfSpace<D, T>> = Kind::half_space;
+template <int D, class T>
+inline constexpr Kind kind_of<PlacedHull<D, T>> = Kind::hull;
+template <int D, class T>
+inline constexpr Kind kind_of<Triangle<D, T>> = Kind::triangle;
+template <int D, class T>
+inline constexpr Kind kind_of<Obb<D, T>> = Kind::obb;
+template <int D, class T>
+inline constexpr Kind kind_of<Aabb<D, T>> = Kind::aabb;
+template <int D, class T>
+inline constexpr Kind kind_of<Capsule<D, T>> = Kind::capsule;
+template <int D, class T>
+inline constexpr Kind kind_of<Ball<D, T>> = Kind::ball;
+
+template <class F>
+using AnyFormOf = AnyForm<Traits<F>::dim, RealOf<F>>;
+
+template <class F>
+concept RunTimeForm = std::same_as<F, AnyFormOf<F>>;
+
+template <int D, class T>
+struct Traits<AnyForm<D, T>> : PlainTraits<D, T> {
+    using S = AnyForm<D, T>;
+
+    static S placed(const S& s, const Pose<D, T>& pose) {
+        return s.visit([&](const auto& form) { return S(detail::placed(form, pose)); });
+    }
+    static Aabb<D, T> bounds(const S& s) {
+        return s.visit([](const auto& form) { return bounds_of(form); });
+    }
+
+    /// Not for a half-space.
+    static Mapped<D, T> mapped(const S& s) {
+        return s.visit([]<class F>(const F& form) {
+            if constexpr (kind_of<F> == Kind::half_space) return detail::mapped(Ball<D, T>{});
+            else return detail::mapped(form);
+        });
+    }
+};
+
+} // namespace graze::detail

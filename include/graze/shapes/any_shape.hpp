@@ -1,0 +1,59 @@
+#pragma once
+
+#include <graze/shapes/any_form.hpp>
+
+namespace graze {
+
+/// Owns any shape, chosen at run time, and is itself a shape. Copies are cheap and share built data.
+///
+/// Primitives and hulls, posed or not, go in with no allocation.
+template <int D, class T = float>
+class AnyShape {
+public:
+    /// Holds nothing, and is invalid.
+    AnyShape() = default;
+
+    /// An invalid shape is accepted and stays invalid, with its cause.
+    template <class S>
+        requires(!std::same_as<S, AnyShape> && ShapeOf<S, D, T>)
+    AnyShape(const S& shape, std::pmr::memory_resource* memory = nullptr) : validity_(validate(shape)) {
+        using Traits = detail::Traits<S>;
+        if constexpr (Traits::memory == detail::Memory::self) {
+            auto copy = detail::make_shared_in<decltype(Traits::owned(shape))>(memory, Traits::owned(shape));
+            form_ = detail::form_of(*copy);
+            owner_ = std::move(copy);
+        } else {
+            form_ = detail::form_of(shape);
+            if constexpr (Traits::memory == detail::Memory::shared) owner_ = Traits::owner(shape);
+        }
+    }
+
+    // With no move operations, a form never outlives the data that it points into.
+    AnyShape(const AnyShape&) = default;
+    AnyShape& operator=(const AnyShape&) = default;
+    ~AnyShape() = default;
+
+private:
+    friend struct detail::Traits<AnyShape>;
+
+    Result<void> validity_ = Error{ErrorCode::empty, "the AnyShape holds no shape"};
+    detail::AnyForm<D, T> form_;
+    std::shared_ptr<const void> owner_;
+};
+
+using AnyShape2 = AnyShape<2>;
+using AnyShape3 = AnyShape<3>;
+
+template <int D, class T>
+struct detail::Traits<AnyShape<D, T>> : PlainTraits<D, T> {
+    using S = AnyShape<D, T>;
+    static constexpr Memory memory = Memory::shared;
+    static constexpr bool is_built = true;
+
+    static Result<void> validate(const S& s) { return s.validity_; }
+    GRAZE_DETAIL_INLINE static bool is_valid(const S& s) { return s.validity_.has_value(); }
+    GRAZE_DETAIL_INLINE static const AnyForm<D, T>& form(const S& s) { return s.form_; }
+    static std::shared_ptr<const void> owner(const S& s) { return s.owner_; }
+};
+
+} // namespace graze

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <graze/core/result.hpp>
+#include <graze/shapes/mapped.hpp>
+
+#include <type_traits>
+
+namespace graze {
+namespace detail {
+
+/// What the library knows of a shape type `S`. Every shape gives:
+///
+///     dim, Real         its dimension and number type
+///     memory            what its form refers to; with `Memory::shared`, `owner(s)` keeps that alive
+///     validate(s)       a Result<void>
+///     is_valid(s)       the same verdict, quickly
+///     form(s)           the shape as one of the few types that the algorithms take
+///
+/// A form is a shape that also gives `placed(f, pose)`, `bounds(f)` and, if bounded and convex, `mapped(f)`.
+template <class S>
+struct Traits {};
+
+enum class Memory {
+    none,   ///< The form is plain numbers.
+    shared, ///< The form points into data that copies of the shape share.
+    self,   ///< The form may point into the shape itself.
+};
+
+/// The defaults for a shape that is plain numbers and is its own form.
+template <int D, class T>
+struct PlainTraits {
+    static constexpr int dim = D;
+    using Real = T;
+    static constexpr Memory memory = Memory::none;
+    static constexpr bool is_built = false; ///< Whether `at` and its kin refer to an lvalue, and do not copy it.
+
+    template <class S>
+    [[nodiscard]] GRAZE_DETAIL_INLINE static const S& form(const S& shape) {
+        return shape;
+    }
+
+    /// The same shape, with no reference to anything of the caller's.
+    template <class S>
+    [[nodiscard]] static S owned(const S& shape) {
+        return shape;
+    }
+};
+
+template <class S>
+using RealOf = typename Traits<S>::Real;
+template <class S>
+using VecOf = Vec<Traits<S>::dim, RealOf<S>>;
+template <class S>
+using PoseOf = Pose<Traits<S>::dim, RealOf<S>>;
+
+template <class S>
+[[nodiscard]] GRAZE_DETAIL_INLINE decltype(auto) form_of(const S& shape) {
+    return Traits<S>::form(shape);
+}
+
+template <class S>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool is_valid_shape(const S& shape) {
+    return Traits<S>::is_valid(shape);
+}
+
+template <class F>
+[[nodiscard]] GRAZE_DETAIL_INLINE auto placed(const F& form, const PoseOf<F>& pose) {
+    return Traits<F>::placed(form, pose);
+}
+
+template <class F>
+[[nodiscard]] GRAZE_DETAIL_INLINE auto bounds_of(const F& form) {
+    return Traits<F>::bounds(form);
+}
+
+template <class F>
+[[nodiscard]] GRAZE_DETAIL_INLINE auto mapped(const F& form) {
+    return Traits<F>::mapped(form);
+}
+
+/// One test for many numbers: a sum is finite only if all of its terms are.
+template <class... V>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool all_finite(const V&... vectors) {
+    return is_finite(component_sum((vectors + ...)));
+}
+
+/// The checks that most shapes share.
+template <class T>
+[[nodiscard]] Result<void> validate_numbers(bool finite, T least_size, bool unit_rotation = true) {
+    if (!finite || !is_finite(least_size)) return Error{ErrorCode::not_finite, "a number is NaN or infinite"};
+    if (least_size < 0) return Error{ErrorCode::negative_size, "a radius or half extent is negative"};
+    if (!unit_rotation) return Error{ErrorCode::invalid_rotation, "the rotation does not have length 1"};
+    return {};
+}
+
+template <int D, class T>
+struct Traits<Mapped<D, T>> : PlainTraits<D, T> {
+    GRAZE_DETAIL_INLINE static Mapped<D, T> placed(const Mapped<D, T>& m, const Pose<D, T>& pose) {
+        return m.transformed(axes_of<double>(pose.rotation), Wide<D>(pose.position));
+    }
+    static Aabb<D, T> bounds(const Mapped<D, T>& m) {
+        const Aabb<D, double> box = expand(m.core_bounds(), m.radius);
+        return {Vec<D, T>(box.min), Vec<D, T>(box.max)};
+    }
+    GRAZE_DETAIL_INLINE static Mapped<D, T> mapped(const Mapped<D, T>& m) { return m; }
+};
+
+} // namespace detail
+
+/// Anything that the queries take.
+template <class S>
+concept Shape = requires { detail::Traits<std::remove_cvref_t<S>>::dim; };
+
+/// A shape of `D` dimensions in numbers of type `T`.
+template <class S, int D, class T = float>
+concept ShapeOf = Shape<S> && detail::Traits<std::remove_cvref_t<S>>::dim == D &&
+                  std::same_as<detail::RealOf<std::remove_cvref_t<S>>, T>;
+
+/// Says what is wrong with a shape. Queries on a shape that fails here find nothing.
+template <Shape S>
+Result<void> validate(const S& shape) {
+    return detail::Traits<S>::validate(shape);
+}
+
+template <int D, class T>
+Result<void> validate(const Pose<D, T>& pose) {
+    return detail::validate_numbers(detail::all_finite(pose.position) &&
+                                        detail::is_finite(detail::norm_squared(pose.rotation)),
+                                    T(0), detail::is_unit(pose.rotation));
+}
+
+/// The least box around a shape, to rounding; `Aabb::empty()` if the shape is invalid.
+template <Shape S>
+[[nodiscard]] Aabb<detail::Traits<S>::dim, detail::RealOf<S>> bounds(const S& shape) {
+    if (!detail::is_valid_shape(shape)) return Aabb<detail::Traits<S>::dim, detail::RealOf<S>>::empty();
+    return detail::bounds_of(detail::form_of(shape));
+}
+
+} // namespace graze
