@@ -20,7 +20,7 @@ void print_model(const std::vector<ModelObject>& objects, const std::vector<Figu
         }
         const auto& hull = std::get<graze::ConvexHull>(figure++->shape);
         std::printf("%-24s %8zu %14zu %11zu\n", object.name.c_str(), object.points.size(), hull.vertices().size(),
-                    std::size_t{hull.face_count()});
+                    hull.face_count());
     }
     std::puts("");
 }

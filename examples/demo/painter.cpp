@@ -3,6 +3,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include <algorithm>
 #include <cstdio>
 #include <iterator>
 
@@ -10,6 +11,7 @@ namespace demo {
 namespace {
 
 constexpr unsigned palette[] = {0x5aa9e6, 0x52c7a5, 0xa78bdf, 0xf2c14e, 0x8fa6c4, 0xe79a6b};
+constexpr float rim = 0.55f; // The brightness of an outline in 2D.
 
 template <int D>
 struct Painter {
@@ -35,12 +37,15 @@ struct Painter {
     void operator()(const graze::ConvexPolygon& polygon) const {
         std::vector<glm::vec2> outline;
         for (const auto& vertex : polygon.vertices()) outline.push_back(pixel(vertex));
-        svg.polygon(outline, tinted("fill", 1));
+        svg.polygon(outline, tinted("fill", 1) + tinted("stroke", outline.size() > 2 ? rim : 1));
     }
 
     void operator()(const graze::ConvexHull& hull) const {
+        if (hull.face_count() == 0)
+            svg.line(pixel(hull.vertices().front()), pixel(hull.vertices().back()), tinted("stroke", 1));
+
         const glm::vec3 light = glm::normalize(glm::vec3(-0.4f, 0.7f, 0.6f));
-        for (decltype(hull.face_count()) face = 0; face < hull.face_count(); ++face) {
+        for (std::size_t face = 0; face < hull.face_count(); ++face) {
             const glm::vec3 normal = camera.turned(pose.rotation * hull.face_normal(face));
             if (normal.z <= 0) continue;
             std::vector<glm::vec2> outline;
@@ -62,7 +67,7 @@ struct Painter {
             svg.line(pixel(a) + shift, pixel(b) + shift, tinted("stroke", brightness) + size);
         };
         if constexpr (D == 2) {
-            stroke(1 + 1 / width, 0.12f);
+            stroke(1 + 1 / width, rim);
             stroke(1 - 1 / width, 1);
         } else {
             stroke(1, 0.6f);

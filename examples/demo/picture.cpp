@@ -14,8 +14,8 @@ constexpr float panel_width = 580, panel_height = 400, gap = 12, caption_height 
 /// The part of the world that a panel shows.
 template <int D>
 graze::Aabb<D> window() {
-    if constexpr (D == 2) return graze::Aabb2::from_center_size({0, 0}, glm::vec2(panel_width, panel_height) / 13.0f);
-    else return graze::Aabb3::from_center_size({0, 0, 0}, {17, 10, 11});
+    if constexpr (D == 2) return graze::Aabb2::from_center_size({0, 0}, glm::vec2(panel_width, panel_height) / 16.0f);
+    else return graze::Aabb3::from_center_size({0, 0, 0}, {19, 10, 9});
 }
 
 void draw_cell(support::Svg& svg, const Camera<2>& camera, const graze::Aabb2& cell) {
@@ -38,7 +38,7 @@ void draw_cell(support::Svg& svg, const Camera<3>& camera, const graze::Aabb3& c
 
 template <int D>
 void draw_cells(support::Svg& svg, const Camera<D>& camera, const std::vector<Cell<D>>& cells) {
-    svg.begin_group("fill='#7f9cc9' fill-opacity='0.045' stroke='#465877' stroke-width='0.8'");
+    svg.begin_group("fill='none' stroke='#56709c' stroke-width='0.9'");
     for (const Cell<D>& cell : cells) {
         const graze::Aabb<D> part{glm::max(cell.box.min, window<D>().min), glm::min(cell.box.max, window<D>().max)};
         if (graze::validate(part)) draw_cell(svg, camera, part);
@@ -59,7 +59,7 @@ void draw_shapes(support::Svg& svg, const Camera<D>& camera, const Swarm<D>& swa
         if (is_shown(swarm, i)) back_to_front.emplace_back(camera.turned(swarm.bodies()[i].pose.position).z, i);
     std::sort(back_to_front.begin(), back_to_front.end());
 
-    svg.begin_group(D == 2 ? "stroke='#10151f'" : "stroke-width='0.5'");
+    svg.begin_group(D == 2 ? "stroke-width='1'" : "stroke-width='0.5'");
     for (const auto& entry : back_to_front) {
         const auto& body = swarm.bodies()[entry.second];
         paint(svg, camera, swarm.figures()[body.figure], body.pose);
@@ -94,7 +94,7 @@ std::vector<const Run<D>*> drawn_runs(const Race<D>& race) {
 template <int D>
 void draw_row(support::Svg& svg, const Race<D>& race, float top) {
     const glm::vec2 size(panel_width, panel_height);
-    const Camera<D> camera{size / 2.0f, D == 2 ? panel_width / window<D>().size().x : 25};
+    const Camera<D> camera{size / 2.0f, D == 2 ? panel_width / window<D>().size().x : 23};
     glm::vec2 corner(gap, top + caption_height);
     for (const Run<D>* run : drawn_runs(race)) {
         svg.text(corner + glm::vec2(2, -9), run->strategy + (D == 2 ? ", 2D" : ", 3D"),

@@ -21,16 +21,16 @@ public:
     };
 
     static constexpr std::size_t clump_size = 200;
-    static constexpr float clump_radius = D == 2 ? 15.0f : 6.5f;
+    static constexpr float clump_radius = D == 2 ? 19.0f : 7.5f;
 
     Swarm(std::vector<Figure<D>> figures, std::size_t count) : figures_(std::move(figures)) {
         support::Random random(7);
         const float clumps = static_cast<float>(count) / static_cast<float>(clump_size);
-        const float half_world = 1.15f * clump_radius * std::pow(clumps, 1.0f / D);
+        const float half_world = 1.1f * clump_radius * std::pow(clumps, 1.0f / D);
         graze::Vec<D> center(0);
         for (std::size_t i = 0; i < count; ++i) {
             if (i > 0 && i % clump_size == 0) center = random.in_cube<D>(-half_world, half_world);
-            const float reach = clump_radius * std::pow(random.between(0.0f, 1.0f), 1.3f / D);
+            const float reach = clump_radius * std::pow(random.between(0.0f, 1.0f), 1.15f / D);
             const graze::Pose<D> pose{center + random.direction<D>() * reach, random.rotation<D>()};
             bodies_.push_back(
                 {random.below(figures_.size()), pose, random.direction<D>() * 0.03f, random.rotation<D>(0.05f)});
