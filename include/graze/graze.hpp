@@ -3,6 +3,7 @@
 #include <graze/version.hpp>
 
 #include <graze/core/aabb.hpp>
+#include <graze/core/hit.hpp>
 #include <graze/core/manifold.hpp>
 #include <graze/core/pose.hpp>
 #include <graze/core/ray.hpp>
@@ -18,11 +19,22 @@
 #include <graze/shapes/ball.hpp>
 #include <graze/shapes/box.hpp>
 #include <graze/shapes/capsule.hpp>
+#include <graze/shapes/cone.hpp>
+#include <graze/shapes/custom.hpp>
+#include <graze/shapes/cylinder.hpp>
 #include <graze/shapes/half_space.hpp>
 #include <graze/shapes/hull.hpp>
 #include <graze/shapes/point.hpp>
+#include <graze/shapes/rounded.hpp>
+#include <graze/shapes/scaled.hpp>
 #include <graze/shapes/segment.hpp>
 #include <graze/shapes/triangle.hpp>
 
 #include <graze/query/collide.hpp>
 #include <graze/query/collide_range.hpp>
+#include <graze/query/mass.hpp>
+#include <graze/query/pair_cache.hpp>
+#include <graze/query/raycast.hpp>
+#include <graze/query/separation.hpp>
+#include <graze/query/sweep.hpp>
+#include <graze/query/time_of_impact.hpp>

@@ -91,7 +91,7 @@ namespace detail {
 /// Turns the manifold of (a, b) into that of (b, a).
 template <int D, class T>
 GRAZE_DETAIL_INLINE void flip(Manifold<D, T>& m) {
-    m.normal = -m.normal;
+    m.normal = Vec<D, T>(0) - m.normal; // Unlike negation, this makes no -0.
     const PartId first = m.part_a;
     m.part_a = m.part_b;
     m.part_b = first;

@@ -17,6 +17,7 @@ enum class ErrorCode {
     zero_direction,   ///< A normal or an axis is needed, and has no length.
     empty,            ///< There is nothing to build from.
     too_large,        ///< A stated limit is exceeded.
+    unsupported,      ///< The request makes no sense for this kind of shape.
 };
 
 /// A cause, for programs and for people.

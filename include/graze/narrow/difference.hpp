@@ -22,25 +22,27 @@ struct Closest {
     Wide<D> on_b;
 };
 
-/// About half the width of a core, and how far its coordinates are rounded by a support function that works in `T`.
+/// The measures of a core, along the axes.
 struct Extent {
-    double half_width;
-    double rounding;
+    double half_width; ///< Roughly; it is never too small.
+    double reach;      ///< From the core's `position`.
+    double rounding;   ///< Of a support function that works in the shape's own precision.
 };
 
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE Extent custom_extent(const Mapped<D, T>& m) {
     const Aabb<D, double> box = m.core_bounds();
     const double half_width = greatest_component(box.half_extents());
-    return {half_width, double{epsilon<T>} * (half_width + greatest_component(absolute(box.center() - m.position)))};
+    const double reach = half_width + greatest_component(absolute(box.center() - m.position));
+    return {half_width, reach, double{epsilon<T>} * reach};
 }
 
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE Extent extent_of(const Mapped<D, T>& m) {
     if (m.source == Source::custom) return custom_extent(m);
-    if (m.source != Source::hull) return {greatest_component(m.linear.reach(Wide<D>(1))), 0};
-    const double half_width = greatest_component(m.linear.reach(Wide<D>(m.hull().half_extents)));
-    return {half_width, double{epsilon<T>} * half_width};
+    const bool is_hull = m.source == Source::hull;
+    const double reach = greatest_component(m.linear.reach(is_hull ? Wide<D>(m.hull().half_extents) : Wide<D>(1)));
+    return {reach, reach, is_hull ? double{epsilon<T>} * reach : 0};
 }
 
 /// The Minkowski difference of the cores of two shapes, with the tolerances that suit them.
@@ -59,6 +61,7 @@ struct Difference {
     Wide<D> origin;
     double radius;    ///< Of both together.
     double size;      ///< About half the width of the smaller shape that has a width.
+    double span;      ///< No coordinate of a point of the difference is greater.
     double noise;     ///< The rounding in a distance.
     double tiny;      ///< A distance too short to give a direction.
     double tolerance; ///< The error in a distance at which a search ends.
@@ -75,7 +78,7 @@ struct Difference {
         const Extent of_b = extent_of(b);
         const double less = lesser(of_a.half_width + a.radius, of_b.half_width + b.radius);
         size = less > 0 ? less : of_a.half_width + of_b.half_width + radius;
-        const double span = of_a.half_width + of_b.half_width + radius + greatest_component(absolute(b.position));
+        span = of_a.reach + of_b.reach + radius + greatest_component(absolute(b.position));
         noise = 4 * epsilon<double> * span;
         slack = noise + of_a.rounding + of_b.rounding;
         tiny = flat_accuracy * size + 2 * noise;

@@ -46,9 +46,7 @@ private:
         const Wide<D> surface = best_.normal * -best_.distance;
         Closest<D> unused;
         simplex.start(shapes_.support(best_.normal), surface);
-        // Rounding may put the point just inside. It is then on the simplex's last side, which GJK had just left.
-        if (approach(shapes_, surface, largest<double>, shapes_.tolerance, simplex, unused) == Approach::reached)
-            simplex.count = lesser(simplex.count, D);
+        approach(shapes_, surface, largest<double>, shapes_.tolerance, simplex, unused);
         simplex.witnesses(surface, best_);
     }
 

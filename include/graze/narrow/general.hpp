@@ -85,6 +85,20 @@ template <int D, class T>
                Approach::beyond;
 }
 
+/// As `find_closest`, at any distance. The points are on the surfaces, and in the world.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE Closest<D> general_closest(const Difference<D, T>& shapes) {
+    Simplex<D> simplex;
+    Closest<D> closest;
+    if (!start_search(shapes, shapes.first_direction(), largest<double>, simplex) ||
+        !find_closest(shapes, largest<double>, simplex, closest))
+        return {infinity<double>, Wide<D>(0), Wide<D>(0), Wide<D>(0)};
+    const double distance = closest.distance - shapes.radius;
+    return {distance > 0 && distance <= shapes.slack ? 0 : distance, closest.normal,
+            shapes.origin + closest.on_a + closest.normal * shapes.a.radius,
+            shapes.origin + closest.on_b - closest.normal * shapes.b.radius};
+}
+
 template <class A, class B>
 using ContactOf = MaybeManifold<Traits<A>::dim, RealOf<A>>;
 

@@ -60,7 +60,7 @@ struct Simplex {
             start(corner[0], target);
     }
 
-    /// Sets the points on the two cores that make the point nearest to `target`. The simplex must not be full.
+    /// Sets the points on the two cores that make the point nearest to `target`.
     GRAZE_DETAIL_INLINE void witnesses(const Wide<D>& target, Closest<D>& out) const {
         Wide<D> point = corner[0].point;
         out.on_a = corner[0].on_a;
@@ -71,6 +71,9 @@ struct Simplex {
         if (count == 2) {
             const Wide<D> edge = corner[1].point - point;
             blend(1, clamped(inner(target - point, edge) / (norm_squared(edge) + smallest<double>), 0.0, 1.0));
+        } else if (count == D + 1) {
+            const Wide<D> weights = inner_weights(target);
+            for (int i = 1; i <= D; ++i) blend(i, weights[i - 1]);
         } else if constexpr (D == 3) {
             if (count == 3) {
                 const Wide<3> weights =
@@ -84,6 +87,16 @@ struct Simplex {
     }
 
 private:
+    /// The weights of all corners but the first, for a point within a full simplex.
+    [[nodiscard]] GRAZE_DETAIL_OUTLINE Wide<D> inner_weights(const Wide<D>& target) const {
+        Matrix<D, double> edges;
+        for (int k = 0; k < D; ++k) edges.column[k] = corner[k + 1].point - corner[0].point;
+        const double volume = edges.determinant();
+        if (volume == 0) return Wide<D>(0);
+        const Wide<D> weights = greater(edges.cofactors().pull(target - corner[0].point) / volume, Wide<D>(0));
+        return weights / greater(component_sum(weights), 1.0);
+    }
+
     GRAZE_DETAIL_INLINE void aim(const Wide<D>& along, const Wide<D>& to) {
         direction = along * (1 / std::sqrt(norm_squared(along) + smallest<double>));
         distance = inner(direction, to);

@@ -14,10 +14,16 @@ struct CollideOptions {
 
 namespace detail {
 
+/// The algorithms apply a margin above zero; this applies one below. A margin of NaN admits nothing.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool is_deep_enough(const Manifold<D, T>& manifold, T margin) {
+    return margin >= 0 || manifold.depth >= -margin;
+}
+
 template <class A, class B>
 [[nodiscard]] GRAZE_DETAIL_INLINE ContactOf<A, B> checked_contact(const A& a, const B& b, RealOf<A> margin) {
     ContactOf<A, B> found = contact(form_of(a), form_of(b), greater(margin, RealOf<A>(0)));
-    if (found && !((margin >= 0 || found->depth >= -margin) && is_valid_shape(a) && is_valid_shape(b))) [[unlikely]]
+    if (found && !(is_deep_enough(*found, margin) && is_valid_shape(a) && is_valid_shape(b))) [[unlikely]]
         found.reset();
     return found;
 }

@@ -52,6 +52,19 @@ template <class Answer, int D, class T, class Use>
     });
 }
 
+/// `Searched`, for forms that may be known only at run time.
+template <class A, class B>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool is_searched(const A& a, const B& b) {
+    if constexpr (RunTimeForm<A> && RunTimeForm<B>) {
+        const auto test = []<class F, class G>(const F&, const G&) { return Searched<F, G>; };
+        return a.kind <= b.kind ? visit_ordered<bool>(a, b, test) : visit_ordered<bool>(b, a, test);
+    } else if constexpr (RunTimeForm<A> || RunTimeForm<B>) {
+        return is_searched<AnyFormOf<A>, AnyFormOf<A>>(a, b);
+    } else {
+        return Searched<A, B>;
+    }
+}
+
 /// The contact that `find()` gives, for the shapes in the other order. It is turned in place, with no copy.
 template <class Find>
 [[nodiscard]] GRAZE_DETAIL_INLINE auto flipped(Find find) {
@@ -110,9 +123,7 @@ GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> run_time_contact(const AnyForm<D, T>& a
 template <int D, class T>
 GRAZE_DETAIL_OUTLINE bool run_time_overlap(const AnyForm<D, T>& a, const AnyForm<D, T>& b) {
     if (a.kind > b.kind) return run_time_overlap(b, a);
-    const bool searched =
-        visit_ordered<bool>(a, b, []<class A, class B>(const A&, const B&) { return Searched<A, B>; });
-    return searched ? general_overlap(Difference<D, T>(a, b)) : run_time_contact(a, b, T(0)).has_value();
+    return is_searched(a, b) ? general_overlap(Difference<D, T>(a, b)) : run_time_contact(a, b, T(0)).has_value();
 }
 
 } // namespace graze::detail

@@ -12,6 +12,23 @@ namespace graze::detail {
 /// The forms, in the order in which the kernels take them.
 enum class Kind : std::uint8_t { half_space, mapped, hull, triangle, obb, aabb, capsule, ball };
 
+template <class F>
+inline constexpr Kind kind_of = Kind::mapped;
+template <int D, class T>
+inline constexpr Kind kind_of<HalfSpace<D, T>> = Kind::half_space;
+template <int D, class T>
+inline constexpr Kind kind_of<PlacedHull<D, T>> = Kind::hull;
+template <int D, class T>
+inline constexpr Kind kind_of<Triangle<D, T>> = Kind::triangle;
+template <int D, class T>
+inline constexpr Kind kind_of<Obb<D, T>> = Kind::obb;
+template <int D, class T>
+inline constexpr Kind kind_of<Aabb<D, T>> = Kind::aabb;
+template <int D, class T>
+inline constexpr Kind kind_of<Capsule<D, T>> = Kind::capsule;
+template <int D, class T>
+inline constexpr Kind kind_of<Ball<D, T>> = Kind::ball;
+
 /// One form, chosen at run time. It owns nothing.
 template <int D, class T>
 struct AnyForm {
@@ -37,6 +54,19 @@ struct AnyForm {
     AnyForm(const Capsule<D, T>& f) : kind(Kind::capsule), capsule(f) {}
     AnyForm(const Ball<D, T>& f) : kind(Kind::ball), ball(f) {}
 
+    /// `kind` must be that of `F`.
+    template <class F>
+    [[nodiscard]] GRAZE_DETAIL_INLINE const F& as() const {
+        if constexpr (kind_of<F> == Kind::half_space) return half_space;
+        else if constexpr (kind_of<F> == Kind::mapped) return general;
+        else if constexpr (kind_of<F> == Kind::hull) return hull;
+        else if constexpr (kind_of<F> == Kind::triangle) return triangle;
+        else if constexpr (kind_of<F> == Kind::obb) return obb;
+        else if constexpr (kind_of<F> == Kind::aabb) return aabb;
+        else if constexpr (kind_of<F> == Kind::capsule) return capsule;
+        else return ball;
+    }
+
     template <class Visit>
     GRAZE_DETAIL_INLINE decltype(auto) visit(Visit&& use) const {
         switch (kind) {
@@ -51,23 +81,6 @@ struct AnyForm {
         }
     }
 };
-
-template <class F>
-inline constexpr Kind kind_of = Kind::mapped;
-template <int D, class T>
-inline constexpr Kind kind_of<HalfSpace<D, T>> = Kind::half_space;
-template <int D, class T>
-inline constexpr Kind kind_of<PlacedHull<D, T>> = Kind::hull;
-template <int D, class T>
-inline constexpr Kind kind_of<Triangle<D, T>> = Kind::triangle;
-template <int D, class T>
-inline constexpr Kind kind_of<Obb<D, T>> = Kind::obb;
-template <int D, class T>
-inline constexpr Kind kind_of<Aabb<D, T>> = Kind::aabb;
-template <int D, class T>
-inline constexpr Kind kind_of<Capsule<D, T>> = Kind::capsule;
-template <int D, class T>
-inline constexpr Kind kind_of<Ball<D, T>> = Kind::ball;
 
 template <class F>
 using AnyFormOf = AnyForm<Traits<F>::dim, RealOf<F>>;

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <graze/core/manifold.hpp>
+
+namespace graze {
+
+/// Where a ray or a moving shape first touches a target.
+template <int D, class T = float>
+struct Hit {
+    T t = 0;                     ///< In units of the ray's direction, or as a share of the motion.
+    Vec<D, T> point{T(0)};       ///< On the target; for a ray that starts inside, its origin.
+    Vec<D, T> normal{T(0)};      ///< The target's outward normal, unit. From inside, the shortest way out.
+    bool started_inside = false; ///< Whether the two touched from the start. Then `t` is 0.
+    PartId part{};               ///< Of the target.
+
+    friend bool operator==(const Hit&, const Hit&) = default;
+};
+
+using Hit2 = Hit<2>;
+using Hit3 = Hit<3>;
+
+/// How far apart two shapes `a` and `b` are. `point_b - point_a` is `normal * distance`.
+template <int D, class T = float>
+struct Separation {
+    T distance = detail::infinity<T>; ///< In overlap, minus the length of the shortest move that frees them.
+    Vec<D, T> normal{T(0)};           ///< Unit, from `a` to `b`.
+    Vec<D, T> point_a{T(0)};          ///< On the surface of `a`.
+    Vec<D, T> point_b{T(0)};          ///< On the surface of `b`.
+    PartId part_a{};                  ///< The part of `a` that is nearest.
+    PartId part_b{};                  ///< The part of `b` that is nearest.
+
+    friend bool operator==(const Separation&, const Separation&) = default;
+};
+
+using Separation2 = Separation<2>;
+using Separation3 = Separation<3>;
+
+namespace detail {
+
+template <int D, class T>
+using MaybeHit = std::optional<Hit<D, T>>;
+
+} // namespace detail
+} // namespace graze

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <graze/core/matrix.hpp>
+#include <graze/core/pose.hpp>
+
+namespace graze::detail {
+
+/// A move from one pose to another at even linear and angular speed, turning the shorter way.
+template <int D>
+class Motion {
+public:
+    template <class T>
+    Motion(const Pose<D, T>& from, const Pose<D, T>& to)
+        : start_(from.position), way_(Wide<D>(to.position) - start_), first_(widened(from.rotation)) {
+        const Rotation<D, double> turn = widened(to.rotation) * first_.inverse();
+        if constexpr (D == 2) {
+            angle_ = turn.angle();
+        } else {
+            const Wide<3> part(turn.x, turn.y, turn.z);
+            axis_ = unit_or(part * std::copysign(1.0, turn.w), Wide<3>(0));
+            angle_ = 2 * std::atan2(norm(part), std::abs(turn.w));
+        }
+        if (from.rotation == to.rotation) angle_ = 0;
+    }
+
+    [[nodiscard]] const Wide<D>& way() const { return way_; }
+    [[nodiscard]] double angle() const { return std::abs(angle_); }
+    [[nodiscard]] Wide<D> position(double t) const { return start_ + way_ * t; }
+
+    [[nodiscard]] Matrix<D, double> axes(double t) const {
+        if (angle_ == 0 || t == 0) return axes_of<double>(first_);
+        if constexpr (D == 2) return axes_of<double>(Rotation<2, double>::from_angle(angle_ * t) * first_);
+        else return axes_of<double>(Rotation<3, double>::from_axis_angle(axis_, angle_ * t) * first_);
+    }
+
+    /// The most that a point within `radius` of the pose's origin accelerates along a fixed unit direction.
+    [[nodiscard]] double acceleration(double radius, const Wide<D>& direction) const {
+        if constexpr (D == 2) return squared(angle_) * radius;
+        else return squared(angle_) * radius * norm(wedge(axis_, direction));
+    }
+
+private:
+    template <class T>
+    static Rotation<D, double> widened(const Rotation<D, T>& r) {
+        Rotation<D, double> wide;
+        if constexpr (D == 2) {
+            wide = {r.cos, r.sin};
+        } else {
+            wide.x = r.x;
+            wide.y = r.y;
+            wide.z = r.z;
+            wide.w = r.w;
+        }
+        return wide.normalized();
+    }
+
+    Wide<D> start_;
+    Wide<D> way_;
+    Rotation<D, double> first_;
+    Wide<D> axis_{0.0};
+    double angle_ = 0;
+};
+
+} // namespace graze::detail

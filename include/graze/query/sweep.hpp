@@ -1,0 +1,117 @@
+#pragma once
+
+#include <graze/query/raycast.hpp>
+
+namespace graze {
+
+template <class T = float>
+struct SweepOptions {
+    /// Stops the shape this far from the target's surface. Not negative.
+    T skin = 0;
+    /// Reports a touch only if the motion goes on to cut deeper, so that a body at rest can slide and jump.
+    bool ignore_leaving = false;
+};
+
+namespace detail {
+
+/// A motion whose angle to a surface is under this slides along it: normals are no more exact.
+template <class T>
+inline constexpr double sliding_angle = 16 * double{epsilon<T>};
+
+/// Whether `a`, moved to where it touches `b`, would go no deeper. A normal at corners that touch is one of many, so
+/// this looks a short step further on, where the motion has made the choice. Distance is convex in time, so a shape
+/// that is leaving there stays clear.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE bool only_grazes(Difference<D, T> shapes, const Wide<D>& way, double t,
+                                                    double distance) {
+    const double speed = norm(way);
+    shapes.b.position -= way * (t + 1e-3 * shapes.size / speed);
+    const Closest<D> later = general_closest(shapes);
+    return later.distance >= distance - shapes.tolerance - shapes.slack &&
+           inner(later.normal, way) <= sliding_angle<T> * speed;
+}
+
+/// The hit of a shape that is within the skin before it moves.
+template <int D, class T>
+[[nodiscard]] Hit<D, T> hit_at_start(const Separation<D, T>& start) {
+    return {0, start.point_b, Vec<D, T>(0) - start.normal, start.distance <= 0};
+}
+
+/// With a half-space the normal never changes, so the start says all.
+template <int D, class T>
+[[nodiscard]] MaybeHit<D, T> sweep_level(const Separation<D, T>& start, const Vec<D, T>& translation, bool onto_plane,
+                                         const SweepOptions<T>& options) {
+    const Wide<D> way(translation);
+    const double closing = inner(Wide<D>(start.normal), way);
+    if (options.ignore_leaving && closing <= sliding_angle<T> * norm(way)) return std::nullopt;
+    if (start.distance <= options.skin) return hit_at_start(start);
+    const double gap = double{start.distance} - double{options.skin};
+    if (!(gap <= closing)) return std::nullopt;
+    const Wide<D> point = onto_plane
+                              ? Wide<D>(start.point_a) + way * (gap / closing) + Wide<D>(start.normal * options.skin)
+                              : Wide<D>(start.point_b);
+    return hit_from<D, T>({gap / closing, Wide<D>(start.normal), point});
+}
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeHit<D, T> sweep_by_search(const Difference<D, T>& shapes, const Wide<D>& way,
+                                                                  const SweepOptions<T>& options, T max_t) {
+    Arrival<D> arrival;
+    if (!cast(shapes, way, max_t, options.skin, shapes.tolerance, arrival)) return std::nullopt;
+    double distance = options.skin;
+    if (arrival.t == 0) {
+        const Closest<D> start = general_closest(shapes);
+        arrival = {0, start.normal, start.on_b};
+        distance = start.distance;
+    }
+    if (options.ignore_leaving &&
+        (inner(arrival.normal, way) <= sliding_angle<T> * norm(way) || only_grazes(shapes, way, arrival.t, distance)))
+        return std::nullopt;
+    Hit<D, T> hit = hit_from<D, T>(arrival);
+    hit.started_inside = arrival.t == 0 && (options.skin == 0 || distance <= 0);
+    return hit;
+}
+
+template <class F>
+[[nodiscard]] GRAZE_DETAIL_INLINE constexpr bool is_half_space(const F& form) {
+    if constexpr (RunTimeForm<F>) return form.kind == Kind::half_space;
+    else return kind_of<F> == Kind::half_space;
+}
+
+/// Of two valid convex forms. A hit after `max_t` may be left out.
+template <class A, class B>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeHit<Traits<A>::dim, RealOf<A>>
+convex_sweep(const A& a, const VecOf<A>& translation, const B& b, const SweepOptions<RealOf<A>>& options,
+             RealOf<A> max_t = 1) {
+    constexpr int dim = Traits<A>::dim;
+    constexpr bool is_level = kind_of<A> == Kind::half_space || kind_of<B> == Kind::half_space;
+    if constexpr (is_level || RunTimeForm<A> || RunTimeForm<B>) {
+        if (is_half_space(a) || is_half_space(b))
+            return sweep_level<dim>(convex_separation(a, b), translation, is_half_space(b), options);
+    }
+    if constexpr (is_level) return std::nullopt;
+    else return sweep_by_search(Difference<dim, RealOf<A>>(a, b), Wide<dim>(translation), options, max_t);
+}
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool is_valid_sweep(const Vec<D, T>& translation, const SweepOptions<T>& options) {
+    return all_finite(translation) && is_finite(options.skin) && options.skin >= 0;
+}
+
+} // namespace detail
+
+/// Moves `a` by `translation`, without turning, and finds where it first touches `b`. `t` is in [0, 1], and the normal
+/// is `b`'s outward one. Shapes that touch from the start hit at `t = 0`, with the normal that pushes `a` out.
+template <Shape A, Shape B>
+[[nodiscard]] std::optional<Hit<detail::Traits<A>::dim, detail::RealOf<A>>>
+sweep(const A& a, const detail::VecOf<A>& translation, const B& b,
+      const SweepOptions<detail::RealOf<A>>& options = {}) {
+    if constexpr (detail::check_same_space<A, B>()) {
+        if (detail::is_valid_sweep<detail::Traits<A>::dim>(translation, options) && detail::is_valid_shape(a) &&
+            detail::is_valid_shape(b))
+            return detail::convex_sweep(detail::form_of(a), translation, detail::form_of(b), options);
+    }
+    return std::nullopt;
+}
+
+} // namespace graze

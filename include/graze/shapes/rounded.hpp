@@ -1,0 +1,55 @@
+#pragma once
+
+#include <graze/shapes/any_form.hpp>
+#include <graze/shapes/held.hpp>
+
+namespace graze {
+
+/// All points within a radius of a convex shape; `rounded` makes it.
+template <Shape S>
+struct Rounded {
+    S shape;                  ///< The core.
+    detail::RealOf<S> radius; ///< Added on every side.
+};
+
+namespace detail {
+
+template <class F>
+[[nodiscard]] auto grown(const F& form, RealOf<F> radius) {
+    if constexpr (RunTimeForm<F>) {
+        return form.visit([&](const auto& known) { return F(grown(known, radius)); });
+    } else if constexpr (kind_of<F> == Kind::half_space) {
+        return F{form.normal, form.offset + radius * norm(form.normal)};
+    } else if constexpr (kind_of<F> == Kind::ball || kind_of<F> == Kind::capsule) {
+        F wider = form;
+        wider.radius += radius;
+        return wider;
+    } else {
+        auto wider = mapped(form);
+        wider.radius += double{radius};
+        return wider;
+    }
+}
+
+template <class S>
+struct Traits<Rounded<S>> : WrapperTraits<S> {
+    using R = Rounded<S>;
+
+    static Result<void> validate(const R& r) {
+        const Result<void> inside = Traits<S>::validate(r.shape);
+        return inside ? validate_numbers(true, r.radius) : inside;
+    }
+    static bool is_valid(const R& r) { return is_valid_shape(r.shape) && is_finite(r.radius) && r.radius >= 0; }
+    static auto form(const R& r) { return grown(form_of(r.shape), r.radius); }
+    static Rounded<Owned<S>> owned(const R& r) { return {Traits<S>::owned(r.shape), r.radius}; }
+};
+
+} // namespace detail
+
+/// A convex shape grown by `radius` on every side, with round edges and corners. It holds `shape` as `at` does.
+template <Shape S>
+[[nodiscard]] Rounded<detail::Held<S>> rounded(S&& shape, detail::RealOf<std::remove_cvref_t<S>> radius) {
+    return {std::forward<S>(shape), radius};
+}
+
+} // namespace graze

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <graze/shapes/any_form.hpp>
+#include <graze/shapes/held.hpp>
+
+namespace graze {
+
+/// A shape stretched along the axes of its own frame; `scaled` makes it.
+template <Shape S>
+struct Scaled {
+    S shape;                ///< Before scaling.
+    detail::VecOf<S> scale; ///< About the origin. A negative factor mirrors, and zero flattens.
+};
+
+namespace detail {
+
+template <class S>
+struct Traits<Scaled<S>> : PlainTraits<Traits<S>::dim, RealOf<S>> {
+    static constexpr int dim = Traits<S>::dim;
+    static constexpr Memory memory = Memory::self;
+    using T = RealOf<S>;
+
+    static Result<void> validate(const Scaled<S>& s) {
+        const Result<void> inside = Traits<S>::validate(s.shape);
+        if (!inside) return inside;
+        if (!all_finite(s.scale)) return validate_numbers(false, T(0));
+        if (least_component(absolute(s.scale)) == 0 && AnyForm<dim, T>(form_of(s.shape)).kind < Kind::mapped)
+            return Error{ErrorCode::zero_direction, "only a bounded convex shape can be scaled by zero"};
+        return {};
+    }
+    static bool is_valid(const Scaled<S>& s) { return validate(s).has_value(); }
+    static auto form(const Scaled<S>& s) { return stretched(form_of(s.shape), s); }
+    static Scaled<Owned<S>> owned(const Scaled<S>& s) { return {Traits<S>::owned(s.shape), s.scale}; }
+
+private:
+    template <class F>
+    static auto stretched(const F& form, const Scaled<S>& s) {
+        if constexpr (RunTimeForm<F>) {
+            return form.visit([&](const auto& known) { return F(stretched(known, s)); });
+        } else if constexpr (kind_of<F> == Kind::half_space) {
+            return F{form.normal / s.scale, form.offset};
+        } else if constexpr (kind_of<F> == Kind::aabb) {
+            return merge(F{form.min * s.scale, form.min * s.scale}, form.max * s.scale);
+        } else if constexpr (kind_of<F> == Kind::triangle) {
+            return F{form.a * s.scale, form.b * s.scale, form.c * s.scale};
+        } else {
+            return stretched_core(mapped(form), s);
+        }
+    }
+
+    static Mapped<dim, T> stretched_core(Mapped<dim, T> core, const Scaled<S>& s) {
+        const Wide<dim> scale(s.scale);
+        const double most = greatest_component(absolute(scale));
+        if (core.radius > 0 && least_component(absolute(scale)) != most) {
+            // A stretched radius is no longer one: around a point it is an ellipsoid, and else only a support function.
+            if (core.source != Source::point)
+                return {Matrix<dim, double>::diagonal(scale), Wide<dim>(0), 0, Source::custom, &s.shape, whole_support};
+            core = {Matrix<dim, double>::diagonal(Wide<dim>(core.radius)), core.position, 0, Source::ball};
+        }
+        core.radius *= most;
+        return core.transformed(Matrix<dim, double>::diagonal(scale), Wide<dim>(0));
+    }
+
+    static Wide<dim> whole_support(const void* shape, const Wide<dim>& direction) {
+        const Mapped<dim, T> core = mapped(AnyForm<dim, T>(form_of(*static_cast<const S*>(shape))));
+        return core.support(direction).point + direction * core.radius;
+    }
+};
+
+} // namespace detail
+
+/// `shape` scaled about its origin by a factor for each axis; a scaled ball is an ellipsoid. It holds `shape` as `at`
+/// does.
+template <Shape S>
+[[nodiscard]] Scaled<detail::Held<S>> scaled(S&& shape, const detail::VecOf<std::remove_cvref_t<S>>& scale) {
+    return {std::forward<S>(shape), scale};
+}
+
+/// By the same factor on every axis.
+template <Shape S>
+[[nodiscard]] Scaled<detail::Held<S>> scaled(S&& shape, detail::RealOf<std::remove_cvref_t<S>> scale) {
+    return {std::forward<S>(shape), detail::VecOf<std::remove_cvref_t<S>>(scale)};
+}
+
+} // namespace graze
