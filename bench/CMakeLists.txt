@@ -1,9 +1,15 @@
 graze_need_benchmark()
 
+# The work itself, which the comparison in peers/ shares.
+file(GLOB sources CONFIGURE_DEPENDS workloads/*.cpp)
+add_library(graze_workloads STATIC ${sources})
+target_include_directories(graze_workloads PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(graze_workloads PUBLIC graze_timed)
+
 # A new source file here registers its own benchmarks.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 graze_add_program(graze_bench bench ${sources})
-target_link_libraries(graze_bench PRIVATE graze_timed benchmark::benchmark)
+target_link_libraries(graze_bench PRIVATE graze_workloads benchmark::benchmark)
 
 # Google Benchmark 1.7 refuses a unit after a time, and later versions ask for one.
 if(benchmark_VERSION AND benchmark_VERSION VERSION_LESS 1.8)
@@ -11,3 +17,5 @@ if(benchmark_VERSION AND benchmark_VERSION VERSION_LESS 1.8)
 else()
     target_compile_definitions(graze_bench PRIVATE GRAZE_BENCH_SECONDS="s")
 endif()
+
+add_subdirectory(peers)

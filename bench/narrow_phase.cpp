@@ -1,50 +1,46 @@
-// One call of collide(a, b) on two posed shapes, with its whole manifold.
+// One query on two posed shapes, or on a ray and a posed shape, with its whole answer.
 
-#include "pairs.hpp"
+#include "register_job.hpp"
+#include "workloads/with_graze.hpp"
 
-#include <benchmark/benchmark.h>
-
-#include <string>
-
-namespace bench {
+namespace bench::with_graze {
 namespace {
 
-template <int D, class A, class B>
-void time_pairs(benchmark::State& state, const Workload<D, A, B>& work) {
-    std::size_t hits = 0;
-    while (state.KeepRunningBatch(std::ssize(work.pairs))) {
-        for (const Pair<D>& pair : work.pairs) {
-            auto hit = graze::collide(graze::at(work.pool_a[pair.a], pair.pose_a),
-                                      graze::at(work.pool_b[pair.b], pair.pose_b));
-            hits += hit ? 1u : 0u;
-            benchmark::DoNotOptimize(hit);
-        }
-    }
-    state.counters["hit"] = benchmark::Counter(static_cast<double>(hits), benchmark::Counter::kAvgIterations);
+/// The ray follows the centre of a swept ball.
+template <int D, Kind Target>
+std::unique_ptr<Job> raycasts() {
+    return job<D, Target, Kind::ball>(Placement::swept, [](const auto& pair) {
+        const graze::Ray<D> ray{pair.pose_b.position, graze::Vec<D>(pair.move), 1};
+        return found_in(graze::raycast(ray, posed(*pair.a, pair.pose_a)));
+    });
 }
 
-template <int D, class A, class B, class Arrangement = Close>
-void add(const char* pair, A (*make_a)(support::Random&), B (*make_b)(support::Random&), Arrangement arrangement = {}) {
-    const std::string name = std::string(D == 2 ? "narrow/2d/" : "narrow/3d/") + pair;
-    benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
-        time_pairs(state, Workload<D, A, B>(make_a, make_b, arrangement));
+/// As a sweep, but the two shapes also trade orientations on the way.
+template <int D, Kind A, Kind B>
+std::unique_ptr<Job> impacts() {
+    return job<D, A, B>(Placement::swept, [](const auto& pair) {
+        const graze::Pose<D> end_a{pair.pose_a.position, pair.pose_b.rotation};
+        const graze::Pose<D> end_b{pair.pose_b.position + graze::Vec<D>(pair.move), pair.pose_a.rotation};
+        return found_in(graze::time_of_impact(*pair.b, pair.pose_b, end_b, *pair.a, pair.pose_a, end_a));
     });
 }
 
 [[maybe_unused]] const bool registered = [] {
-    add<2>("circle-circle", ball<2>, ball<2>);
-    add<2>("circle-box", ball<2>, box<2>);
-    add<2>("box-box", box<2>, box<2>);
-    add<2>("capsule-polygon8", capsule<2>, hull<2, 8>);
-    add<2>("polygon8-polygon8", hull<2, 8>, hull<2, 8>);
-    add<3>("sphere-box", ball<3>, box<3>);
-    add<3>("capsule-capsule", capsule<3>, capsule<3>);
-    add<3>("box-box", box<3>, box<3>);
-    add<3>("box-box-stacked", box<3>, box<3>, Stacked{});
-    add<3>("capsule-hull32", capsule<3>, hull<3, 32>);
-    add<3>("hull32-hull32", hull<3, 32>, hull<3, 32>);
+    for (std::size_t row = 0; row < std::size(pair_rows); ++row)
+        register_job(std::string("narrow/") + pair_rows[row].name, [row] { return pair_row_job(row); });
+
+    register_job("narrow/2d/ray-circle", raycasts<2, Kind::ball>);
+    register_job("narrow/2d/ray-box", raycasts<2, Kind::box>);
+    register_job("narrow/2d/ray-polygon8", raycasts<2, Kind::hull>);
+    register_job("narrow/3d/ray-sphere", raycasts<3, Kind::ball>);
+    register_job("narrow/3d/ray-box", raycasts<3, Kind::box>);
+    register_job("narrow/3d/ray-capsule", raycasts<3, Kind::capsule>);
+    register_job("narrow/3d/ray-cylinder", raycasts<3, Kind::cylinder>);
+    register_job("narrow/3d/ray-hull32", raycasts<3, Kind::hull>);
+    register_job("narrow/2d/impact-polygon8-box", impacts<2, Kind::hull, Kind::box>);
+    register_job("narrow/3d/impact-hull32-capsule", impacts<3, Kind::hull, Kind::capsule>);
     return true;
 }();
 
 } // namespace
-} // namespace bench
+} // namespace bench::with_graze

@@ -11,6 +11,7 @@ usage: cmake/run.sh COMMAND
   demo [MODEL.obj]      10,000 moving shapes through every broad phase; see "demo --help"
   test [ARGS]           the tests; ARGS go to ctest
   bench [ARGS]          the benchmarks; ARGS go to Google Benchmark
+  peers [ARGS]          graze against Jolt, Bullet and Box2D, where installed; see "peers --help"
   lint [FILES]          format, header and clang-tidy checks
   example NAME [ARGS]   one of: $(examples | xargs)
 END
@@ -63,6 +64,11 @@ bench)
     need libbenchmark-dev
     build bench
     exec "$root/build/bench/bin/bench" --plot="$root/build/bench.svg" "$@"
+    ;;
+peers)
+    need libbenchmark-dev
+    build bench --target graze_peers
+    exec "$root/build/bench/bin/peers" "$@"
     ;;
 lint)
     need catch2 libbenchmark-dev libtinyobjloader-dev clang-format-19 clang-tidy-19

@@ -1,0 +1,47 @@
+#include "race.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace bench::peers {
+
+std::vector<Entry>& entries() {
+    static std::vector<Entry> all;
+    return all;
+}
+
+Row race(const Entry& ours, double seconds) {
+    std::vector<Score> scores;
+    std::vector<std::unique_ptr<Job>> jobs;
+    const auto enter = [&](const Entry& entry) {
+        scores.push_back({entry.contender, std::numeric_limits<double>::infinity(), {}});
+        jobs.push_back(entry.make());
+    };
+    enter(ours);
+    for (const Entry& entry : entries())
+        if (entry.row == ours.row && entry.contender != home) enter(entry);
+
+    // The contenders take turns, so that a busy spell of the machine falls on all alike.
+    using Clock = std::chrono::steady_clock;
+    constexpr int turns = 5;
+    for (int turn = 0; turn < turns; ++turn) {
+        for (std::size_t i = 0; i < jobs.size(); ++i) {
+            const auto stop = Clock::now() + std::chrono::duration<double>(seconds / turns);
+            do {
+                const Pass pass = jobs[i]->time_pass();
+                const double nanoseconds = pass.seconds * 1e9 / static_cast<double>(jobs[i]->size());
+                scores[i].nanoseconds = std::min(scores[i].nanoseconds, nanoseconds);
+                scores[i].tally = pass.tally;
+            } while (Clock::now() < stop);
+        }
+    }
+    return {ours.row, scores.front(), {scores.begin() + 1, scores.end()}};
+}
+
+bool is_same_work(const Tally& ours, const Tally& theirs) {
+    constexpr double hit_share = 0.02, sum_share = 0.08;
+    return std::abs(static_cast<double>(ours.hits - theirs.hits)) <= hit_share * static_cast<double>(theirs.hits) &&
+           std::abs(ours.sum - theirs.sum) <= sum_share * std::abs(theirs.sum);
+}
+
+} // namespace bench::peers

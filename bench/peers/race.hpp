@@ -1,0 +1,45 @@
+#pragma once
+
+#include <workloads/job.hpp>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bench::peers {
+
+/// The contender that the others are measured against.
+inline constexpr const char* home = "graze";
+
+/// One library's part in one row.
+struct Entry {
+    std::string row;
+    std::string contender;
+    std::function<std::unique_ptr<Job>()> make; ///< Called only if the row is run.
+};
+
+/// Each source file adds its entries before `main` starts. Rows run in the order of graze's entries.
+std::vector<Entry>& entries();
+
+struct Score {
+    std::string contender;
+    double nanoseconds = 0; ///< Of one query in the fastest pass.
+    Tally tally;
+};
+
+struct Row {
+    std::string name;
+    Score ours;
+    std::vector<Score> theirs; ///< Of the peers that entered.
+};
+
+/// Times graze's entry and all others of its row, for about `seconds` each.
+Row race(const Entry& ours, double seconds);
+
+/// Whether two tallies differ by no more than the libraries' own tolerances explain.
+bool is_same_work(const Tally& ours, const Tally& theirs);
+
+/// In Markdown: what each contender found, then the times and speed-ups.
+void print_tables(const std::vector<Row>& rows);
+
+} // namespace bench::peers

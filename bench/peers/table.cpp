@@ -1,0 +1,56 @@
+#include "race.hpp"
+
+#include <cstdio>
+#include <set>
+
+namespace bench::peers {
+namespace {
+
+void print_times(const std::vector<Row>& rows) {
+    std::set<std::string> peers;
+    for (const Row& row : rows)
+        for (const Score& score : row.theirs) peers.insert(score.contender);
+
+    std::printf("\nNanoseconds a query, and in brackets the peer's time over graze's\n\n| %-26s | %8s |", "Row", home);
+    for (const std::string& peer : peers) std::printf(" %18s |", peer.c_str());
+    std::printf("\n| -------------------------- | -------: |");
+    for (std::size_t i = 0; i < peers.size(); ++i) std::printf(" -----------------: |");
+
+    for (const Row& row : rows) {
+        std::printf("\n| %-26s | %8.1f |", row.name.c_str(), row.ours.nanoseconds);
+        for (const std::string& peer : peers) {
+            char cell[64] = "";
+            if (const auto score = std::ranges::find(row.theirs, peer, &Score::contender); score != row.theirs.end()) {
+                if (is_same_work(row.ours.tally, score->tally))
+                    std::snprintf(cell, sizeof cell, "%.1f (%.2fx)", score->nanoseconds,
+                                  score->nanoseconds / row.ours.nanoseconds);
+                else std::snprintf(cell, sizeof cell, "%.1f (differs)", score->nanoseconds);
+            }
+            std::printf(" %18s |", cell);
+        }
+    }
+    std::printf("\n");
+}
+
+void print_work(const std::vector<Row>& rows) {
+    std::printf("| %-26s | Library |   Hits | Points |        Sum |\n"
+                "| -------------------------- | ------- | -----: | -----: | ---------: |\n",
+                "Row");
+    const auto print = [](const char* row, const Score& score) {
+        std::printf("| %-26s | %-7s | %6ld | %6ld | %10.3f |\n", row, score.contender.c_str(), score.tally.hits,
+                    score.tally.points, score.tally.sum);
+    };
+    for (const Row& row : rows) {
+        print(row.name.c_str(), row.ours);
+        for (const Score& score : row.theirs) print("", score);
+    }
+}
+
+} // namespace
+
+void print_tables(const std::vector<Row>& rows) {
+    print_work(rows);
+    print_times(rows);
+}
+
+} // namespace bench::peers

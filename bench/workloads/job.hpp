@@ -1,0 +1,124 @@
+#pragma once
+
+#include <support/random.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace bench {
+
+/// Makes the compiler produce all of a result, though only part of it is read.
+template <class X>
+void keep(const X& value) {
+#ifdef __GNUC__
+    asm volatile("" : : "m"(value));
+#else
+    static const void* volatile escape;
+    escape = &value;
+#endif
+}
+
+/// What one query found.
+struct Found {
+    int points = 0;  ///< Of contact.
+    float value = 0; ///< The greatest depth, the distance, or t. Zero is a miss, as is a contact that is only near.
+
+    void add_contact(float depth) {
+        ++points;
+        value = std::max(value, depth);
+    }
+};
+
+/// What many queries found. Libraries that did the same work agree on `hits` and `sum`.
+struct Tally {
+    long hits = 0;
+    long points = 0; ///< In the hits.
+    double sum = 0;  ///< Of the values.
+
+    void add(Found found) {
+        const int hit = found.value > 0;
+        hits += hit;
+        points += long{found.points} * hit;
+        sum += double{found.value};
+    }
+};
+
+struct Pass {
+    double seconds = 0;
+    Tally tally;
+};
+
+/// One library's work on one row, already converted to that library's types.
+class Job {
+public:
+    Job() = default;
+    Job(const Job&) = delete;
+    Job& operator=(const Job&) = delete;
+    virtual ~Job() = default;
+
+    /// The number of queries, builds or frames in a pass.
+    [[nodiscard]] virtual std::size_t size() const = 0;
+
+    Pass time_pass() {
+        using Clock = std::chrono::steady_clock;
+        prepare();
+        const auto start = Clock::now();
+        const Tally tally = run();
+        return {std::chrono::duration<double>(Clock::now() - start).count(), tally};
+    }
+
+private:
+    /// Comes before each pass, and is not timed.
+    virtual void prepare() = 0;
+    virtual Tally run() = 0;
+};
+
+/// Calls `query(Case&) -> Found` on each case. Every pass has a new order, or the branch predictor would learn it.
+template <class Case, class Query, class Change>
+class CaseJob final : public Job {
+public:
+    CaseJob(std::vector<Case> cases, Query query, Change change)
+        : cases_(std::move(cases)), query_(std::move(query)), change_(std::move(change)) {}
+
+    [[nodiscard]] std::size_t size() const override { return cases_.size(); }
+
+private:
+    void prepare() override {
+        for (std::size_t i = cases_.size(); i > 1; --i) std::swap(cases_[i - 1], cases_[random_.below(i)]);
+        for (Case& one : cases_) change_(one, random_);
+    }
+
+    Tally run() override {
+        Tally tally;
+        for (Case& one : cases_) tally.add(query_(one));
+        return tally;
+    }
+
+    std::vector<Case> cases_;
+    Query query_;
+    Change change_;
+    support::Random random_{0};
+};
+
+struct NoChange {
+    void operator()(const auto&, support::Random&) const {}
+};
+
+/// `change(Case&, Random&)` may alter each case between passes.
+template <class Case, class Query, class Change = NoChange>
+std::unique_ptr<Job> case_job(std::vector<Case> cases, Query query, Change change = {}) {
+    return std::make_unique<CaseJob<Case, Query, Change>>(std::move(cases), std::move(query), std::move(change));
+}
+
+template <class X, class Convert>
+auto converted(const std::vector<X>& from, Convert convert) {
+    std::vector<decltype(convert(from[0]))> to;
+    to.reserve(from.size());
+    for (const X& item : from) to.push_back(convert(item));
+    return to;
+}
+
+} // namespace bench
