@@ -6,11 +6,18 @@ set(GRAZE_TEST_FILES "" CACHE STRING "Build only the test files whose path under
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(FILTER sources EXCLUDE REGEX "^package/")
+list(APPEND sources docs/code_blocks.cpp)
 if(NOT GRAZE_TEST_FILES STREQUAL "")
     list(FILTER sources INCLUDE REGEX "${GRAZE_TEST_FILES}")
     if(NOT sources)
         message(FATAL_ERROR "GRAZE_TEST_FILES='${GRAZE_TEST_FILES}' matches no file under tests/")
     endif()
+endif()
+
+if(docs/code_blocks.cpp IN_LIST sources)
+    include(docs/code_blocks.cmake)
+    list(REMOVE_ITEM sources docs/code_blocks.cpp)
+    list(APPEND sources ${code_blocks})
 endif()
 
 # One program, so that a definition that lacks `inline` fails to link.
