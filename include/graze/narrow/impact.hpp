@@ -66,9 +66,11 @@ public:
         for (int step = 0; step < step_limit && now.distance > (step == 0 ? 0 : accuracy); ++step) {
             normal = now.normal;
             const double stride = safe_stride(t, now, max_t - t);
-            if (!(stride < max_t - t) && gap(max_t, normal) > 0) return std::nullopt;
-            t = lesser(t + stride, max_t);
+            const bool to_the_end = !(stride < max_t - t);
+            if (to_the_end && !a_.is_plane && gap(max_t, normal) > 0) return std::nullopt;
+            t = to_the_end ? max_t : t + stride;
             now = closest(t);
+            if (to_the_end && now.distance > 0) return std::nullopt;
         }
         if (!is_finite(now.distance)) return std::nullopt;
         // At a graze of sharp corners the nearest points give no direction; the last one that separated them does.
@@ -89,30 +91,55 @@ private:
         return {distance, plane.normal, lowest - plane.normal * distance, lowest};
     }
 
-    /// Along `normal`; for a half-space, along its own.
     [[nodiscard]] double gap(double t, const Wide<D>& normal) const {
-        return a_.is_plane ? closest(t).distance : inner(b_.farthest(t, -normal) - a_.farthest(t, normal), normal);
+        return inner(b_.farthest(t, -normal) - a_.farthest(t, normal), normal);
     }
 
-    [[nodiscard]] double acceleration(const Wide<D>& normal) const {
-        if (!a_.is_plane) return a_.motion.acceleration(a_.radius, normal) + b_.motion.acceleration(b_.radius, normal);
-        const double spin = a_.motion.angle();
-        const double speed = norm(b_.motion.way() - a_.motion.way());
-        const double lever = norm(b_.motion.position(0) - a_.motion.position(0)) + speed;
-        return squared(spin) * lever + 2 * spin * speed + squared(spin + b_.motion.angle()) * b_.radius;
+    /// The most that a point of `other` accelerates along a unit direction that turns with `carrier`.
+    [[nodiscard]] static double acceleration(const Mover<D, T>& carrier, const Mover<D, T>& other,
+                                             const Wide<D>& direction) {
+        const Motion<D>& own = carrier.motion;
+        const double speed = norm(other.motion.way() - own.way());
+        const double lever = norm(other.motion.position(0) - own.position(0)) + speed;
+        const double swing = own.swing(direction);
+        // Two bounds on the effect of turning: one is 0 if both turn alike, the other if the direction is the axis.
+        const double relative =
+            norm_squared(other.motion.spin() - own.spin()) + norm(wedge(other.motion.spin(), own.spin()));
+        const double apart = swing * (own.angle() + 2 * other.motion.angle()) + squared(other.motion.angle());
+        return swing * (own.angle() * lever + 2 * speed) + lesser(relative, apart) * other.radius;
     }
 
-    /// A time for which the shapes surely stay apart.
+    /// A time after `t` for which the shapes surely stay apart.
     [[nodiscard]] double safe_stride(double t, const Closest<D>& now, double left) const {
-        const double sag = acceleration(now.normal) / 2;
+        if (a_.is_plane) {
+            return stride_along([&](double s) { return closest(t + s).distance; }, now.distance,
+                                acceleration(a_, b_, now.normal), left);
+        }
+        const double fixed = stride_along(
+            [&](double s) { return gap(t + s, now.normal); }, now.distance,
+            a_.motion.acceleration(a_.radius, now.normal) + b_.motion.acceleration(b_.radius, now.normal), left);
+
+        // The far end of a large face that tilts cuts a fixed direction's gap short, so try one that turns with it.
+        const bool a_carries = a_.size >= b_.size;
+        const Mover<D, T>& carrier = a_carries ? a_ : b_;
+        if (fixed == left || carrier.motion.angle() == 0) return fixed;
+        const Wide<D> local = carrier.motion.axes(t).pull(now.normal);
+        return greater(fixed, stride_along([&](double s) { return gap(t + s, carrier.motion.axes(t + s) * local); },
+                                           now.distance, acceleration(carrier, a_carries ? b_ : a_, now.normal), left));
+    }
+
+    /// How long, up to `left`, a gap that starts at `distance` surely stays above zero.
+    template <class Gap>
+    [[nodiscard]] static double stride_along(Gap gap_after, double distance, double most_acceleration, double left) {
+        const double sag = most_acceleration / 2;
         double best = 0;
         double span = left;
         for (int trial = 0; trial < 12 && span > 1.05 * best; ++trial) {
             // The first root of distance - fall * s + sag * s * s, if it has one within the span.
-            const double fall = (now.distance - gap(t + span, now.normal)) / span + sag * span;
-            const double discriminant = fall * fall - 4 * sag * now.distance;
+            const double fall = (distance - gap_after(span)) / span + sag * span;
+            const double discriminant = fall * fall - 4 * sag * distance;
             const bool clear = fall <= 0 || discriminant < 0;
-            const double stride = clear ? span : lesser(2 * now.distance / (fall + std::sqrt(discriminant)), span);
+            const double stride = clear ? span : lesser(2 * distance / (fall + std::sqrt(discriminant)), span);
             best = greater(stride, best);
             if (stride == span) break;
             span = std::sqrt(span * best);

@@ -27,6 +27,18 @@ public:
     [[nodiscard]] double angle() const { return std::abs(angle_); }
     [[nodiscard]] Wide<D> position(double t) const { return start_ + way_ * t; }
 
+    /// The angular velocity; in 2D, about z.
+    [[nodiscard]] Wide<3> spin() const {
+        if constexpr (D == 2) return {0, 0, angle_};
+        else return axis_ * angle_;
+    }
+
+    /// How fast a unit direction changes that turns with the frame.
+    [[nodiscard]] double swing(const Wide<D>& direction) const {
+        if constexpr (D == 2) return angle();
+        else return angle() * norm(wedge(axis_, direction));
+    }
+
     [[nodiscard]] Matrix<D, double> axes(double t) const {
         if (angle_ == 0 || t == 0) return axes_of<double>(first_);
         if constexpr (D == 2) return axes_of<double>(Rotation<2, double>::from_angle(angle_ * t) * first_);
@@ -35,8 +47,7 @@ public:
 
     /// The most that a point within `radius` of the pose's origin accelerates along a fixed unit direction.
     [[nodiscard]] double acceleration(double radius, const Wide<D>& direction) const {
-        if constexpr (D == 2) return squared(angle_) * radius;
-        else return squared(angle_) * radius * norm(wedge(axis_, direction));
+        return angle() * swing(direction) * radius;
     }
 
 private:

@@ -13,6 +13,16 @@ namespace detail {
 template <class R>
 using ElementOf = std::remove_cvref_t<decltype(*std::data(std::declval<const R&>()))>;
 
+/// Grows bounds by `growth` and by their rounding, so that no pair is culled that the narrow phase would accept.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE Aabb<D, T> padded(const Aabb<D, T>& box, T growth) {
+    T reach = 0;
+    for (int k = 0; k < D; ++k)
+        for (const T side : {box.min[k], box.max[k]}) reach = greater(is_finite(side) ? std::abs(side) : 0, reach);
+    constexpr T rounding = 4 * epsilon<T>;
+    return expand(box, growth * (1 + rounding) + reach * rounding);
+}
+
 } // namespace detail
 
 /// Shapes that lie side by side in memory: a vector, an array or a span of them.
@@ -36,7 +46,7 @@ bool collide(const R& shapes, Broad& broad_phase, F&& fn, const CollideOptions<d
     const auto count = static_cast<std::uint32_t>(std::size(shapes));
     const T growth = detail::greater(options.margin, T(0)) / 2;
     for (std::uint32_t i = 0; i < count; ++i) {
-        const auto box = expand(bounds(shape[i]), growth);
+        const auto box = detail::padded(bounds(shape[i]), growth);
         if (!broad_phase.move(i, box) && !broad_phase.insert(i, box)) return false;
     }
     for (std::uint32_t left_over = count; broad_phase.remove(left_over);) ++left_over;

@@ -18,17 +18,38 @@ namespace detail {
 template <class T>
 inline constexpr double sliding_angle = 16 * double{epsilon<T>};
 
-/// Whether `a`, moved to where it touches `b`, would go no deeper. A normal at corners that touch is one of many, so
-/// this looks a short step further on, where the motion has made the choice. Distance is convex in time, so a shape
-/// that is leaving there stays clear.
+/// A core drawn out along a line, by `reach` in both directions.
+template <int D, class T>
+struct Extruded {
+    Mapped<D, T> core;
+    Wide<D> reach;
+
+    static Wide<D> support(const void* self, const Wide<D>& direction) {
+        const auto& e = *static_cast<const Extruded*>(self);
+        return e.core.support(direction).point + e.reach * std::copysign(1.0, inner(e.reach, direction));
+    }
+};
+
+/// Whether `a`, which is `distance` from `b` at time `t`, comes no nearer anywhere along its line, rounding aside.
+///
+/// The normal where it arrives cannot say: at a seam in a level floor it is the next tile's side. So this measures
+/// `b` against all that `a` passes through, which stays right for shapes with no thickness.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE bool only_grazes(Difference<D, T> shapes, const Wide<D>& way, double t,
                                                     double distance) {
-    const double speed = norm(way);
-    shapes.b.position -= way * (t + 1e-3 * shapes.size / speed);
-    const Closest<D> later = general_closest(shapes);
-    return later.distance >= distance - shapes.tolerance - shapes.slack &&
-           inner(later.normal, way) <= sliding_angle<T> * speed;
+    // Long enough that the way out of `b` is never through an end.
+    constexpr double spans = 4;
+    // A body is put at rest only to the rounding of its coordinates; however coarse, that must not let it through.
+    constexpr double most_of_size = 0.05;
+    const double rounding = 4 * double{epsilon<T>} * (greatest_component(absolute(shapes.origin)) + shapes.span);
+    const double allowance = lesser(rounding, most_of_size * shapes.size) + 2 * shapes.tolerance + shapes.slack;
+
+    shapes.b.position -= way * t;
+    const Extruded<D, T> path{shapes.a, unit_or(way, Wide<D>(0)) * (spans * shapes.span)};
+    shapes.a = {Matrix<D, double>::identity(), Wide<D>(0), path.core.radius, Source::custom, &path, path.support};
+    shapes.span *= spans + 1;
+    shapes.noise *= spans + 1;
+    return general_closest(shapes).distance >= distance - allowance;
 }
 
 /// The hit of a shape that is within the skin before it moves.

@@ -153,7 +153,9 @@ void build_hull(const std::pmr::vector<Vec<D, T>>& cloud, HullData<D, T>& hull, 
     for (const Vec<D, T>& p : cloud) points.push_back(lattice.snap(Wide<D>(p)));
 
     // Faces merge if they are flat to the rounding of their coordinates, but never beyond a small share of the hull.
-    const double rounding = 4 * double{epsilon<T>} * greatest_component(greater(absolute(box.min), absolute(box.max)));
+    // Points that were rotated into place also carry rounding in proportion to the hull's size.
+    const double reach = greatest_component(greater(absolute(box.min), absolute(box.max)));
+    const double rounding = 4 * double{epsilon<T>} * (reach + greatest_component(box.size()));
     const double flatness = lesser(rounding, 1e-4 * greatest_component(box.size()));
     HullPlan<D> plan(memory);
     plan_hull(points, flatness * lattice.steps_per_unit() + 4, plan, memory);
