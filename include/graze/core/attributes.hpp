@@ -3,10 +3,13 @@
 // In a large translation unit compilers run out of inlining budget, and a call then costs more than a small kernel.
 #if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define GRAZE_DETAIL_INLINE [[gnu::always_inline]] inline
+#define GRAZE_DETAIL_LAMBDA __attribute__((always_inline))
 #elif defined(_MSC_VER)
 #define GRAZE_DETAIL_INLINE __forceinline
+#define GRAZE_DETAIL_LAMBDA
 #else
 #define GRAZE_DETAIL_INLINE inline
+#define GRAZE_DETAIL_LAMBDA
 #endif
 
 // Keeps a large or rare path out of its callers, so that it is compiled once.

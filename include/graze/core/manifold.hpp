@@ -33,6 +33,8 @@ public:
     using value_type = ContactPoint<D, T>;
     static constexpr std::size_t capacity = D == 2 ? 2 : 4;
 
+    ContactPoints() {} // Not defaulted, for the reason that `detail::Blank` gives.
+
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
     [[nodiscard]] const value_type* begin() const { return points_; }
@@ -101,14 +103,31 @@ GRAZE_DETAIL_INLINE void flip(Manifold<D, T>& m) {
 template <int D, class T>
 using MaybeManifold = std::optional<Manifold<D, T>>;
 
-template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> single_contact(const Vec<D, T>& normal, T depth,
-                                                                     const Vec<D, T>& position) {
-    MaybeManifold<D, T> found(std::in_place);
+/// Makes an empty manifold in place. `Manifold()` would clear it with a string instruction that is slower than a
+/// whole test of two balls.
+struct Blank {
+    template <int D, class T>
+    GRAZE_DETAIL_INLINE operator Manifold<D, T>() const {
+        Manifold<D, T> empty;
+        return empty;
+    }
+};
+
+/// Builds a result where the caller will read it: copying one just after it is written stalls the processor.
+template <int D, class T, class Fill>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> make_contact(const Vec<D, T>& normal, T depth, Fill fill) {
+    MaybeManifold<D, T> found(std::in_place, Blank{});
     found->normal = normal;
     found->depth = depth;
-    found->points.push_back({position, depth, 0});
+    fill(found->points);
     return found;
+}
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> single_contact(const Vec<D, T>& normal, T depth,
+                                                                     const Vec<D, T>& position, std::uint32_t id = 0) {
+    return make_contact<D, T>(normal, depth,
+                              [&](ContactPoints<D, T>& points) { points.push_back({position, depth, id}); });
 }
 
 } // namespace detail

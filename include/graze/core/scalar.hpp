@@ -28,10 +28,22 @@ inline constexpr T infinity = std::numeric_limits<T>::infinity();
 template <class T>
 inline constexpr T pi = static_cast<T>(3.14159265358979323846);
 
+/// GCC turns the lesser of a float and a constant into a branch, which geometry mispredicts half of the time. It
+/// emits one instruction if it cannot see the constant.
+template <class T>
+GRAZE_DETAIL_INLINE constexpr void hide_if_constant([[maybe_unused]] T& x) {
+#if defined(__GNUC__) && !defined(__clang__) && defined(__SSE2__) && defined(__OPTIMIZE__)
+    if constexpr (Scalar<T>) {
+        if (!std::is_constant_evaluated() && __builtin_constant_p(x)) __asm__("" : "+x"(x));
+    }
+#endif
+}
+
 /// `b` if either is NaN.
 template <class T>
     requires std::is_arithmetic_v<T>
 [[nodiscard]] GRAZE_DETAIL_INLINE constexpr T lesser(T a, T b) {
+    hide_if_constant(b);
     return a < b ? a : b;
 }
 
@@ -39,6 +51,7 @@ template <class T>
 template <class T>
     requires std::is_arithmetic_v<T>
 [[nodiscard]] GRAZE_DETAIL_INLINE constexpr T greater(T a, T b) {
+    hide_if_constant(b);
     return a > b ? a : b;
 }
 

@@ -41,8 +41,12 @@ struct Lanes {
     template <std::same_as<T>... Values>
         requires(sizeof...(Values) == N)
     [[nodiscard]] GRAZE_DETAIL_INLINE static Lanes of(Values... values) {
-        const T all[] = {values...};
-        return load(all);
+        if constexpr (requires { R::of(values...); }) {
+            return wrap(R::of(values...));
+        } else {
+            const T all[] = {values...};
+            return load(all);
+        }
     }
 
     GRAZE_DETAIL_INLINE void store(T* to) const { R::store(to, raw); }
@@ -59,6 +63,19 @@ struct Lanes {
     template <int Step>
     [[nodiscard]] GRAZE_DETAIL_INLINE Lanes flipped() const {
         return wrap(R::template flip<Step>(raw));
+    }
+
+    /// Four lanes, in the order given.
+    template <int A, int B, int C, int D>
+        requires(N == 4)
+    [[nodiscard]] GRAZE_DETAIL_INLINE Lanes shuffled() const {
+        if constexpr (requires { R::template shuffle<0>(raw); }) {
+            return wrap(R::template shuffle < A | B << 2 | C << 4 | D << 6 > (raw));
+        } else {
+            T all[4];
+            store(all);
+            return of(all[A], all[B], all[C], all[D]);
+        }
     }
 
     /// The greatest lane, in every lane.

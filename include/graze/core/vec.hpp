@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/core/scalar.hpp>
+#include <graze/core/simd.hpp>
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -17,6 +17,12 @@ using Vec2 = Vec<2>;
 using Vec3 = Vec<3>;
 
 namespace detail {
+
+/// As std::sqrt, less the call that sets errno: registers must be saved around that even though it never runs.
+template <Scalar T>
+[[nodiscard]] GRAZE_DETAIL_INLINE T root(T x) {
+    return root(Lanes<T, static_cast<int>(16 / sizeof(T))>(x)).first();
+}
 
 // GLM's own geometric functions round differently from one version and configuration to the next, and argument
 // lookup would find them under their usual names. These have one order of operations, and names of their own.
@@ -49,7 +55,7 @@ template <glm::length_t D, class T>
 
 template <glm::length_t D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE T norm(const glm::vec<D, T>& v) {
-    return std::sqrt(inner(v, v));
+    return root(inner(v, v));
 }
 
 template <glm::length_t D, class T>
@@ -99,6 +105,13 @@ template <glm::length_t D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE T component_sum(const glm::vec<D, T>& v) {
     if constexpr (D == 2) return v.x + v.y;
     else return v.x + v.y + v.z;
+}
+
+/// As `v[k]`, which in GLM is a switch: a branch to mispredict when `k` comes from the geometry.
+template <glm::length_t D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE T component(const glm::vec<D, T>& v, int k) {
+    const T all[3] = {v.x, v.y, v[D - 1]};
+    return all[k];
 }
 
 /// The index of the greatest component; the first of equals.

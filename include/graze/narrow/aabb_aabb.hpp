@@ -12,7 +12,7 @@ template <int D, class T>
     const Vec<D, T> behind = a.min - b.max;
     const Vec<D, T> gaps = greater(ahead, behind);
     const int axis = greatest_axis(gaps);
-    if (!(gaps[axis] <= margin)) return std::nullopt;
+    if (!(greatest_component(gaps) <= margin)) return std::nullopt;
 
     // The box that the two share. On an axis where they are apart it is inside out, and spans the gap.
     const Aabb<D, T> common{greater(a.min, b.min), lesser(a.max, b.max)};
@@ -21,7 +21,7 @@ template <int D, class T>
         return contact_by_search(a, b, margin);
 
     const bool forward = ahead[axis] >= behind[axis];
-    MaybeManifold<D, T> found(std::in_place);
+    MaybeManifold<D, T> found(std::in_place, Blank{});
     found->normal = axis_vector<D, T>(axis, forward ? 1 : -1);
     found->depth = 0 - gaps[axis];
     for (std::uint32_t corner = 0; corner < 1U << (D - 1); ++corner) {

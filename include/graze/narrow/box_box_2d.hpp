@@ -65,10 +65,8 @@ template <class T>
                                0,
                                0,
                                first != 0};
-    MaybeManifold<2, T> found(std::in_place);
-    if (!clip_edges(edges, separation, margin, level + 2 * epsilon<T> * (size_a + size_b), *found)) [[unlikely]]
-        found = contact_by_search(a, b, margin);
-    return found;
+    return edges_contact(edges, separation, margin, level + 2 * epsilon<T> * (size_a + size_b),
+                         [&] { return contact_by_search(a, b, margin); });
 }
 
 } // namespace graze::detail

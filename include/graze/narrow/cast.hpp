@@ -43,7 +43,7 @@ template <int D, class T>
     if (!advance(first, Wide<D>(out.normal), moved)) return false;
     simplex.start(first, target);
     for (int step = 0; step < gjk_step_limit && simplex.distance - radius > accuracy; ++step) {
-        const Corner<D> w = shapes.support(simplex.direction);
+        const Corner<D> w = shapes.support(simplex.heading);
         const double before = out.t;
         if (!advance(w, simplex.direction, moved)) return false;
         if (moved) simplex.retarget(target);
@@ -60,7 +60,8 @@ template <int D, class T>
     }
     Closest<D> closest;
     simplex.witnesses(target, closest);
-    out.on_b = shapes.origin + closest.on_b - out.normal * shapes.b.radius;
+    const Wide<D> outward = simplex.distance > radius / 2 ? simplex.direction : out.normal;
+    out.on_b = shapes.origin + closest.on_b - outward * shapes.b.radius;
     return true;
 }
 

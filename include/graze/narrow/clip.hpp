@@ -63,7 +63,7 @@ private:
             if (D == 2 || norm_squared(aside) <= squared(tolerance)) {
                 add(on_incident, gap, id);
             } else if (norm_squared(aside) < 0.01 * squared(radius)) {
-                const double drop = radius - std::sqrt(squared(radius) - norm_squared(aside));
+                const double drop = radius - root(squared(radius) - norm_squared(aside));
                 add(on_incident + (normal * drop - aside) * (incident_radius / radius), gap + drop, id);
             }
         }

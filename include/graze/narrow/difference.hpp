@@ -91,10 +91,21 @@ struct Difference {
         return {on_a.point - on_b.point, on_a.point, on_a.vertex, on_b.vertex};
     }
 
-    /// A first guess at the normal.
+    /// A first guess at the normal, of any length: from centre to centre, or to the nearest point of a segment.
+    [[nodiscard]] GRAZE_DETAIL_INLINE Wide<D> first_heading() const {
+        Wide<D> between = b.position;
+        if (a.source == Source::segment || b.source == Source::segment) {
+            const Wide<D>& half = (b.source == Source::segment ? b : a).linear.column[0];
+            between -= half * clamped(inner(between, half) / (norm_squared(half) + smallest<double>), -1.0, 1.0);
+        }
+        if (norm_squared(between) > 1e-40 && norm_squared(between) < 1e40) [[likely]]
+            return between;
+        return unit_or(between, axis_vector<D, double>(1));
+    }
+
     [[nodiscard]] GRAZE_DETAIL_INLINE Wide<D> first_direction() const {
-        const double length = norm(b.position);
-        return length > tiny ? b.position * (1 / length) : axis_vector<D, double>(1);
+        const Wide<D> heading = first_heading();
+        return heading * (1 / norm(heading));
     }
 };
 

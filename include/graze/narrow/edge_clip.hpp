@@ -23,42 +23,50 @@ struct FacingEdges {
 /// Cuts the incident edge to the reference edge's length. `separation` is the greatest over all axes, and was found on
 /// the reference edge.
 ///
-/// False if the piece left does not come down to `separation`, within `level`: two corners are then nearest, or
-/// rounding chose an edge beside the right one. Otherwise the piece proves that `separation` is the true distance.
-template <class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE bool clip_edges(const FacingEdges<T>& e, T separation, T margin, T level,
-                                                  Manifold<2, T>& out) {
-    const T span = e.along[0] - e.along[1];
-    const T slope = (e.height[0] - e.height[1]) / greater(span, level + smallest<T>);
-    const T along[2] = {lesser(e.along[0], e.length), greater(e.along[1], T(0))};
-    const T height[2] = {e.height[0] - slope * (e.along[0] - along[0]), e.height[1] + slope * (along[1] - e.along[1])};
-    if (!(along[0] >= along[1] && lesser(height[0], height[1]) <= separation + level)) return false;
+/// If the piece that is left comes down to `separation`, within `level`, it proves that to be the true distance. If
+/// not, two corners are nearest or rounding chose an edge beside the right one, and the answer is `otherwise()`.
+template <class T, class Otherwise>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<2, T> edges_contact(const FacingEdges<T>& e, T separation, T margin,
+                                                                    T level, Otherwise otherwise) {
+    // Lanes 0 and 1 are the incident edge's two ends, and lanes 2 and 3 the same again.
+    using L = Lanes<T, 4>;
+    const L free = L::of(e.along[0], e.along[1], e.along[0], e.along[1]);
+    const L free_height = L::of(e.height[0], e.height[1], e.height[0], e.height[1]);
+    const T slope = (e.height[0] - e.height[1]) / greater(e.along[0] - e.along[1], level + smallest<T>);
+    const L along = clamped(free, L(0), L(e.length));
+    const L height = free_height + (along - free) * slope;
+    const L other_height = height.template flipped<1>();
+    const T overhang = lesser(e.along[0], e.length - e.along[1]);
+    if (!(lesser(overhang, separation + level - lesser(height, other_height).first()) >= 0)) return otherwise();
 
     const T radius = e.reference_radius + e.incident_radius;
-    const T middle = (e.reference_radius - e.incident_radius) / 2;
+    const T depth = radius - separation;
+    const T other_depth = radius - greater(height, other_height).first();
+    const T width = std::abs((along - along.template flipped<1>()).first());
     const Vec<2, T> tangent = perpendicular(e.normal);
-    out.normal = e.normal * (1 - 2 * static_cast<T>(e.swapped));
-    out.depth = radius - separation;
+    const L lift = height * T(0.5) + (e.reference_radius - e.incident_radius) / 2;
+    const L both = along * L::of(tangent.x, tangent.x, tangent.y, tangent.y) +
+                   lift * L::of(e.normal.x, e.normal.x, e.normal.y, e.normal.y) +
+                   L::of(e.start.x, e.start.x, e.start.y, e.start.y);
+    const auto is_deeper = height.template shuffled<0, 0, 0, 0>() <= height.template shuffled<1, 1, 1, 1>();
+    const L sorted = select(is_deeper, both, both.template flipped<1>());
 
-    const std::uint32_t inner_ids[2] = {
-        contact_id(edge_feature(e.reference_vertex[0]), vertex_feature(e.incident_vertex[0])),
-        contact_id(edge_feature(e.reference_vertex[0]), vertex_feature(e.incident_vertex[1]))};
-    const std::uint32_t cut_ids[2] = {
-        contact_id(vertex_feature(e.reference_vertex[1]), edge_feature(e.incident_vertex[0])),
-        contact_id(vertex_feature(e.reference_vertex[0]), edge_feature(e.incident_vertex[0]))};
-    const std::uint32_t ids[2] = {along[0] < e.along[0] ? cut_ids[0] : inner_ids[0],
-                                  along[1] > e.along[1] ? cut_ids[1] : inner_ids[1]};
-    const auto point = [&](int i, T depth) {
-        return ContactPoint<2, T>{e.start + tangent * along[i] + e.normal * (height[i] / 2 + middle), depth,
-                                  std::rotl(ids[i], 16 * static_cast<int>(e.swapped))};
+    const unsigned deeper = ~is_deeper.bits() & 1;
+    const unsigned cut = ~(along == free).bits();
+    const auto id = [&](unsigned end) {
+        const std::uint32_t options[2] = {
+            contact_id(edge_feature(e.reference_vertex[0]), vertex_feature(e.incident_vertex[end])),
+            contact_id(vertex_feature(e.reference_vertex[1 - end]), edge_feature(e.incident_vertex[0]))};
+        return std::rotl(options[cut >> end & 1], 16 * static_cast<int>(e.swapped));
     };
-    const int deeper = static_cast<int>(height[1] < height[0]);
-    const T other_depth = radius - greater(height[0], height[1]);
-    out.points.push_back(point(deeper, out.depth));
-    out.points.push_back_if(lesser(other_depth + margin + level, along[0] - along[1] - 2 * level) >= 0 &&
-                                along[0] > along[1],
-                            point(1 - deeper, clamped(other_depth, 0 - margin, out.depth)));
-    return true;
+    const bool has_second = (other_depth + margin + level >= 0) & (width > 2 * level);
+    return make_contact<2, T>(e.normal * (1 - 2 * static_cast<T>(e.swapped)), depth, [&](ContactPoints<2, T>& points) {
+        points.push_back({{sorted.first(), sorted.template flipped<2>().first()}, depth, id(deeper)});
+        points.push_back_if(has_second,
+                            {{sorted.template flipped<1>().first(), sorted.template shuffled<3, 3, 3, 3>().first()},
+                             clamped(other_depth, 0 - margin, depth),
+                             id(1 - deeper)});
+    });
 }
 
 } // namespace graze::detail

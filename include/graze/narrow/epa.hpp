@@ -24,7 +24,7 @@ public:
 private:
     using Face = typename Polytope<D>::Face;
     static constexpr int cone_limit = 400;
-    static constexpr int descent_limit = 24;
+    static constexpr int descent_limit = 400;
 
     explicit Penetration(const Difference<D, T>& shapes) : shapes_(shapes) {
         best_.distance = -largest<double>;
@@ -67,7 +67,11 @@ private:
             Wide<D> off = shapes_.first_direction();
             if (seed_.count == 2) off = perpendicular(c[1].point - c[0].point);
             if constexpr (D == 3) {
-                if (seed_.count == 3) off = wedge(c[1].point - c[0].point, c[2].point - c[0].point);
+                if (seed_.count == 3) {
+                    const Wide<3> u = c[1].point - c[0].point;
+                    const Wide<3> v = c[2].point - c[0].point;
+                    off = steadied(wedge(u, v), u, v);
+                }
             }
             off = unit_or(off, best_.normal);
             // The side that faces `b` is the likelier one to be flat.
@@ -91,8 +95,11 @@ private:
                 best_.normal = face.normal;
                 return witness(polytope, face, simplex) ? Outcome::witnessed : Outcome::measured;
             }
-            if (!polytope.grow(w, shapes_.noise, face.distance - 2 * shapes_.tiny)) return Outcome::failed;
+            if (!polytope.grow(w, shapes_.tolerance, face.distance - shapes_.tolerance)) break;
         }
+        for (const Face& face : polytope)
+            if (face.distance < -best_.distance) probe(face.normal);
+        return Outcome::failed;
     }
 
     /// A flat side of the difference is several faces, and the nearest point may be in any of them.
@@ -129,7 +136,7 @@ private:
             if (first == nullptr) return true;
             const Corner<D> w = probe(first->normal);
             if (inner(w.point, first->normal) - first->distance <= shapes_.tolerance) return true;
-            if (!polytope.grow(w, shapes_.noise, polytope.nearest().distance - 2 * shapes_.tiny)) return false;
+            if (!polytope.grow(w, shapes_.tolerance, polytope.nearest().distance - shapes_.tolerance)) return false;
         }
     }
 
@@ -150,17 +157,32 @@ private:
         for (int i = 0; i < corners; ++i) search_cell(towards(i, half / 2), axis, half / 2);
     }
 
-    /// The normal at the surface point nearest to one just outside is no worse than the direction of that point.
-    void descend(Simplex<D>& simplex) {
-        for (int step = 0; step < descent_limit; ++step) {
-            const double before = best_.distance;
-            const Wide<D> outside = best_.normal * (1e-2 * shapes_.size - before);
-            Closest<D> nearest;
-            simplex.start(shapes_.support(best_.normal), outside);
-            if (approach(shapes_, outside, largest<double>, shapes_.tiny, simplex, nearest) != Approach::measured)
-                return;
+    /// Tries the normal at the surface point nearest to one just outside along `direction`. That is never worse than
+    /// `direction` itself, and lands exactly on any crease nearby. True if it is the best so far by a fair amount.
+    bool try_near(const Wide<D>& direction, Simplex<D>& simplex) {
+        const double before = best_.distance;
+        const Corner<D> w = probe(direction);
+        const Wide<D> outside = direction * (inner(w.point, direction) + 1e-2 * shapes_.size);
+        Closest<D> nearest;
+        simplex.start(w, outside);
+        if (approach(shapes_, outside, largest<double>, shapes_.tiny, simplex, nearest) == Approach::measured)
             probe(nearest.normal);
-            if (!(best_.distance - before > shapes_.tiny)) return;
+        return best_.distance - before > shapes_.tolerance / 4;
+    }
+
+    /// A pattern search around the best direction. The polytope overflows where many directions are almost equally
+    /// good, as on the axis of a cylinder, and there only long strides make headway.
+    void descend(Simplex<D>& simplex) {
+        int tries = 0;
+        for (double stride = 0.5; stride > 1e-4 && tries < descent_limit;) {
+            bool better = try_near(best_.normal, simplex);
+            const Wide<D> u = unit_or(perpendicular(best_.normal), best_.normal);
+            for (int side = 0; side < 2 * D - 2; ++side, ++tries) {
+                Wide<D> aside = u;
+                if constexpr (D == 3) aside = side < 2 ? u : wedge(best_.normal, u);
+                better |= try_near(unit_or(best_.normal + aside * (side % 2 == 0 ? stride : -stride), u), simplex);
+            }
+            stride = better ? lesser(stride * 2, 0.5) : stride / 4;
         }
     }
 

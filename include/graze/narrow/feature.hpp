@@ -50,7 +50,9 @@ void add_top_edge(Feature<D>& out, const Wide<D>& direction, std::uint32_t count
 [[nodiscard]] GRAZE_DETAIL_INLINE bool accept_polygon(Feature<3>& f, const Wide<3>& direction, double least_cosine) {
     f.area = wedge(f.point[1] - f.point[0], f.point[2] - f.point[0]);
     for (unsigned i = 3; i < f.count; ++i) f.area += wedge(f.point[i - 1] - f.point[0], f.point[i] - f.point[0]);
-    return squared(inner(f.area, direction)) > squared(least_cosine) * norm_squared(f.area);
+    // The area of a polygon that is a line but for rounding points anywhere.
+    const double rounding = 1e-8 * (norm_squared(f.point[1] - f.point[0]) + norm_squared(f.point[2] - f.point[0]));
+    return squared(inner(f.area, direction)) > squared(least_cosine) * norm_squared(f.area) + squared(rounding);
 }
 
 template <int D, class T>
@@ -112,7 +114,7 @@ template <class T>
 void add_round_side(Feature<3>& out, const Mapped<3, T>& m, const Wide<3>& direction, const Wide<3>& witness,
                     double tolerance) {
     const Wide<3> local = m.linear.pull(direction);
-    const double tilt = std::sqrt(local.x * local.x + local.y * local.y);
+    const double tilt = root(local.x * local.x + local.y * local.y);
     // A level cap has no highest point, and a fixed one keeps its contacts in place.
     const Wide<2> top = tilt > tolerance / 4 ? Wide<2>(local.x, local.y) / tilt : Wide<2>(1, 0);
     const Wide<3> first = m.linear * Wide<3>(top.x, top.y, 0);

@@ -7,13 +7,14 @@
 
 namespace graze::detail {
 
-/// Starts `simplex` from a guess at the normal. False if that direction already proves a gap over `limit`.
+/// Starts `simplex` from a guess at the normal, of any length. False if that direction already proves a gap over
+/// `limit`.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE bool start_search(const Difference<D, T>& shapes, const Wide<D>& guess, double limit,
                                                      Simplex<D>& simplex) {
     const Corner<D> w = shapes.support(guess);
     simplex.start(w, Wide<D>(0));
-    return -inner(w.point, guess) <= limit;
+    return -inner(w.point, guess) <= limit * norm(guess);
 }
 
 /// Finishes the search from a started simplex. False if the cores are over `limit` apart.
@@ -26,20 +27,30 @@ template <int D, class T>
     return outcome != Approach::beyond;
 }
 
+/// Whether a core may touch in more than one place, given how much deeper than touching its deepest point is.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool may_lie_flat(const Mapped<D, T>& m, const Wide<D>& normal, double room) {
+    if (m.source != Source::segment) return m.source != Source::point && m.source != Source::ball;
+    // A steep segment with one end clear could add a point only right beside the other end.
+    const double rise_squared = squared(inner(m.linear.column[0], normal));
+    return rise_squared <= greater(squared(room / 2), 0.01 * norm_squared(m.linear.column[0]));
+}
+
 /// The id of a contact that is on no clipped feature.
 inline constexpr std::uint32_t witness_id = contact_id(3, 3);
 
 template <int D, class T>
-GRAZE_DETAIL_OUTLINE void build_manifold(const Difference<D, T>& shapes, const Closest<D>& closest, double margin,
-                                         Manifold<D, T>& out) {
+[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> build_manifold(const Difference<D, T>& shapes,
+                                                                      const Closest<D>& closest, double margin) {
+
     const double depth = shapes.radius - closest.distance;
     const double level = shapes.tolerance + shapes.slack + double{level_share<T>} * shapes.size;
-    out.normal = Vec<D, T>(closest.normal);
-    out.depth = static_cast<T>(greater(depth, 0 - margin));
+    const Vec<D, T> normal(closest.normal);
+    const auto pair_depth = static_cast<T>(greater(depth, 0 - margin));
 
     Patch<D, double> patch;
-    const auto has_sides = [](Source source) { return source != Source::point && source != Source::ball; };
-    if (has_sides(shapes.a.source) && has_sides(shapes.b.source)) {
+    const double room = depth + margin + level;
+    if (may_lie_flat(shapes.a, closest.normal, room) && may_lie_flat(shapes.b, closest.normal, room)) {
         Feature<D> of_a;
         Feature<D> of_b;
         find_feature(of_a, shapes.a, closest.normal, closest.on_a, shapes.tolerance);
@@ -59,9 +70,11 @@ GRAZE_DETAIL_OUTLINE void build_manifold(const Difference<D, T>& shapes, const C
         }
     }
     const Wide<D> middle = (closest.on_a + closest.on_b + closest.normal * (shapes.a.radius - shapes.b.radius)) * 0.5;
+    if (patch.count == 0)
+        return single_contact<D, T>(normal, pair_depth, Vec<D, T>(shapes.origin + middle), witness_id);
     patch.add_if(!(patch.greatest_depth() >= depth - level), middle, depth, witness_id);
     for (unsigned i = 0; i < patch.count; ++i) patch.depth[i] = greater(patch.depth[i], 0 - margin);
-    patch.reduce(out, shapes.origin, level, merge_share * shapes.size);
+    return patch.reduce(normal, pair_depth, shapes.origin, level, merge_share * shapes.size);
 }
 
 template <int D, class T>
@@ -69,10 +82,10 @@ template <int D, class T>
     const double limit = shapes.radius + margin + shapes.slack;
     Simplex<D> simplex;
     Closest<D> closest;
-    MaybeManifold<D, T> found;
-    if (start_search(shapes, shapes.first_direction(), limit, simplex) && find_closest(shapes, limit, simplex, closest))
-        build_manifold(shapes, closest, margin, found.emplace());
-    return found;
+
+    if (start_search(shapes, shapes.first_heading(), limit, simplex) && find_closest(shapes, limit, simplex, closest))
+        return build_manifold(shapes, closest, margin);
+    return std::nullopt;
 }
 
 template <int D, class T>
@@ -80,7 +93,7 @@ template <int D, class T>
     const double limit = shapes.radius + shapes.slack;
     Simplex<D> simplex;
     Closest<D> closest;
-    return start_search(shapes, shapes.first_direction(), limit, simplex) &&
+    return start_search(shapes, shapes.first_heading(), limit, simplex) &&
            approach(shapes, Wide<D>(0), limit, greater(shapes.radius, shapes.tiny), simplex, closest) !=
                Approach::beyond;
 }
@@ -90,7 +103,7 @@ template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE Closest<D> general_closest(const Difference<D, T>& shapes) {
     Simplex<D> simplex;
     Closest<D> closest;
-    if (!start_search(shapes, shapes.first_direction(), largest<double>, simplex) ||
+    if (!start_search(shapes, shapes.first_heading(), largest<double>, simplex) ||
         !find_closest(shapes, largest<double>, simplex, closest))
         return {infinity<double>, Wide<D>(0), Wide<D>(0), Wide<D>(0)};
     const double distance = closest.distance - shapes.radius;

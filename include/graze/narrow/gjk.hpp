@@ -23,7 +23,7 @@ GRAZE_DETAIL_OUTLINE Approach approach(const Difference<D, T>& shapes, const Wid
     out.normal = simplex.direction;
     for (int step = 0; step < gjk_step_limit; ++step) {
         if (simplex.distance <= enough) return Approach::reached;
-        const Corner<D> w = shapes.support(simplex.direction);
+        const Corner<D> w = shapes.support(simplex.heading);
         const double gap = inner(target - w.point, simplex.direction);
         const bool done = simplex.distance - gap <= shapes.tolerance;
         const bool beyond = !(gap <= limit);

@@ -32,11 +32,8 @@ template <int D, class T>
     }
     add(!(patch.greatest_depth() >= depth - level), lowest, witness_id);
 
-    MaybeManifold<D, T> found(std::in_place);
-    found->normal = Vec<D, T>(plane.normal);
-    found->depth = static_cast<T>(greater(depth, least_depth));
-    patch.reduce(*found, Wide<D>(0), level, merge_share * size);
-    return found;
+    return patch.reduce(Vec<D, T>(plane.normal), static_cast<T>(greater(depth, least_depth)), Wide<D>(0), level,
+                        merge_share * size);
 }
 
 /// Half-spaces that face each other squarely have a depth. Any others overlap without end, and get the largest number.

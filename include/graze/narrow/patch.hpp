@@ -28,10 +28,21 @@ struct Patch {
         return most;
     }
 
-    /// Moves the deepest point, and those that span the most area with it, into `out`, whose normal and depth are set.
-    /// There must be a point. Depths within `level` are equal, and points within `merge` are one.
+    /// A manifold of the deepest point and those that span the most area with it. There must be a point. Depths within
+    /// `level` are equal, and points within `merge` are one.
     template <class T>
-    GRAZE_DETAIL_INLINE void reduce(Manifold<D, T>& out, const Vec<D, U>& origin, U level, U merge) const {
+    [[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> reduce(const Vec<D, T>& normal, T pair_depth,
+                                                                  const Vec<D, U>& origin, U level, U merge) const {
+        MaybeManifold<D, T> found(std::in_place, Blank{});
+        found->normal = normal;
+        found->depth = pair_depth;
+        choose(*found, origin, level, merge);
+        return found;
+    }
+
+private:
+    template <class T>
+    GRAZE_DETAIL_INLINE void choose(Manifold<D, T>& out, const Vec<D, U>& origin, U level, U merge) const {
         const auto take = [&](unsigned i, bool wanted = true) {
             out.points.push_back_if(
                 wanted, {Vec<D, T>(origin + position[i]), lesser(static_cast<T>(depth[i]), out.depth), id[i]});
@@ -40,7 +51,8 @@ struct Patch {
         if (count > 1) {
             // Among equals the lowest id is taken, so that the choice holds from frame to frame.
             const U deep = greatest_depth() - level;
-            first = best([&](unsigned i) { return depth[i] >= deep ? -static_cast<double>(id[i]) : -1e10; }).index;
+            first =
+                best([&](unsigned i) { return ~id[i] & (0U - static_cast<std::uint32_t>(depth[i] >= deep)); }).index;
         }
         take(first);
         out.points[0].depth = out.depth;
@@ -53,7 +65,7 @@ struct Patch {
             if (count == 2) return;
             const Vec<3, U> side = wedge(Vec<3, U>(out.normal), position[second.index] - position[first]);
             const auto off = [&](unsigned i) { return inner(position[i] - position[first], side) * favour(i); };
-            const U least = merge * std::sqrt(second.score);
+            const U least = merge * root(second.score);
             const auto left = best(off);
             const auto right = best([&](unsigned i) { return -off(i); });
             take(left.index, left.score > least);
@@ -73,7 +85,6 @@ struct Patch {
         }
     }
 
-private:
     template <class Score>
     struct Best {
         unsigned index;
@@ -88,7 +99,7 @@ private:
         Best<decltype(rule(0U))> found{0, rule(0U)};
         for (unsigned i = 1; i < count; ++i) {
             const auto score = rule(i);
-            found.index += (i - found.index) * static_cast<unsigned>(score > found.score);
+            found.index ^= (found.index ^ i) & (0U - static_cast<unsigned>(score > found.score));
             found.score = greater(score, found.score);
         }
         return found;

@@ -24,12 +24,12 @@ public:
         const int swap = edges.determinant() < 0 ? 1 : 0;
         for (int i = 0; i <= D; ++i) corners_[i] = seed.corner[i < 2 ? i ^ swap : i];
         if constexpr (D == 2) {
-            for (unsigned i = 0; i < 3; ++i) add_face(i, (i + 1) % 3, 0);
+            for (unsigned i = 0; i < 3; ++i) set_face(faces_[face_count_++], i, (i + 1) % 3, 0);
         } else {
-            add_face(0, 2, 1);
-            add_face(0, 1, 3);
-            add_face(1, 2, 3);
-            add_face(2, 0, 3);
+            set_face(faces_[face_count_++], 0, 2, 1);
+            set_face(faces_[face_count_++], 0, 1, 3);
+            set_face(faces_[face_count_++], 1, 2, 3);
+            set_face(faces_[face_count_++], 2, 0, 3);
         }
     }
 
@@ -40,7 +40,7 @@ public:
         unsigned best = 0;
         double least = faces_[0].distance;
         for (unsigned i = 1; i < face_count_; ++i) {
-            best += (i - best) * static_cast<unsigned>(faces_[i].distance < least);
+            best ^= (best ^ i) & (0U - static_cast<unsigned>(faces_[i].distance < least));
             least = lesser(faces_[i].distance, least);
         }
         return faces_[best];
@@ -53,27 +53,19 @@ public:
         return simplex;
     }
 
-    /// Replaces the faces that `w` is more than `noise` above with a cone to `w`. If that fails, for want of room or
-    /// because rounding has bent a new face below `floor`, the polytope is of no further use.
-    [[nodiscard]] GRAZE_DETAIL_INLINE bool grow(const Corner<D>& w, double noise, double floor) {
+    /// Replaces the faces that `w` is above with a cone to `w`. No face may end up nearer than `floor`. False, with
+    /// nothing changed, if there is no room or rounding leaves no way.
+    [[nodiscard]] GRAZE_DETAIL_INLINE bool grow(const Corner<D>& w, double tolerance, double floor) {
         if (corner_count_ == corner_limit) return false;
-        const unsigned apex = corner_count_++;
-        corners_[apex] = w;
-
-        std::uint8_t seen[face_limit + 1];
-        unsigned seen_count = 0;
-        for (unsigned i = 0; i < face_count_; ++i) {
-            seen[seen_count] = static_cast<std::uint8_t>(i);
-            seen_count += static_cast<unsigned>(inner(faces_[i].normal, w.point) - faces_[i].distance > noise);
+        corners_[corner_count_] = w;
+        // Faces level with `w` must all stay or all go, or the surface folds. Each height draws that line elsewhere.
+        for (const double share : {1.0 / 64, 0.9, -0.5, 0.0}) {
+            if (replace_below(tolerance * share, floor)) {
+                ++corner_count_;
+                return true;
+            }
         }
-        Edge rim[3 * face_limit + 1];
-        const unsigned rim_count = find_rim(seen, seen_count, apex, rim);
-        if (rim_count < D || face_count_ - seen_count + rim_count > face_limit) return false;
-
-        for (unsigned i = seen_count; i-- > 0;) faces_[seen[i]] = faces_[--face_count_];
-        bool sound = true;
-        for (unsigned i = 0; i < rim_count; ++i) sound &= add_face(rim[i].from, rim[i].to, apex) >= floor;
-        return sound;
+        return false;
     }
 
 private:
@@ -81,6 +73,28 @@ private:
         std::uint8_t from;
         std::uint8_t to;
     };
+
+    GRAZE_DETAIL_OUTLINE bool replace_below(double height, double floor) {
+        const Wide<D> apex = corners_[corner_count_].point;
+        std::uint8_t seen[face_limit + 1];
+        unsigned seen_count = 0;
+        for (unsigned i = 0; i < face_count_; ++i) {
+            seen[seen_count] = static_cast<std::uint8_t>(i);
+            seen_count += static_cast<unsigned>(inner(faces_[i].normal, apex) - faces_[i].distance > height);
+        }
+        Edge rim[3 * face_limit + 1];
+        const unsigned rim_count = find_rim(seen, seen_count, corner_count_, rim);
+        const unsigned total = face_count_ + rim_count;
+        if (rim_count < D || rim_count > corner_limit || total - seen_count > face_limit) return false;
+
+        bool sound = true;
+        for (unsigned i = 0; i < rim_count; ++i)
+            sound &= set_face(faces_[face_count_ + i], rim[i].from, rim[i].to, corner_count_) >= floor;
+        if (!sound) return false;
+        face_count_ = total;
+        for (unsigned i = seen_count; i-- > 0;) faces_[seen[i]] = faces_[--face_count_];
+        return true;
+    }
 
     /// The boundary of a set of faces. It is closed even if rounding has scattered them. In 3D it is the bases of the
     /// new faces, and in 2D the new faces themselves.
@@ -116,17 +130,14 @@ private:
     }
 
     /// Returns the face's distance, or NaN if it has no area.
-    GRAZE_DETAIL_INLINE double add_face(unsigned i, unsigned j, unsigned k) {
-        Face& face = faces_[face_count_++];
+    GRAZE_DETAIL_INLINE double set_face(Face& face, unsigned i, unsigned j, unsigned k) const {
         const Wide<D>& a = corners_[i].point;
         const Wide<D> ab = corners_[j].point - a;
         if constexpr (D == 2) {
             face.normal = -perpendicular(ab);
         } else {
-            // Two long edges that nearly coincide would cancel, so the longest stays out of the product.
-            const Wide<3> edges[] = {ab, corners_[k].point - corners_[j].point, a - corners_[k].point, ab};
-            const int first = static_cast<int>(norm_squared(ab) > norm_squared(edges[2]));
-            face.normal = wedge(edges[first], edges[first + 1]);
+            const Wide<3> ac = corners_[k].point - a;
+            face.normal = steadied(wedge(ab, ac), ab, ac);
         }
         face.normal *= 1 / norm(face.normal);
         face.distance = inner(face.normal, a);
@@ -137,7 +148,7 @@ private:
     }
 
     Corner<D> corners_[corner_limit];
-    Face faces_[face_limit];
+    Face faces_[face_limit + corner_limit]; ///< With room to try a cone before the faces under it go.
     unsigned corner_count_;
     unsigned face_count_ = 0;
 };

@@ -12,7 +12,7 @@ namespace graze::detail {
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> balls_contact(const Vec<D, T>& center_a, T radius_a,
                                                                     const Vec<D, T>& gap, T gap_squared, T radius_b) {
-    const T distance = std::sqrt(gap_squared);
+    const T distance = root(gap_squared);
     const Vec<D, T> normal = gap * (1 / distance);
     const T depth = radius_a + radius_b - distance;
     return single_contact<D, T>(normal, depth, center_a + normal * (radius_a - depth / 2));
@@ -50,31 +50,33 @@ template <int D, class T>
 
 template <class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<3, T> kernel(const Capsule<3, T>& a, const Capsule<3, T>& b, T margin) {
-    const Vec<3, T> u = a.b - a.a;
-    const Vec<3, T> v = b.b - b.a;
-    const Vec<3, T> to = b.a - a.a;
-    const T uu = norm_squared(u) + smallest<T>;
-    const T vv = norm_squared(v) + smallest<T>;
-    const T uv = inner(u, v);
-    const Vec<3, T> across = wedge(u, v);
-    const T across_squared = norm_squared(across) + smallest<T>;
+    using P = Packed<T>;
+    const P start = pack(a.a);
+    const P u = pack(a.b) - start;
+    const P v = pack(b.b) - pack(b.a);
+    const P to = pack(b.a) - start;
+    const P uu = inner(u, u) + smallest<T>;
+    const P vv = inner(v, v) + smallest<T>;
+    const P uv = inner(u, v);
+    const P across = wedge(u, v);
+    const P across_squared = inner(across, across) + smallest<T>;
 
     // The nearest points of the two lines, then each clamped to its segment in turn.
-    const T per_u = 1 / uu;
-    const T per_v = 1 / vv;
-    const T free = clamped(inner(wedge(to, v), across) / across_squared, T(0), T(1));
-    const T t = clamped(free * (uv * per_v) - inner(to, v) * per_v, T(0), T(1));
-    const T s = clamped(t * (uv * per_u) + inner(to, u) * per_u, T(0), T(1));
-    const Vec<3, T> gap = to + v * t - u * s;
-    const T gap_squared = norm_squared(gap);
+    const P free = clamped(inner(wedge(to, v), across) / across_squared, P(0), P(1));
+    const P t = clamped(free * (uv / vv) - inner(to, v) / vv, P(0), P(1));
+    const P s = clamped(t * (uv / uu) + inner(to, u) / uu, P(0), P(1));
+    const P gap = to + v * t - u * s;
+    const P gap_squared = inner(gap, gap);
+    if (!(gap_squared.first() <= squared(a.radius + b.radius + margin))) return std::nullopt;
 
-    const bool no_direction = gap_squared <= squared(least_gap_share<T>) * (uu + vv) + smallest<T>;
-    if (!(gap_squared <= greater(squared(a.radius + b.radius + margin), squared(least_gap_share<T>) * (uu + vv))))
-        return std::nullopt;
     // Capsules that lie side by side, within about three degrees, rest on two points.
-    if (no_direction || across_squared < T(0.0025) * uu * vv) [[unlikely]]
+    if (((gap_squared <= (uu + vv) * squared(least_gap_share<T>)) | (across_squared < uu * vv * T(0.0025))).bits() != 0)
+        [[unlikely]]
         return contact_by_search(a, b, margin);
-    return balls_contact<3, T>(a.a + u * s, a.radius, gap, gap_squared, b.radius);
+    const P distance = root(gap_squared);
+    const P normal = gap / distance;
+    return single_contact<3, T>(unpack(normal), a.radius + b.radius - distance.first(),
+                                unpack(start + u * s + gap * T(0.5) + normal * ((a.radius - b.radius) / 2)));
 }
 
 } // namespace graze::detail

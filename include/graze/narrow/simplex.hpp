@@ -4,6 +4,17 @@
 
 namespace graze::detail {
 
+/// Mends `normal`, the cross product of two edges, if they are so nearly in line that it has cancelled. Its plane then
+/// passes through all three corners to rounding, however thin the triangle.
+[[nodiscard]] GRAZE_DETAIL_INLINE Wide<3> steadied(const Wide<3>& normal, const Wide<3>& u, const Wide<3>& v) {
+    const double uu = norm_squared(u);
+    const double vv = norm_squared(v);
+    if (norm_squared(normal) >= 1e-4 * uu * vv) [[likely]]
+        return normal;
+    const Wide<3>& longer = uu > vv ? u : v;
+    return normal - longer * (inner(normal, longer) / greater(uu, vv));
+}
+
 /// The weights of a triangle's corners for the point of its plane nearest to `target`, times some positive number.
 [[nodiscard]] inline Wide<3> triangle_weights(const Wide<3>& a, const Wide<3>& b, const Wide<3>& c,
                                               const Wide<3>& target) {
@@ -23,6 +34,7 @@ struct Simplex {
     int count;
     Wide<D> direction; ///< Unit, from the simplex to the target. Means nothing if `distance` is zero.
     double distance;
+    Wide<D> heading; ///< `direction` at any length. The next support need not wait for a root and a division.
 
     GRAZE_DETAIL_INLINE void start(const Corner<D>& first, const Wide<D>& target) {
         corner[0] = first;
@@ -62,44 +74,101 @@ struct Simplex {
 
     /// Sets the points on the two cores that make the point nearest to `target`.
     GRAZE_DETAIL_INLINE void witnesses(const Wide<D>& target, Closest<D>& out) const {
+        if (count == D + 1) [[unlikely]]
+            return inner_witnesses(target, out);
+        Wide<D> weights(0);
+        if (count == 2) {
+            weights.x = share_along(0, 1, target);
+        } else if constexpr (D == 3) {
+            if (count == 3) weights = side_weights(target);
+        }
+        blend(weights, count - 1, out);
+    }
+
+private:
+    /// `weights` are those of the `used` corners after the first.
+    GRAZE_DETAIL_INLINE void blend(const Wide<D>& weights, int used, Closest<D>& out) const {
         Wide<D> point = corner[0].point;
         out.on_a = corner[0].on_a;
-        const auto blend = [&](int i, double share) {
-            point += (corner[i].point - corner[0].point) * share;
-            out.on_a += (corner[i].on_a - corner[0].on_a) * share;
-        };
-        if (count == 2) {
-            const Wide<D> edge = corner[1].point - point;
-            blend(1, clamped(inner(target - point, edge) / (norm_squared(edge) + smallest<double>), 0.0, 1.0));
-        } else if (count == D + 1) {
-            const Wide<D> weights = inner_weights(target);
-            for (int i = 1; i <= D; ++i) blend(i, weights[i - 1]);
-        } else if constexpr (D == 3) {
-            if (count == 3) {
-                const Wide<3> weights =
-                    greater(triangle_weights(point, corner[1].point, corner[2].point, target), Wide<3>(0));
-                const double scale = 1 / (component_sum(weights) + smallest<double>);
-                blend(1, weights.y * scale);
-                blend(2, weights.z * scale);
-            }
+        for (int i = 1; i <= D; ++i) {
+            const Corner<D>& other = corner[lesser(i, used)];
+            point += (other.point - corner[0].point) * weights[i - 1];
+            out.on_a += (other.on_a - corner[0].on_a) * weights[i - 1];
         }
         out.on_b = out.on_a - point;
     }
 
-private:
-    /// The weights of all corners but the first, for a point within a full simplex.
-    [[nodiscard]] GRAZE_DETAIL_OUTLINE Wide<D> inner_weights(const Wide<D>& target) const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE double share_along(int from, int to, const Wide<D>& target) const {
+        const Wide<D> edge = corner[to].point - corner[from].point;
+        return clamped(inner(target - corner[from].point, edge) / (norm_squared(edge) + smallest<double>), 0.0, 1.0);
+    }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE Wide<3> side_weights(const Wide<3>& target) const {
+        const Wide<3> areas = triangle_weights(corner[0].point, corner[1].point, corner[2].point, target);
+        const double longest =
+            greater(norm_squared(corner[1].point - corner[0].point), norm_squared(corner[2].point - corner[0].point));
+        if (least_component(areas) >= 0 && component_sum(areas) > 1e-8 * squared(longest)) [[likely]]
+            return Wide<3>(areas.y, areas.z, 0) * (1 / component_sum(areas));
+        return sliver_weights(target);
+    }
+
+    /// Areas are all rounding in a sliver, and say nothing of a point outside. This goes up from the longest edge
+    /// towards the third corner, then along, and compares that with each edge.
+    [[nodiscard]] GRAZE_DETAIL_OUTLINE Wide<3> sliver_weights(const Wide<3>& target) const {
+        const Matrix<3, double> points{{corner[0].point, corner[1].point, corner[2].point}};
+        Wide<3> best(1, 0, 0);
+        const auto offer = [&](int from, int to, double along, double up) {
+            Wide<3> weights(up);
+            weights[from] = (1 - up) * (1 - along);
+            weights[to] = (1 - up) * along;
+            if (norm_squared(points * weights - target) < norm_squared(points * best - target)) best = weights;
+        };
+        for (int from = 0; from < 3; ++from) {
+            const int to = (from + 1) % 3;
+            offer(from, to, share_along(from, to, target), 0);
+            const Wide<3> edge = points.column[to] - points.column[from];
+            const Wide<3> third = points.column[3 - from - to] - points.column[from];
+            const Wide<3> rise = wedge(wedge(edge, third), edge);
+            const double up = inner(target - points.column[from], rise) / inner(third, rise);
+            if (up > 0 && up < 1)
+                offer(
+                    from, to,
+                    share_along(from, to, points.column[from] + (target - points.column[from] - third * up) / (1 - up)),
+                    up);
+        }
+        return {best.y, best.z, 0};
+    }
+
+    /// For a point within a full simplex. If that is too flat to solve, the point is as good as on one of its sides.
+    GRAZE_DETAIL_OUTLINE void inner_witnesses(const Wide<D>& target, Closest<D>& out) const {
         Matrix<D, double> edges;
         for (int k = 0; k < D; ++k) edges.column[k] = corner[k + 1].point - corner[0].point;
         const double volume = edges.determinant();
-        if (volume == 0) return Wide<D>(0);
-        const Wide<D> weights = greater(edges.cofactors().pull(target - corner[0].point) / volume, Wide<D>(0));
-        return weights / greater(component_sum(weights), 1.0);
+        const Wide<D> parts = edges.cofactors().pull(target - corner[0].point);
+        const Wide<D> weights = volume != 0 ? greater(parts / volume, Wide<D>(0)) : Wide<D>(0);
+        blend(weights / greater(component_sum(weights), 1.0), D, out);
+        for (int left_out = 0; left_out <= D; ++left_out) {
+            Simplex side = *this;
+            side.corner[left_out] = corner[--side.count];
+            Closest<D> other = out;
+            if constexpr (D == 2) side.blend({side.share_along(0, 1, target), 0}, 1, other);
+            else side.blend(side.sliver_weights(target), 2, other);
+            if (norm_squared(other.on_a - other.on_b - target) < norm_squared(out.on_a - out.on_b - target))
+                out = other;
+        }
     }
 
     GRAZE_DETAIL_INLINE void aim(const Wide<D>& along, const Wide<D>& to) {
-        direction = along * (1 / std::sqrt(norm_squared(along) + smallest<double>));
+        const double length_squared = norm_squared(along);
+        direction = along * (1 / root(length_squared + smallest<double>));
         distance = inner(direction, to);
+        heading = along;
+        if (!(length_squared > 1e-40 && length_squared < 1e40)) [[unlikely]]
+            heading = unit_or(direction, direction);
+    }
+
+    GRAZE_DETAIL_INLINE void aim_from_side(const Wide<D>& normal, const Wide<D>& to) {
+        aim(normal * std::copysign(1.0, inner(normal, to)), to);
     }
 
     GRAZE_DETAIL_INLINE void keep_edge(int old, const Corner<D>& w, const Wide<D>& edge, const Wide<D>& to) {
@@ -132,7 +201,7 @@ private:
             } else {
                 corner[2] = w;
                 count = 3;
-                aim(normal * std::copysign(1.0, inner(normal, to)), to);
+                aim_from_side(steadied(normal, first, second), to);
             }
         } else if (!within_first && inner(first, to) > 0) {
             keep_edge(0, w, first, to);
@@ -148,7 +217,8 @@ private:
         const Wide<3> edge[3] = {corner[0].point - w.point, corner[1].point - w.point, corner[2].point - w.point};
         const Wide<3> normal[3] = {wedge(edge[0], edge[1]), wedge(edge[1], edge[2]), wedge(edge[2], edge[0])};
         const Wide<3> turn[3] = {wedge(edge[0], to), wedge(edge[1], to), wedge(edge[2], to)};
-        const double outward = -std::copysign(1.0, inner(normal[0], edge[2]));
+        // `w` is on the old triangle's `direction` side, which says more than the sign of a tiny volume would.
+        const double outward = std::copysign(1.0, inner(normal[0] + normal[1] + normal[2], direction));
         const auto each = [](auto test) {
             return static_cast<unsigned>(test(0, 1)) | static_cast<unsigned>(test(1, 2)) << 1 |
                    static_cast<unsigned>(test(2, 0)) << 2;
@@ -159,7 +229,7 @@ private:
         if (const unsigned sides = outside & within_first & within_second) {
             const int side = std::countr_zero(sides);
             corner[side == 0 ? 2 : side - 1] = w;
-            return aim(normal[side] * outward, to);
+            return aim_from_side(steadied(normal[side], edge[side], edge[side == 2 ? 0 : side + 1]), to);
         }
         if (outside == 0) return fill(w);
 

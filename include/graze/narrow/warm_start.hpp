@@ -37,7 +37,7 @@ template <int D, class T>
     Simplex<D> simplex;
     Closest<D> closest;
     closest.normal = guess;
-    MaybeManifold<D, T> found;
+
     const bool near_enough = (resume_search(shapes, hint, simplex) || start_search(shapes, guess, limit, simplex)) &&
                              find_closest(shapes, limit, simplex, closest);
     hint.normal = closest.normal;
@@ -46,8 +46,8 @@ template <int D, class T>
         hint.vertex_a[i] = simplex.corner[i].vertex_a;
         hint.vertex_b[i] = simplex.corner[i].vertex_b;
     }
-    if (near_enough) build_manifold(shapes, closest, margin, found.emplace());
-    return found;
+    if (!near_enough) return std::nullopt;
+    return build_manifold(shapes, closest, margin);
 }
 
 } // namespace graze::detail

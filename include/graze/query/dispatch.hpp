@@ -5,7 +5,7 @@
 #include <graze/narrow/box_box_2d.hpp>
 #include <graze/narrow/box_box_3d.hpp>
 #include <graze/narrow/half_space.hpp>
-#include <graze/narrow/polygon.hpp>
+#include <graze/narrow/polygon_polygon.hpp>
 #include <graze/narrow/round.hpp>
 #include <graze/shapes/any_form.hpp>
 
@@ -84,7 +84,8 @@ template <class A, class B>
 [[nodiscard]] GRAZE_DETAIL_INLINE ContactOf<A, B> contact(const A& a, const B& b, RealOf<A> margin) {
     constexpr Route route = route_of<A, B>();
     if constexpr (route == Route::run_time) return run_time_contact<Traits<A>::dim, RealOf<A>>(a, b, margin);
-    else if constexpr (route == Route::flipped) return flipped([&] { return contact(b, a, margin); });
+    else if constexpr (route == Route::flipped)
+        return flipped([&]() GRAZE_DETAIL_LAMBDA { return contact(b, a, margin); });
     else if constexpr (route == Route::kernel) return kernel(a, b, margin);
     else if constexpr (route == Route::boxes) return kernel(as_obb(a), as_obb(b), margin);
     else if constexpr (route == Route::polygons) return polygon_kernel(a, b, margin);

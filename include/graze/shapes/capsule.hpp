@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/core/packed.hpp>
 #include <graze/shapes/shape.hpp>
 
 namespace graze {
@@ -26,7 +27,13 @@ struct detail::Traits<Capsule<D, T>> : PlainTraits<D, T> {
         return is_finite(component_sum(s.a + s.b) + s.radius) && s.radius >= 0;
     }
     GRAZE_DETAIL_INLINE static S placed(const S& s, const Pose<D, T>& pose) {
-        return {pose * s.a, pose * s.b, s.radius};
+        if constexpr (D == 2) {
+            return {pose * s.a, pose * s.b, s.radius};
+        } else {
+            const PackedRotation<T> turn(pose.rotation);
+            const Packed<T> shift = pack(pose.position);
+            return {unpack(turn * pack(s.a) + shift), unpack(turn * pack(s.b) + shift), s.radius};
+        }
     }
     GRAZE_DETAIL_INLINE static Aabb<D, T> bounds(const S& s) {
         return {lesser(s.a, s.b) - s.radius, greater(s.a, s.b) + s.radius};

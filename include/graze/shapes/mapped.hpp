@@ -68,7 +68,7 @@ struct Mapped {
         }
     }
 
-    /// Of the core. `direction` has a length of about 1.
+    /// Of the core. `direction` need not be unit, but its length must be far from the limits of a float.
     [[nodiscard]] GRAZE_DETAIL_INLINE Support<D> support(const Wide<D>& direction) const {
         if (source == Source::segment) {
             const double along = inner(linear.column[0], direction);
@@ -116,7 +116,7 @@ private:
         if (source == Source::ball) return unit_or(local, Wide<D>(0));
         if constexpr (D == 3) {
             if (source != Source::custom) {
-                const double across = std::sqrt(local.x * local.x + local.y * local.y);
+                const double across = root(local.x * local.x + local.y * local.y);
                 const double scale = across > smallest<float> ? 1 / across : 0;
                 const Wide<3> rim(local.x * scale, local.y * scale, 0);
                 if (source == Source::cylinder) return {rim.x, rim.y, std::copysign(1.0, local.z)};

@@ -56,7 +56,12 @@ struct Registers<double, 4> {
     GRAZE_DETAIL_INLINE static V splat(T x) { return _mm256_set1_pd(x); }
     GRAZE_DETAIL_INLINE static V load(const T* p) { return _mm256_loadu_pd(p); }
     GRAZE_DETAIL_INLINE static void store(T* p, V a) { _mm256_storeu_pd(p, a); }
+    GRAZE_DETAIL_INLINE static V of(T a, T b, T c, T d) { return _mm256_setr_pd(a, b, c, d); }
     GRAZE_DETAIL_INLINE static T first(V a) { return _mm256_cvtsd_f64(a); }
+    template <int Order>
+    GRAZE_DETAIL_INLINE static V shuffle(V a) {
+        return _mm256_permute4x64_pd(a, Order);
+    }
     GRAZE_DETAIL_INLINE static V add(V a, V b) { return _mm256_add_pd(a, b); }
     GRAZE_DETAIL_INLINE static V subtract(V a, V b) { return _mm256_sub_pd(a, b); }
     GRAZE_DETAIL_INLINE static V multiply(V a, V b) { return _mm256_mul_pd(a, b); }

@@ -18,7 +18,12 @@ struct Registers<float, 4> {
     GRAZE_DETAIL_INLINE static V splat(T x) { return _mm_set1_ps(x); }
     GRAZE_DETAIL_INLINE static V load(const T* p) { return _mm_loadu_ps(p); }
     GRAZE_DETAIL_INLINE static void store(T* p, V a) { _mm_storeu_ps(p, a); }
+    GRAZE_DETAIL_INLINE static V of(T a, T b, T c, T d) { return _mm_setr_ps(a, b, c, d); }
     GRAZE_DETAIL_INLINE static T first(V a) { return _mm_cvtss_f32(a); }
+    template <int Order>
+    GRAZE_DETAIL_INLINE static V shuffle(V a) {
+        return _mm_shuffle_ps(a, a, Order);
+    }
     GRAZE_DETAIL_INLINE static V add(V a, V b) { return _mm_add_ps(a, b); }
     GRAZE_DETAIL_INLINE static V subtract(V a, V b) { return _mm_sub_ps(a, b); }
     GRAZE_DETAIL_INLINE static V multiply(V a, V b) { return _mm_mul_ps(a, b); }
