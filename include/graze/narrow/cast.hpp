@@ -42,7 +42,9 @@ template <int D, class T>
     const Corner<D> first = shapes.support(out.normal);
     if (!advance(first, Wide<D>(out.normal), moved)) return false;
     simplex.start(first, target);
-    for (int step = 0; step < gjk_step_limit && simplex.distance - radius > accuracy; ++step) {
+    for (int step = 0; step < gjk_step_limit; ++step) {
+        // A path that is tangent to a curved surface only ever halves its distance, so it is asked for less.
+        if (simplex.distance - radius <= (step < gjk_step_limit / 3 ? accuracy : 8 * accuracy)) break;
         const Corner<D> w = shapes.support(simplex.heading);
         const double before = out.t;
         if (!advance(w, simplex.direction, moved)) return false;

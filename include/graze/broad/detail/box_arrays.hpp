@@ -1,7 +1,7 @@
 #pragma once
 
-#include <graze/broad/detail/buffer.hpp>
 #include <graze/core/aabb.hpp>
+#include <graze/core/buffer.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -51,6 +51,11 @@ public:
     [[nodiscard]] GRAZE_DETAIL_INLINE BoxSides<D, T> sides() const { return {sides_.data(), stride_}; }
     [[nodiscard]] GRAZE_DETAIL_INLINE const std::uint32_t* ids() const { return ids_.data(); }
     [[nodiscard]] GRAZE_DETAIL_INLINE Aabb<D, T> operator[](std::size_t i) const { return sides()[i]; }
+
+    /// Whether box `i` is `box`. A box that moves at all mostly fails the first test, so the branch is predictable.
+    [[nodiscard]] GRAZE_DETAIL_INLINE bool holds(std::size_t i, const Aabb<D, T>& box) const {
+        return sides_[i] == box.min.x && (*this)[i] == box;
+    }
 
     void clear() { ids_.clear(); }
 

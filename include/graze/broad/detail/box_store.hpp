@@ -13,7 +13,7 @@ public:
 
     [[nodiscard]] const BoxArrays<D, T>& boxes() const { return boxes_; }
 
-    /// Each id that was inserted, moved or removed, once.
+    /// Each id that was inserted, moved or removed, once. A move to the same box does not count.
     [[nodiscard]] const Buffer<std::uint32_t>& changed() const { return changed_; }
 
     [[nodiscard]] GRAZE_DETAIL_INLINE bool contains(std::uint32_t id) const {
@@ -38,6 +38,7 @@ public:
 
     GRAZE_DETAIL_INLINE bool move(std::uint32_t id, const Aabb<D, T>& box) {
         if (!contains(id)) return false;
+        if (boxes_.holds(position(id), box)) return true;
         boxes_.set(position(id), box);
         note_change(id);
         return true;

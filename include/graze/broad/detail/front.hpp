@@ -1,8 +1,9 @@
 #pragma once
 
 #include <graze/broad/broad_phase.hpp>
+#include <graze/broad/detail/backlog.hpp>
 #include <graze/broad/detail/box_store.hpp>
-#include <graze/broad/detail/pair_sink.hpp>
+#include <graze/broad/detail/pair_shelf.hpp>
 #include <graze/broad/detail/probes.hpp>
 #include <graze/core/callback.hpp>
 
@@ -16,11 +17,11 @@ using CellVisitor = CallRef<bool(const Aabb<D, T>&, int)>;
 ///
 /// Pairs come in chunks that share no state, so they can run on any threads; in ascending order they give the one
 /// order of pairs. The searches return false if they were stopped.
+///
+/// It is made by `build(boxes)`, or by `refresh(store, workers)` if it can use threads or a list of what has changed.
 template <class I, int D, class T>
-concept BoxIndex = requires(I& index, const I& built, const BoxArrays<D, T>& boxes, std::uint32_t chunk, PairSink& sink,
-                            const Aabb<D, T>& box, BoxVisitor on_box, RayProbe<D, T>& ray, RayVisitor<T> on_ray,
-                            CellVisitor<D, T> on_cell) {
-    index.build(boxes);
+concept BoxIndex = requires(I& index, const I& built, std::uint32_t chunk, PairSink& sink, const Aabb<D, T>& box,
+                            BoxVisitor on_box, RayProbe<D, T>& ray, RayVisitor<T> on_ray, CellVisitor<D, T> on_cell) {
     index.clear();
     { built.chunk_count() } -> std::same_as<std::uint32_t>;
     built.find_pairs(chunk, sink);
@@ -39,18 +40,28 @@ class BroadFront {
 
 public:
     /// False if `id` is present, or not below `broad_phase_id_limit`. Memory grows with the greatest id.
-    bool insert(std::uint32_t id, const Aabb<D, T>& box) { return store_.insert(id, box); }
+    bool insert(std::uint32_t id, const Aabb<D, T>& box) {
+        keep_up();
+        return store_.insert(id, box);
+    }
 
     /// False if `id` is absent.
-    GRAZE_DETAIL_INLINE bool move(std::uint32_t id, const Aabb<D, T>& box) { return store_.move(id, box); }
+    GRAZE_DETAIL_INLINE bool move(std::uint32_t id, const Aabb<D, T>& box) {
+        keep_up();
+        return store_.move(id, box);
+    }
 
     /// False if `id` is absent.
-    bool remove(std::uint32_t id) { return store_.remove(id); }
+    bool remove(std::uint32_t id) {
+        keep_up();
+        return store_.remove(id);
+    }
 
     /// Keeps the memory and the hints.
     void clear() {
         store_.clear();
         index_.clear();
+        backlog_.clear();
     }
 
     /// Inert boxes count.
@@ -60,17 +71,19 @@ public:
     /// Makes searches fast again after changes. Free while fewer than the square root of `size()` boxes have changed.
     void update() {
         // Checking that many boxes in each search costs about what their share of a rebuild would.
-        if (squared(std::uint64_t{store_.changed().size()}) >= size()) rebuild();
+        if (squared(std::uint64_t{store_.changed().size()}) >= size()) rebuild({});
     }
 
     /// Updates, then calls `fn(i, j)` once for each pair of overlapping boxes, with i < j.
     template <Callback<std::uint32_t, std::uint32_t> F>
     void for_each_pair(F&& fn) {
-        find_pairs([&](const IdPair* pairs, std::size_t count) {
-            for (std::size_t i = 0; i < count; ++i)
-                if (!notify(fn, std::uint32_t{pairs[i].low}, std::uint32_t{pairs[i].high})) return false;
-            return true;
-        });
+        report_pairs(fn, {});
+    }
+
+    /// The same pairs in the same order, found on the executor's threads. `fn` runs on the calling thread.
+    template <Callback<std::uint32_t, std::uint32_t> F, Executor E>
+    void for_each_pair(F&& fn, E&& executor) {
+        report_pairs(fn, Workers(executor));
     }
 
     /// Calls `fn(id)` once for each box that overlaps `box`, whether or not `update()` has run.
@@ -105,10 +118,12 @@ public:
 protected:
     template <class... Hints>
     explicit BroadFront(std::pmr::memory_resource* memory, const Hints&... hints)
-        : store_(memory), index_(memory, hints...) {}
+        : store_(memory), index_(memory, hints...), shelf_(memory) {}
 
     BroadFront(const BroadFront&) = default;
-    BroadFront(BroadFront&& other) noexcept : store_(std::move(other.store_)), index_(std::move(other.index_)) {
+    BroadFront(BroadFront&& other) noexcept
+        : store_(std::move(other.store_)), index_(std::move(other.index_)), shelf_(other.shelf_),
+          backlog_(other.backlog_) {
         other.clear();
     }
     ~BroadFront() = default;
@@ -119,22 +134,45 @@ protected:
         if (this == &other) return *this;
         store_ = std::move(other.store_);
         index_ = std::move(other.index_);
+        backlog_ = other.backlog_;
         other.clear();
         return *this;
     }
 
 private:
-    void rebuild() {
-        if (store_.changed().size() == 0) return;
-        index_.build(store_.boxes());
+    /// A rebuild costs about as much as testing each box this many times.
+    static constexpr std::uint64_t tests_per_rebuild = 8;
+
+    GRAZE_DETAIL_INLINE void keep_up() {
+        if (backlog_.tests() > tests_per_rebuild * size()) [[unlikely]]
+            rebuild({});
+    }
+
+    GRAZE_DETAIL_OUTLINE void rebuild(const Workers& workers) {
+        backlog_.clear();
+        if constexpr (requires { index_.refresh(store_, workers); }) index_.refresh(store_, workers);
+        else if (store_.changed().size() != 0) index_.build(store_.boxes());
         store_.settle();
     }
 
-    GRAZE_DETAIL_OUTLINE void find_pairs(PairSink::Consumer consume) {
-        rebuild();
+    template <class F>
+    void report_pairs(F& fn, const Workers& workers) {
+        const auto consume = [&](const IdPair* pairs, std::size_t count) {
+            for (std::size_t i = 0; i < count; ++i)
+                if (!notify(fn, std::uint32_t{pairs[i].low}, std::uint32_t{pairs[i].high})) return false;
+            return true;
+        };
+        find_pairs(consume, workers);
+    }
+
+    GRAZE_DETAIL_OUTLINE void find_pairs(PairSink::Consumer consume, const Workers& workers) {
+        rebuild(workers);
         PairSink sink(consume);
         const std::uint32_t chunks = index_.chunk_count();
-        for (std::uint32_t chunk = 0; chunk < chunks && !sink.stopped(); ++chunk) index_.find_pairs(chunk, sink);
+        const auto find = [&](std::uint32_t chunk, PairSink& to) { index_.find_pairs(chunk, to); };
+        if (workers.are_parallel()) shelf_.run(chunks, size(), workers, find, sink);
+        else
+            for (std::uint32_t chunk = 0; chunk < chunks && !sink.stopped(); ++chunk) find(chunk, sink);
         sink.flush();
     }
 
@@ -158,6 +196,7 @@ private:
     void scan_changed(const Probe& probe, const F& visit) const {
         const BoxArrays<D, T>& boxes = store_.boxes();
         const Buffer<std::uint32_t>& changed = store_.changed();
+        backlog_.add(lesser<std::size_t>(changed.size(), boxes.size() / box_lanes));
         if (changed.size() > boxes.size() / box_lanes) {
             scan(probe, boxes.sides(), 0, boxes.size(), [&](std::uint32_t i) {
                 return !store_.has_changed(boxes.ids()[i]) || !is_ordered(boxes[i]) || visit(boxes.ids()[i]);
@@ -183,6 +222,8 @@ private:
 
     BoxStore<D, T> store_;
     Index index_;
+    PairShelf shelf_;
+    Backlog backlog_;
 };
 
 } // namespace graze::detail

@@ -25,6 +25,12 @@ public:
         if (count_ == batch_size) flush();
     }
 
+    /// Hands on ready pairs with no copy.
+    void add_all(const IdPair* pairs, std::size_t count) {
+        flush();
+        if (count != 0 && !stopped_) stopped_ = !consume_(pairs, count);
+    }
+
     void flush() {
         if (count_ != 0 && !stopped_) stopped_ = !consume_(pairs_, count_);
         count_ = 0;

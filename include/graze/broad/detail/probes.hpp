@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/broad/detail/box_arrays.hpp>
-#include <graze/broad/detail/call_ref.hpp>
+#include <graze/core/call_ref.hpp>
 #include <graze/core/ray.hpp>
 #include <graze/core/simd.hpp>
 
