@@ -24,14 +24,17 @@ echo "lint: format"
 echo "lint: the library's headers, all at once"
 "${check[@]}" --header-filter='include/graze/' "$root/build/lint/header_check/all_headers.cpp" || status=1
 
-# A peer's sources are in the compilation database only where that peer is installed.
+# A peer's sources, and the example on oneTBB, are in the compilation database only where that library is installed.
 can_compile() {
-    [[ $1 != *bench/peers/*/*.cpp ]] || grep -Fq "/bench/peers/${1##*bench/peers/}" "$root/build/lint/compile_commands.json"
+    case $1 in
+    *bench/peers/*/*.cpp) grep -Fq "/bench/peers/${1##*bench/peers/}" "$root/build/lint/compile_commands.json" ;;
+    *one_tbb.cpp) grep -Fq /one_tbb.cpp "$root/build/lint/compile_commands.json" ;;
+    esac
 }
 
 echo "lint: sources, and the headers beside them"
 for file in "${files[@]}"; do
-    if can_compile "$file"; then echo "$file"; else echo "lint: skipping $file: its peer is not installed" >&2; fi
+    if can_compile "$file"; then echo "$file"; else echo "lint: skipping $file: its library is not installed" >&2; fi
 done | sed -n '\|tests/package/|d; /\.cpp$/p' | tr '\n' '\0' |
     xargs -0 -r -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-2}" \
         "${check[@]}" --header-filter='.*' --exclude-header-filter='include/graze/' || status=1

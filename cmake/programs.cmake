@@ -8,8 +8,10 @@ option(GRAZE_NATIVE "Compile the demo and the benchmarks for this machine's proc
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+find_package(Threads REQUIRED)
+
 add_library(graze_strict INTERFACE)
-target_link_libraries(graze_strict INTERFACE graze::graze)
+target_link_libraries(graze_strict INTERFACE graze::graze Threads::Threads)
 if(MSVC)
     target_compile_options(graze_strict INTERFACE /W4 /permissive- /bigobj $<$<BOOL:${GRAZE_WARNINGS_AS_ERRORS}>:/WX>)
 else()

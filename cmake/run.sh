@@ -71,13 +71,13 @@ peers)
     exec "$root/build/bench/bin/peers" "$@"
     ;;
 lint)
-    need catch2 libbenchmark-dev libtinyobjloader-dev clang-format-19 clang-tidy-19
+    need catch2 libbenchmark-dev libtinyobjloader-dev libtbb-dev clang-format-19 clang-tidy-19
     build lint
     exec "$root/cmake/lint.sh" "$@"
     ;;
 example)
     grep -Fqx -- "${1:-}" <<<"$(examples)" || fail "no example is named '${1:-}'; there are: $(examples | xargs)"
-    need
+    if [[ $1 == one_tbb ]]; then need libtbb-dev; else need; fi
     build examples --target "graze_example_$1"
     exec "$root/build/examples/bin/$1" "${@:2}"
     ;;
