@@ -1,6 +1,7 @@
 #pragma once
 
 #include <graze/broad/brute_force.hpp>
+#include <graze/broad/bvh.hpp>
 #include <graze/broad/orthtree.hpp>
 #include <graze/broad/uniform_grid.hpp>
 
@@ -15,6 +16,7 @@ void for_each_strategy(Visit&& visit) {
     visit(std::type_identity<graze::BruteForce<D>>{}, "BruteForce");
     visit(std::type_identity<graze::UniformGrid<D>>{}, "UniformGrid");
     visit(std::type_identity<graze::Orthtree<D>>{}, D == 2 ? "Quadtree" : "Octree");
+    visit(std::type_identity<graze::Bvh<D>>{}, "Bvh");
 }
 
 } // namespace support

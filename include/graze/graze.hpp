@@ -11,6 +11,7 @@
 
 #include <graze/broad/broad_phase.hpp>
 #include <graze/broad/brute_force.hpp>
+#include <graze/broad/bvh.hpp>
 #include <graze/broad/orthtree.hpp>
 #include <graze/broad/uniform_grid.hpp>
 

@@ -142,6 +142,42 @@ private:
     Ray<D, T> ray_;
 };
 
+/// The nodes of a tree that a ray has yet to enter. Of those pushed together the nearest comes off first, so that a
+/// shortened ray skips the most.
+template <Scalar T, std::size_t Capacity>
+class RayStack {
+public:
+    /// Pushes node `first + i`, which the ray enters at `entries[i]`, for each bit i of `mask`.
+    GRAZE_DETAIL_INLINE void push(unsigned mask, std::uint32_t first, const T* entries) {
+        const std::size_t bottom = size_;
+        for (; mask != 0; mask &= mask - 1) {
+            const T entry = entries[lowest_lane(mask)];
+            std::size_t i = size_++;
+            for (; i > bottom && entries_[i - 1] < entry; --i) {
+                entries_[i] = entries_[i - 1];
+                nodes_[i] = nodes_[i - 1];
+            }
+            entries_[i] = entry;
+            nodes_[i] = first + lowest_lane(mask);
+        }
+    }
+
+    /// Takes off the next node that the ray still reaches. False if there is none.
+    template <int D>
+    GRAZE_DETAIL_INLINE bool pop(const RayProbe<D, T>& probe, std::uint32_t& node) {
+        while (size_ != 0) {
+            node = nodes_[--size_];
+            if (probe.reaches(entries_[size_])) return true;
+        }
+        return false;
+    }
+
+private:
+    std::size_t size_ = 0;
+    T entries_[Capacity];
+    std::uint32_t nodes_[Capacity];
+};
+
 /// Calls `visit(position)` for each box in [begin, end) that the probe meets, until it returns false.
 template <int D, Scalar T, std::predicate<std::uint32_t> F>
 GRAZE_DETAIL_INLINE bool scan(const BoxProbe<D, T>& probe, BoxSides<D, T> sides, std::uint32_t begin, std::uint32_t end,

@@ -58,36 +58,22 @@ public:
         });
     }
 
-    /// Nearer cells first, so that a shortened ray skips the most.
     bool raycast(RayProbe<D, T>& probe, RayVisitor<T> visit) const {
         if (nodes_.size() == 0) return true;
-        struct Pending {
-            std::uint32_t node, child;
-            T entry;
-        };
-        Pending stack[stack_size];
-        std::size_t top = 0;
+        RayStack<T, stack_size> stack;
         const auto open = [&](std::uint32_t index) {
             T entries[width];
-            const std::size_t bottom = top;
-            unsigned mask = probe.template test<int{width}>(nodes_[index].sides(), 0, entries) & nodes_[index].occupied;
-            for (; mask != 0; mask &= mask - 1) {
-                const Pending next{index, lowest_lane(mask), entries[lowest_lane(mask)]};
-                std::size_t i = top++;
-                for (; i > bottom && stack[i - 1].entry < next.entry; --i) stack[i] = stack[i - 1];
-                stack[i] = next;
-            }
+            const unsigned mask = probe.template test<int{width}>(nodes_[index].sides(), 0, entries);
+            stack.push(mask & nodes_[index].occupied, index * width, entries);
         };
         const auto report = [&](std::uint32_t i) { return probe.report(boxes_.ids()[i], visit); };
 
         open(0);
-        while (top != 0) {
-            const Pending next = stack[--top];
-            if (!probe.reaches(next.entry)) continue;
-            const Node& node = nodes_[next.node];
-            if (node.children[next.child] != 0) open(node.children[next.child]);
-            else if (!scan(probe, boxes_.sides(), node.starts[next.child], node.starts[next.child + 1], report))
-                return false;
+        for (std::uint32_t next = 0; stack.pop(probe, next);) {
+            const Node& node = nodes_[next / width];
+            const std::uint32_t child = next % width;
+            if (node.children[child] != 0) open(node.children[child]);
+            else if (!scan(probe, boxes_.sides(), node.starts[child], node.starts[child + 1], report)) return false;
         }
         return true;
     }

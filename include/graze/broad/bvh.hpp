@@ -1,0 +1,21 @@
+#pragma once
+
+#include <graze/broad/detail/bvh_index.hpp>
+#include <graze/broad/detail/front.hpp>
+
+namespace graze {
+
+/// A `BroadPhase` that is a bounding volume hierarchy with eight children to a node. Best where sizes vary widely, and
+/// for many queries and rays.
+///
+/// It is built afresh whenever it absorbs changes, so its quality does not depend on how the boxes have moved.
+template <int D, Scalar T = float>
+class Bvh : public detail::BroadFront<D, T, detail::BvhIndex<D, T>> {
+public:
+    Bvh() : Bvh(nullptr) {}
+
+    /// `memory` must outlive this and its copies. Null means the default resource.
+    explicit Bvh(std::pmr::memory_resource* memory) : Bvh::BroadFront(memory) {}
+};
+
+} // namespace graze
