@@ -12,7 +12,9 @@
 #include <graze/broad/broad_phase.hpp>
 #include <graze/broad/brute_force.hpp>
 #include <graze/broad/bvh.hpp>
+#include <graze/broad/default_broad_phase.hpp>
 #include <graze/broad/orthtree.hpp>
+#include <graze/broad/sweep_and_prune.hpp>
 #include <graze/broad/uniform_grid.hpp>
 
 #include <graze/shapes/any_shape.hpp>

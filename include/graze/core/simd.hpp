@@ -131,5 +131,23 @@ private:
     }
 };
 
+/// Copies number k of the four at `from(j)` to number j of the four at `to(k)`, for j and k below 4.
+template <class T, class From, class To>
+GRAZE_DETAIL_INLINE void transpose_four(From from, To to) {
+    using R = Registers<T, 4>;
+    if constexpr (requires(typename R::V v) { R::zip_low(v, v); }) {
+        const typename R::V rows[4] = {R::load(from(0)), R::load(from(1)), R::load(from(2)), R::load(from(3))};
+        const typename R::V low[2] = {R::zip_low(rows[0], rows[2]), R::zip_low(rows[1], rows[3])};
+        const typename R::V high[2] = {R::zip_high(rows[0], rows[2]), R::zip_high(rows[1], rows[3])};
+        R::store(to(0), R::zip_low(low[0], low[1]));
+        R::store(to(1), R::zip_high(low[0], low[1]));
+        R::store(to(2), R::zip_low(high[0], high[1]));
+        R::store(to(3), R::zip_high(high[0], high[1]));
+    } else {
+        for (int j = 0; j < 4; ++j)
+            for (int k = 0; k < 4; ++k) to(k)[j] = from(j)[k];
+    }
+}
+
 GRAZE_DETAIL_END_ISA
 } // namespace graze::detail

@@ -20,6 +20,9 @@ public:
         return id < places_.size() && position(id) != absent;
     }
 
+    /// Above every id that was inserted since the last `clear()`.
+    [[nodiscard]] std::size_t id_end() const { return places_.size(); }
+
     /// `id` must have been inserted since the last `clear()`.
     [[nodiscard]] bool has_changed(std::uint32_t id) const { return (places_[id] & changed_flag) != 0; }
 

@@ -19,6 +19,8 @@ struct Registers<float, 4> {
     GRAZE_DETAIL_INLINE static V load(const T* p) { return vld1q_f32(p); }
     GRAZE_DETAIL_INLINE static void store(T* p, V a) { vst1q_f32(p, a); }
     GRAZE_DETAIL_INLINE static T first(V a) { return vgetq_lane_f32(a, 0); }
+    GRAZE_DETAIL_INLINE static V zip_low(V a, V b) { return vzip1q_f32(a, b); }
+    GRAZE_DETAIL_INLINE static V zip_high(V a, V b) { return vzip2q_f32(a, b); }
     GRAZE_DETAIL_INLINE static V add(V a, V b) { return vaddq_f32(a, b); }
     GRAZE_DETAIL_INLINE static V subtract(V a, V b) { return vsubq_f32(a, b); }
     GRAZE_DETAIL_INLINE static V multiply(V a, V b) { return vmulq_f32(a, b); }

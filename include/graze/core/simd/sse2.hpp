@@ -19,6 +19,8 @@ struct Registers<float, 4> {
     GRAZE_DETAIL_INLINE static V load(const T* p) { return _mm_loadu_ps(p); }
     GRAZE_DETAIL_INLINE static void store(T* p, V a) { _mm_storeu_ps(p, a); }
     GRAZE_DETAIL_INLINE static V of(T a, T b, T c, T d) { return _mm_setr_ps(a, b, c, d); }
+    GRAZE_DETAIL_INLINE static V zip_low(V a, V b) { return _mm_unpacklo_ps(a, b); }
+    GRAZE_DETAIL_INLINE static V zip_high(V a, V b) { return _mm_unpackhi_ps(a, b); }
     GRAZE_DETAIL_INLINE static T first(V a) { return _mm_cvtss_f32(a); }
     template <int Order>
     GRAZE_DETAIL_INLINE static V shuffle(V a) {

@@ -1,0 +1,218 @@
+#pragma once
+
+#include <graze/broad/detail/bvh_index.hpp>
+#include <graze/broad/detail/sweep_index.hpp>
+#include <graze/broad/detail/watch.hpp>
+
+namespace graze::detail {
+
+/// A `BoxIndex` that sweeps all boxes while many move. While few do, it is split: those that rest wait in a tree with
+/// their pairs kept, and only the movers are swept and tested against the tree.
+///
+/// A resting box that changes becomes a mover at once. Movers that have come to rest go back in batches, when they have
+/// cost about as much as a new tree would.
+template <int D, Scalar T>
+class AdaptiveIndex {
+public:
+    explicit AdaptiveIndex(std::pmr::memory_resource* memory)
+        : sweep_(memory), tree_(memory), resting_(memory), resting_pairs_(memory), roles_(memory), movers_(memory),
+          states_(memory) {}
+
+    void clear() {
+        sweep_.clear();
+        is_split_ = false;
+        calm_ = 0;
+        patience_ = least_patience;
+    }
+
+    void refresh(const BoxStore<D, T>& store, const Workers& workers) {
+        ++clock_;
+        const std::size_t count = store.boxes().size();
+        bool stale = store.changed().size() != 0;
+        if (is_split_) {
+            is_split_ = store.changed().size() <= count / 3;
+            if (is_split_) absorb(store);
+            is_split_ = is_split_ && movers_.size() <= count / 3;
+            if (is_split_ && idle_cost_ > 3 * count) {
+                split(store);
+                stale = true;
+            }
+            // A split that did not last was wasted, so the next one waits longer.
+            if (!is_split_) patience_ = clock_ - split_at_ < 32 ? lesser(patience_ * 4, 1024U) : least_patience;
+            stale |= !is_split_;
+        } else {
+            calm_ = store.changed().size() <= count / 5 && count >= 64 ? calm_ + 1 : 0;
+            if (calm_ >= patience_) {
+                calm_ = 0;
+                movers_.clear();
+                states_.clear();
+                split_at_ = clock_;
+                split(store);
+                if (!is_split_) patience_ = lesser(patience_ * 4, 1024U);
+                stale = true;
+            }
+        }
+        if (stale) sweep_.build(is_split_ ? movers_ : store.boxes(), workers);
+    }
+
+    [[nodiscard]] std::uint32_t chunk_count() const {
+        return sweep_.chunk_count() + (is_split_ ? 1 + chunks_for(movers_.size(), movers_a_chunk) : 0);
+    }
+
+    void find_pairs(std::uint32_t chunk, PairSink& sink) const {
+        if (chunk < sweep_.chunk_count()) return sweep_.find_pairs(chunk, sink);
+        chunk -= sweep_.chunk_count();
+        if (chunk == 0) return sink.add_all(resting_pairs_.data(), resting_pairs_.size());
+        const auto search = [&](const Aabb<D, T>& box, const auto& visit) {
+            tree_.query(box, [&](std::uint32_t id) { return visit(id, 0); });
+        };
+        for (std::uint32_t i = (chunk - 1) * movers_a_chunk; i < lesser(chunk * movers_a_chunk, movers_.size()); ++i) {
+            states_[i].watch.for_each_met(movers_[i], search, [&](std::uint32_t id) {
+                if (rests(id)) sink.add(movers_.ids()[i], id);
+            });
+        }
+    }
+
+    bool query(const Aabb<D, T>& box, BoxVisitor visit) const {
+        return (!is_split_ || tree_.query(box, [&](std::uint32_t id) { return !rests(id) || visit(id); })) &&
+               sweep_.query(box, visit);
+    }
+
+    bool raycast(RayProbe<D, T>& probe, RayVisitor<T> visit) const {
+        return (!is_split_ ||
+                tree_.raycast(probe, [&](std::uint32_t id, T t) { return rests(id) ? visit(id, t) : t; })) &&
+               sweep_.raycast(probe, visit);
+    }
+
+    bool list_cells(CellVisitor<D, T> visit) const {
+        return (!is_split_ || tree_.list_cells(visit)) && sweep_.list_cells(visit);
+    }
+
+private:
+    /// An id's role is one of these, or its place among the movers.
+    static constexpr std::uint32_t absent = ~0U;
+    static constexpr std::uint32_t resting = ~1U;
+
+    static constexpr std::uint32_t least_patience = 2;
+    static constexpr std::uint32_t idle_after = 8;
+    static constexpr std::uint32_t movers_a_chunk = 2048;
+    /// A heap of boxes can have quadratically many pairs, and those are not kept.
+    static constexpr std::size_t most_pairs_a_box = 16;
+
+    struct MoverState {
+        Watch<D, T> watch;
+        std::uint32_t moved_at;
+    };
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE bool rests(std::uint32_t id) const { return roles_[id] == resting; }
+    [[nodiscard]] bool is_idle(std::uint32_t mover) const { return clock_ - states_[mover].moved_at > idle_after; }
+
+    GRAZE_DETAIL_INLINE void follow(const BoxStore<D, T>& store, std::uint32_t mover, const Aabb<D, T>& now) {
+        states_[mover].watch.follow(movers_[mover], now, [&](const Aabb<D, T>& reach, const auto& visit) {
+            tree_.query(reach, [&](std::uint32_t id) {
+                return !rests(id) || store.has_changed(id) || visit(id, [&] { return store.box_of(id); });
+            });
+        });
+        movers_.set(mover, now);
+    }
+
+    void add_mover(std::uint32_t id, const Aabb<D, T>& box) {
+        roles_[id] = movers_.size();
+        movers_.push_back(id, box);
+        states_.push_back({{}, clock_});
+    }
+
+    void remove_mover(std::uint32_t mover) {
+        const std::uint32_t id = movers_.ids()[mover];
+        roles_[movers_.ids()[movers_.size() - 1]] = mover;
+        roles_[id] = absent;
+        movers_.erase(mover);
+        states_[mover] = states_[states_.size() - 1];
+        states_.resize(states_.size() - 1);
+    }
+
+    void absorb(const BoxStore<D, T>& store) {
+        while (roles_.size() < store.id_end()) roles_.push_back(absent);
+        bool woke = false;
+        for (const std::uint32_t id : store.changed()) {
+            if (roles_[id] >= resting || !store.contains(id)) [[unlikely]] {
+                woke |= rests(id);
+                if (roles_[id] < resting) remove_mover(roles_[id]);
+                roles_[id] = absent;
+                if (!store.contains(id)) continue;
+                add_mover(id, store.box_of(id));
+            }
+            states_[roles_[id]].moved_at = clock_;
+            follow(store, roles_[id], store.box_of(id));
+        }
+        if (woke) {
+            std::size_t kept = 0;
+            for (const IdPair pair : resting_pairs_) {
+                resting_pairs_[kept] = pair;
+                kept += static_cast<std::size_t>(rests(pair.low) && rests(pair.high));
+            }
+            resting_pairs_.resize(kept);
+        }
+        if (clock_ % idle_after == 0) {
+            for (std::uint32_t i = 0; i < movers_.size(); ++i) idle_cost_ += is_idle(i) ? idle_after : 0;
+        }
+    }
+
+    /// Puts every box to rest, except those that have just changed and the movers that are not idle.
+    void split(const BoxStore<D, T>& store) {
+        const BoxArrays<D, T>& boxes = store.boxes();
+        for (std::uint32_t i = movers_.size(); i-- > 0;)
+            if (is_idle(i)) remove_mover(i);
+        roles_.clear();
+        while (roles_.size() < store.id_end()) roles_.push_back(absent);
+        for (std::uint32_t i = 0; i < movers_.size(); ++i) roles_[movers_.ids()[i]] = i;
+        const std::size_t room = 2 * greater<std::size_t>(movers_.size(), store.changed().size()) + 16;
+        movers_.reserve(room);
+        states_.reserve(room);
+        resting_.clear();
+        resting_.reserve(boxes.size());
+        for (std::uint32_t i = 0; i < boxes.size(); ++i) {
+            const std::uint32_t id = boxes.ids()[i];
+            if (roles_[id] != absent) continue;
+            if (store.has_changed(id)) {
+                add_mover(id, boxes[i]);
+            } else {
+                roles_[id] = resting;
+                resting_.push_back(id, boxes[i]);
+            }
+        }
+        tree_.build(resting_);
+
+        resting_pairs_.clear();
+        const auto keep = [&](const IdPair* pairs, std::size_t count) {
+            for (std::size_t i = 0; i < count; ++i) resting_pairs_.push_back(pairs[i]);
+            return resting_pairs_.size() <= most_pairs_a_box * boxes.size();
+        };
+        PairSink sink(keep);
+        for (std::uint32_t chunk = 0; chunk < tree_.chunk_count() && !sink.stopped(); ++chunk)
+            tree_.find_pairs(chunk, sink);
+        sink.flush();
+        is_split_ = !sink.stopped();
+        idle_cost_ = 0;
+        for (std::uint32_t i = 0; is_split_ && i < movers_.size(); ++i) {
+            states_[i].watch.forget();
+            follow(store, i, movers_[i]);
+        }
+    }
+
+    SweepIndex<D, T> sweep_; ///< Of the movers if split, and else of all.
+    BvhIndex<D, T> tree_;    ///< Of the boxes that rested at the last split; `roles_` says which still do.
+    BoxArrays<D, T> resting_;
+    Buffer<IdPair> resting_pairs_;
+    Buffer<std::uint32_t> roles_; ///< By id.
+    BoxArrays<D, T> movers_;
+    Buffer<MoverState> states_;
+    bool is_split_ = false;
+    std::uint32_t clock_ = 0; ///< Counts refreshes.
+    std::uint32_t split_at_ = 0;
+    std::uint32_t calm_ = 0;                  ///< Refreshes in a row in which few boxes changed.
+    std::uint32_t patience_ = least_patience; ///< How many of those call for a split.
+    std::size_t idle_cost_ = 0;               ///< Summed over refreshes: the movers that had come to rest.
+};
+
+} // namespace graze::detail

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <graze/broad/detail/cell_size.hpp>
+
+namespace graze::detail {
+
+/// What a sample of the boxes says of them all.
+template <int D, Scalar T>
+struct Survey {
+    Vec<D, T> size{T(0)};   ///< Three boxes in four are no larger.
+    Vec<D, T> low{T(0)};    ///< The least coordinates.
+    Vec<D, T> extent{T(0)}; ///< From `low` to the greatest.
+
+    Survey() = default;
+
+    explicit Survey(const BoxArrays<D, T>& boxes) {
+        T sizes[std::size_t{D}][cell_sample_size]{};
+        auto all = Aabb<D, T>::empty();
+        std::uint32_t count = 0;
+        const std::uint32_t runs = lesser(boxes.size(), cell_sample_size);
+        for (std::uint32_t run = 0; run < runs; ++run) {
+            const std::uint32_t scrambled = (run * 0x9e3779b9U >> 8) % (boxes.size() / runs);
+            const Aabb<D, T> box = boxes[run * boxes.size() / runs + scrambled];
+            if (!is_ordered(box) || !contains(Aabb<D, T>{Vec<D, T>(-limit), Vec<D, T>(limit)}, box)) continue;
+            for (int k = 0; k < D; ++k) sizes[k][count] = box.max[k] - box.min[k];
+            all = merge(all, box);
+            ++count;
+        }
+        if (count == 0) return;
+        for (int k = 0; k < D; ++k) size[k] = ranked(sizes[k], count, count * 3 / 4);
+        low = all.min;
+        extent = all.size();
+    }
+
+    /// Columns take only boxes within this of the origin, so that their arithmetic stays finite.
+    static constexpr T limit = largest<T> / 16;
+};
+
+/// How space is cut into columns that run along the sweep's axis.
+///
+/// The endless columns wrap onto a table, by a linear function with a step of 1 across the first other axis and `step`
+/// across the second. A box may span less than half of the wrap, so two that overlap never meet under two names.
+template <int D, Scalar T>
+struct ColumnPlan {
+    int axis = 0;
+    int across[2] = {1, D - 1};
+    T origin[2] = {};
+    T scale[2] = {};                 ///< Columns to a unit of length; 0 leaves an axis uncut.
+    std::int32_t most_extra[2] = {}; ///< How many columns past its first a box may reach.
+    std::uint32_t step = 1;
+    std::uint32_t mask = 0;
+
+    [[nodiscard]] std::uint32_t column_count() const { return mask + 1; }
+};
+
+/// What a sort found, from which the next plan is made.
+struct ColumnStatistics {
+    double entries = 0;
+    double reach = 0;     ///< Summed over the entries: how many later ones each must be tested against.
+    double company = 0;   ///< Summed over the entries: the length of the column.
+    bool crowded = false; ///< Whether some column would take quadratic time.
+};
+
+/// Chooses the axis and the width of the columns. Narrow ones enter boxes more often, and wide ones test them more.
+template <int D, Scalar T>
+class ColumnPlanner {
+public:
+    /// The kernel tests each entry against this many later ones with no branch.
+    static constexpr int window = D == 2 ? 8 : 10;
+
+    void survey(const BoxArrays<D, T>& boxes) {
+        survey_ = Survey<D, T>(boxes);
+        count_ = boxes.size();
+        const auto room = [&](int k) { return survey_.extent[k] / (survey_.size[k] + survey_.extent[k] * T(1e-4)); };
+        for (int k = 0; k < D; ++k)
+            if (survey_.extent[k] > 0 && !(room(k) <= 2 * room(axis_))) axis_ = k;
+
+        // Feedback widens columns quickly, but cannot tell by how much one is wider than a whole cluster.
+        if (width_ == 0) {
+            const double size = greatest_component(survey_.size);
+            width_ = size > 0 ? lesser(8 * size, widest() / wanted_columns()) : widest() / wanted_columns();
+        }
+        width_ = clamped(width_, narrowest(), widest());
+    }
+
+    /// Returns whether the plan was so far out that it should not be used even once.
+    bool learn(const ColumnStatistics& found) {
+        if (found.entries == 0) return false;
+        // Columns also stay short enough to share among threads and to narrow down a query.
+        const double by_reach = 0.62 * window * found.entries / (found.reach + 1e-9 * found.entries);
+        const double by_length = longest_column() * found.entries / found.company;
+        const ColumnPlan<D, T> now = plan();
+        const double ratio = lesser(by_reach, by_length);
+        const double before = width_;
+        width_ =
+            clamped(width_ * (now.scale[0] != 0 && now.scale[1] != 0 ? root(ratio) : ratio), narrowest(), widest());
+        return width_ > 2.5 * before || width_ < 0.4 * before;
+    }
+
+    [[nodiscard]] ColumnPlan<D, T> plan() const {
+        ColumnPlan<D, T> plan;
+        plan.axis = axis_;
+        double columns[2] = {1, 1};
+        for (int i = 0; i < D - 1; ++i) {
+            const int k = plan.across[i] = (axis_ + 1 + i) % D;
+            const double width = greater(greater(width_, 1.5 * survey_.size[k]), 16 * double{smallest<T>});
+            if (survey_.extent[k] <= 1.5 * width) continue;
+            plan.origin[i] = survey_.low[k];
+            plan.scale[i] = static_cast<T>(1 / width);
+            columns[i] = survey_.extent[k] / width + 1;
+        }
+        const std::uint32_t root_count = 1U << (std::bit_width(count_) * (D == 2 ? 3 : 4) / 6);
+        const std::uint32_t table = clamped(root_count * 4, 16U, 1U << 16);
+        plan.mask = table - 1;
+        if (D == 3 && plan.scale[0] != 0) {
+            const double room = greater(root(static_cast<double>(table)), table / (2 * columns[1] - 1));
+            plan.step = static_cast<std::uint32_t>(lesser(2 * columns[0] + 1, room));
+        }
+        plan.most_extra[0] = lesser(static_cast<std::int32_t>(((D == 2 ? table : plan.step) - 1) / 2), 15);
+        plan.most_extra[1] = lesser(static_cast<std::int32_t>((table / plan.step - 1) / 2), 15);
+        return plan;
+    }
+
+    [[nodiscard]] std::uint32_t surveyed_count() const { return count_; }
+
+private:
+    [[nodiscard]] double longest_column() const { return 64 + (D == 2 ? 12 : 6) * root(static_cast<double>(count_)); }
+    [[nodiscard]] double wanted_columns() const {
+        const double columns = greater(count_ / longest_column(), 1.0);
+        return D == 2 ? columns : root(columns);
+    }
+
+    [[nodiscard]] double widest() const {
+        return greater(survey_.extent[(axis_ + 1) % D], survey_.extent[(axis_ + D - 1) % D]);
+    }
+    [[nodiscard]] double narrowest() const {
+        return greater(1.5 * lesser(survey_.size[(axis_ + 1) % D], survey_.size[(axis_ + D - 1) % D]), 1e-9 * widest());
+    }
+
+    Survey<D, T> survey_;
+    std::uint32_t count_ = 0;
+    int axis_ = 0;
+    double width_ = 0;
+};
+
+} // namespace graze::detail

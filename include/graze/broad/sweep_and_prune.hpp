@@ -1,0 +1,20 @@
+#pragma once
+
+#include <graze/broad/detail/sweep_index.hpp>
+
+namespace graze {
+
+/// A `BroadPhase` that sorts boxes along one axis and sweeps for overlaps. The fastest when most boxes move.
+///
+/// Space is first cut into columns a few boxes wide, each swept alone, so the cost stays linear in a large world. It
+/// chooses the axis and the width by itself. Boxes that span very many columns go to an orthtree beside them.
+template <int D, Scalar T = float>
+class SweepAndPrune : public detail::BroadFront<D, T, detail::SweepIndex<D, T>> {
+public:
+    SweepAndPrune() : SweepAndPrune(nullptr) {}
+
+    /// `memory` must outlive this and its copies. Null means the default resource.
+    explicit SweepAndPrune(std::pmr::memory_resource* memory) : SweepAndPrune::BroadFront(memory) {}
+};
+
+} // namespace graze
