@@ -7,7 +7,8 @@ namespace graze {
 
 /// A `BroadPhase` that halves crowded cubes of space along every axis. Best where density or size varies widely.
 ///
-/// A box belongs to the one leaf that holds its centre, and each cell records how far its boxes reach.
+/// A box belongs to the one leaf that holds its centre, and each cell records how far its boxes reach. If many
+/// boxes are far longer than their cells, they go to a bounding volume hierarchy beside the tree.
 template <int D, Scalar T = float>
 class Orthtree : public detail::BroadFront<D, T, detail::TreeIndex<D, T>> {
 public:

@@ -7,7 +7,8 @@ namespace graze {
 
 /// A `BroadPhase` that files boxes in equal cubic cells, without limit in any direction. Best for boxes of like size.
 ///
-/// Boxes too large for a cell, and the excess of a crowded one, go to an orthtree beside the grid.
+/// Boxes too large for a cell, and the excess of a crowded one, go to a bounding volume hierarchy beside the grid.
+/// Where the boxes lie far apart, it also keeps one over them all, so that rays and large queries skip the empty cells.
 template <int D, Scalar T = float>
 class UniformGrid : public detail::BroadFront<D, T, detail::GridIndex<D, T>> {
 public:

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <graze/broad/detail/bvh_index.hpp>
 #include <graze/broad/detail/cell_size.hpp>
 #include <graze/broad/detail/cell_table.hpp>
 #include <graze/broad/detail/front.hpp>
 #include <graze/broad/detail/grid_search.hpp>
-#include <graze/broad/detail/tree_index.hpp>
 
 namespace graze::detail {
 
@@ -15,11 +15,12 @@ public:
     GridIndex(std::pmr::memory_resource* memory, T cell_size, const Aabb<D, T>& bounds)
         : cell_size_(is_finite(cell_size) && cell_size > 0 ? cell_size : 0),
           table_(memory, is_finite(bounds.min) && is_ordered(bounds) ? bounds.min : Vec<D, T>(0)), refused_(memory),
-          overflow_(memory) {}
+          overflow_(memory), atlas_(memory) {}
 
     void clear() {
         table_.clear();
         overflow_.clear();
+        atlas_.clear();
     }
 
     void build(const BoxArrays<D, T>& boxes) {
@@ -35,6 +36,11 @@ public:
         refused_.gather(boxes, table_.refused());
         overflow_.build(refused_);
         overflow_asks_ = is_overflow_cheap_to_look_up();
+
+        // Reserved while it is not needed too, or one box that strays would allocate in the middle of a game.
+        atlas_.reserve(boxes.size());
+        if (is_sprawling(table_)) atlas_.build(boxes);
+        else atlas_.clear();
     }
 
     [[nodiscard]] std::uint32_t chunk_count() const {
@@ -49,10 +55,12 @@ public:
     }
 
     bool query(const Aabb<D, T>& box, BoxVisitor visit) const {
+        if (has_atlas() && scan_cost(homes_near(table_, box)) > tree_query_cost) return atlas_.query(box, visit);
         return overflow_.query(box, visit) && query_cells(table_, box, visit);
     }
 
     bool raycast(RayProbe<D, T>& probe, RayVisitor<T> visit) const {
+        if (has_atlas()) return atlas_.raycast(probe, visit);
         return overflow_.raycast(probe, visit) && raycast_cells(table_, probe, visit);
     }
 
@@ -73,6 +81,8 @@ private:
 
     static constexpr std::uint32_t chunk_size = 1024;
     static constexpr std::uint32_t crossing_chunk_size = 128;
+    /// In the units of `scan_cost`.
+    static constexpr double tree_query_cost = 32;
 
     static_assert([] {
         bool apart = true;
@@ -80,6 +90,8 @@ private:
             apart &= Table::keeps_neighbours_apart(buckets);
         return apart;
     }());
+
+    [[nodiscard]] bool has_atlas() const { return atlas_.boxes().size() != 0; }
 
     void count_into_cells(const BoxArrays<D, T>& boxes) {
         if (cell_size_ > 0) {
@@ -95,7 +107,6 @@ private:
 
     /// Whether looking up each box of the tree in the grid beats the reverse.
     [[nodiscard]] bool is_overflow_cheap_to_look_up() const {
-        constexpr double tree_query_cost = 32;
         const BoxArrays<D, T>& boxes = overflow_.boxes();
         if (table_.size() == 0) return boxes.size() == 0;
         double cost = 0;
@@ -152,7 +163,8 @@ private:
     T cell_size_; ///< 0 to choose it from the boxes.
     Table table_;
     BoxArrays<D, T> refused_;
-    TreeIndex<D, T> overflow_;
+    BvhIndex<D, T> overflow_;
+    BvhIndex<D, T> atlas_; ///< Of all the boxes while the grid sprawls; otherwise empty.
     std::size_t overflow_room_ = 0;
     bool overflow_asks_ = true;
 };

@@ -30,6 +30,20 @@ template <int D>
     return rows * ((static_cast<double>(range.high.x) - range.low.x) / box_lanes + 2);
 }
 
+/// Whether a long search could spend far more on empty cells than on boxes, or lies so far from the origin that
+/// rounding blurs a ray. A small table never sprawls: testing all its boxes is cheap.
+template <int D, Scalar T>
+[[nodiscard]] bool is_sprawling(const CellTable<D, T>& table) {
+    constexpr std::uint32_t few_boxes = 512;
+    if (table.size() <= few_boxes) return false;
+    const Vec<D, double> low(table.homes().low);
+    const Vec<D, double> high(table.homes().high);
+    const auto count = static_cast<double>(table.size());
+    const double farthest = greatest_component(greater(-low, high));
+    return scan_cost(table.homes()) > 2 * count || greatest_component(high - low) > 4 * std::sqrt(count) ||
+           farthest * static_cast<double>(epsilon<T>) > 1.0 / 256;
+}
+
 /// Calls `visit(position)` for each box that has its home in `range` and meets the probe, until it returns false.
 /// The range must have cells, and fewer along x than the table has buckets.
 template <int D, Scalar T, class Probe, std::predicate<std::uint32_t> F>
@@ -96,8 +110,16 @@ public:
         for (int k = 0; k < D; ++k) clip(k, homes_.low[k], homes_.high[k], enter_, leave_);
     }
 
-    /// False where rounding would blur the ray over many cells.
-    [[nodiscard]] bool is_sharp() const { return is_finite(margin_) && is_finite(cells_a_t_) && margin_ < 2; }
+    /// False if the ray cannot be measured in cells.
+    [[nodiscard]] bool is_valid() const {
+        return is_finite(margin_) && is_finite(cells_a_t_) && margin_ < widest_margin;
+    }
+
+    /// The rough cost of one layer, in the units of `scan_cost`. It grows as rounding blurs a ray from far away.
+    [[nodiscard]] double layer_cost() const {
+        const double width = 2 + 4 * margin_;
+        return D == 2 ? width : width * (width + 1);
+    }
 
     /// The homes that the ray can touch a box of, on the whole of its way.
     [[nodiscard]] CellRange<D> all_homes() const { return homes_between(enter_, leave_); }
@@ -117,8 +139,12 @@ public:
     }
 
 private:
+    /// In cells. A ray that starts so far away as to need half of `longest_walk` has a wider margin than this.
+    static constexpr double widest_margin = 1024;
+    static constexpr double longest_walk = 0x1p60;
+
     /// How many cells the ray advances along its axis by `t`.
-    [[nodiscard]] double length(double t) const { return lesser(t * cells_a_t_, 0x1p60); }
+    [[nodiscard]] double length(double t) const { return lesser(t * cells_a_t_, longest_walk); }
 
     /// Narrows [enter, leave] to where the ray is among boxes whose homes along axis `k` are from `low` to `high`.
     void clip(int k, double low, double high, double& enter, double& leave) const {
@@ -164,14 +190,14 @@ bool raycast_cells(const CellTable<D, T>& table, RayProbe<D, T>& probe, RayVisit
     if (table.size() == 0) return true;
     const auto report = [&](std::uint32_t i) { return probe.report(table.boxes().ids()[i], visit); };
     const CellWalk<D> walk(table, probe.ray());
-    if (!walk.is_sharp()) return scan(probe, table.boxes().sides(), 0, table.size(), report);
+    if (!walk.is_valid()) return scan(probe, table.boxes().sides(), 0, table.size(), report);
     if (walk.misses()) return true;
 
     const int axis = walk.axis();
     const CellRange<D> all = walk.all_homes();
     const std::int32_t layers = all.high[axis] - all.low[axis] + 1;
-    constexpr double rows_a_layer = D == 2 ? 2 : 6;
-    if (layers * rows_a_layer > scan_cost(table)) return scan(probe, table.boxes().sides(), 0, table.size(), report);
+    if (layers * walk.layer_cost() > scan_cost(table))
+        return scan(probe, table.boxes().sides(), 0, table.size(), report);
 
     for (std::int32_t i = 0; i < layers; ++i) {
         const std::int32_t layer = walk.ascends() ? all.low[axis] + i : all.high[axis] - i;

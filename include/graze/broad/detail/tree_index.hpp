@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/broad/detail/bvh_index.hpp>
 #include <graze/broad/detail/front.hpp>
 #include <graze/broad/detail/tree_builder.hpp>
 
@@ -7,11 +8,14 @@ namespace graze::detail {
 
 /// A `BoxIndex` that is a quadtree or an octree. Cells decide only where a box is filed; searches go by how far the
 /// boxes of each cell reach, so no box needs to fit its cell.
+///
+/// Every search pays for each leaf that reaches far, so when there are many, their misfits move to a hierarchy.
 template <int D, Scalar T>
 class TreeIndex {
 public:
     explicit TreeIndex(std::pmr::memory_resource* memory, const Aabb<D, T>& bounds = {})
-        : builder_(memory, bounds), boxes_(memory), nodes_(memory), leaves_(memory) {}
+        : builder_(memory, bounds), boxes_(memory), nodes_(memory), leaves_(memory), order_(memory),
+          kept_before_(memory), misfit_order_(memory), misfit_boxes_(memory), misfits_(memory) {}
 
     [[nodiscard]] const BoxArrays<D, T>& boxes() const { return boxes_; }
 
@@ -19,6 +23,7 @@ public:
         boxes_.clear();
         nodes_.clear();
         leaves_.clear();
+        misfits_.clear();
     }
 
     /// Enough for `count` boxes in all but contrived layouts.
@@ -27,39 +32,41 @@ public:
         boxes_.reserve(count);
         nodes_.reserve(2 * count / leaf_size + 16);
         leaves_.reserve(count / 4 + 16);
+        // The number of misfits can leap from none to all between two frames.
+        order_.reserve(count);
+        kept_before_.reserve(count + 1);
+        misfit_order_.reserve(count);
+        misfit_boxes_.reserve(count);
+        misfits_.reserve(count);
     }
 
     void build(const BoxArrays<D, T>& boxes) {
         reserve(boxes.size());
-        boxes_.gather(boxes, builder_.build(boxes, nodes_));
-        leaves_.clear();
-        for (auto index = static_cast<std::uint32_t>(nodes_.size()); index-- > 0;) {
-            Node& node = nodes_[index];
-            for (unsigned mask = node.occupied; mask != 0; mask &= mask - 1) {
-                const std::uint32_t i = lowest_lane(mask);
-                if (node.children[i] == 0) leaves_.push_back(index * width + i);
-                store_sides(reach_of(node, i), node.reach + i, width);
-            }
-        }
+        const Buffer<std::uint32_t>& order = builder_.build(boxes, nodes_);
+        boxes_.gather(boxes, order);
+        misfits_.clear();
+        const std::uint64_t swollen = measure_reach();
+        if (swollen > few_leaves && squared(swollen) > leaves_.size()) evict_misfits(boxes, order);
     }
 
-    [[nodiscard]] std::uint32_t chunk_count() const { return chunks_for(leaves_.size(), chunk_size); }
+    [[nodiscard]] std::uint32_t chunk_count() const {
+        return leaf_chunks() + crossing_chunks() + misfits_.chunk_count();
+    }
 
     void find_pairs(std::uint32_t chunk, PairSink& sink) const {
-        const std::size_t first = std::size_t{chunk} * chunk_size;
-        for (std::size_t i = first; i < lesser(first + chunk_size, leaves_.size()) && !sink.stopped(); ++i)
-            pair_leaf(nodes_[leaves_[i] / width], leaves_[i] % width, sink);
+        if (chunk < leaf_chunks()) return pair_leaves(chunk, sink);
+        chunk -= leaf_chunks();
+        if (chunk < crossing_chunks()) return pair_across(chunk, sink);
+        misfits_.find_pairs(chunk - crossing_chunks(), sink);
     }
 
     bool query(const Aabb<D, T>& box, BoxVisitor visit) const {
-        const BoxProbe<D, T> probe(box);
-        return for_each_leaf(box, 0, [&](std::uint32_t begin, std::uint32_t end) {
-            return scan(probe, boxes_.sides(), begin, end, [&](std::uint32_t i) { return visit(boxes_.ids()[i]); });
-        });
+        return misfits_.query(box, visit) && query_leaves(box, visit);
     }
 
     bool raycast(RayProbe<D, T>& probe, RayVisitor<T> visit) const {
         if (nodes_.size() == 0) return true;
+        if (!misfits_.raycast(probe, visit)) return false;
         RayStack<T, stack_size> stack;
         const auto open = [&](std::uint32_t index) {
             T entries[width];
@@ -90,7 +97,7 @@ public:
                     return false;
             }
         }
-        return true;
+        return misfits_.list_cells(visit, top + 1);
     }
 
 private:
@@ -100,6 +107,59 @@ private:
     static constexpr std::uint32_t leaf_size = TreeBuilder<D, T>::leaf_size;
     static constexpr std::size_t stack_size = std::size_t{TreeBuilder<D, T>::level_limit} * width;
     static constexpr std::uint32_t chunk_size = 32;
+    static constexpr std::uint32_t crossing_chunk_size = 128;
+    /// So many swollen leaves cost a search little, in a tree of any size.
+    static constexpr std::uint32_t few_leaves = 32;
+
+    /// Whether `box` is far longer than a child of `node`. Boxes that were dealt out have no cell to fit.
+    [[nodiscard]] static bool outgrows(const Aabb<D, T>& box, const Node& node) {
+        return !(greatest_component(box.size()) < 4 * node.half);
+    }
+
+    /// Fills in the `reach` of every node and lists the leaves. Says how many of those outgrow their cells.
+    std::uint32_t measure_reach() {
+        std::uint32_t swollen = 0;
+        leaves_.clear();
+        for (auto index = static_cast<std::uint32_t>(nodes_.size()); index-- > 0;) {
+            Node& node = nodes_[index];
+            for (unsigned mask = node.occupied; mask != 0; mask &= mask - 1) {
+                const std::uint32_t i = lowest_lane(mask);
+                const Aabb<D, T> reach = reach_of(node, i);
+                store_sides(reach, node.reach + i, width);
+                if (node.children[i] != 0) continue;
+                leaves_.push_back(index * width + i);
+                swollen += outgrows(reach, node);
+            }
+        }
+        return swollen;
+    }
+
+    /// Takes the boxes that outgrow their cells out of the leaves. `order` is where `boxes_` came from in `boxes`.
+    void evict_misfits(const BoxArrays<D, T>& boxes, const Buffer<std::uint32_t>& order) {
+        kept_before_.assign_zeros(order.size() + 1);
+        for (const std::uint32_t leaf : leaves_) {
+            const Node& node = nodes_[leaf / width];
+            for (std::uint32_t i = node.starts[leaf % width]; i < node.starts[leaf % width + 1]; ++i)
+                kept_before_[i + 1] = !outgrows(boxes_[i], node);
+        }
+        order_.clear();
+        misfit_order_.clear();
+        for (std::size_t i = 0; i < order.size(); ++i) {
+            (kept_before_[i + 1] != 0 ? order_ : misfit_order_).push_back(order[i]);
+            kept_before_[i + 1] += kept_before_[i];
+        }
+        for (std::size_t index = 0; index < nodes_.size(); ++index) {
+            Node& node = nodes_[index];
+            for (std::uint32_t& start : node.starts) start = kept_before_[start];
+            for (std::uint32_t i = 0; i < width; ++i)
+                if (node.starts[i] == node.starts[i + 1]) node.occupied &= ~(1U << i);
+        }
+        for (const std::uint32_t position : misfit_order_) order_.push_back(position);
+        boxes_.gather(boxes, order_);
+        measure_reach();
+        misfit_boxes_.gather(boxes, misfit_order_);
+        misfits_.build(misfit_boxes_);
+    }
 
     [[nodiscard]] Aabb<D, T> reach_of(const Node& node, std::uint32_t child) const {
         if (node.children[child] == 0) {
@@ -135,6 +195,36 @@ private:
             }
         }
         return true;
+    }
+
+    template <std::predicate<std::uint32_t> F>
+    bool query_leaves(const Aabb<D, T>& box, const F& visit) const {
+        const BoxProbe<D, T> probe(box);
+        return for_each_leaf(box, 0, [&](std::uint32_t begin, std::uint32_t end) {
+            return scan(probe, boxes_.sides(), begin, end, [&](std::uint32_t i) { return visit(boxes_.ids()[i]); });
+        });
+    }
+
+    [[nodiscard]] std::uint32_t leaf_chunks() const { return chunks_for(leaves_.size(), chunk_size); }
+    [[nodiscard]] std::uint32_t crossing_chunks() const {
+        return chunks_for(misfits_.boxes().size(), crossing_chunk_size);
+    }
+
+    /// The pairs of a misfit and a box in a leaf.
+    void pair_across(std::uint32_t chunk, PairSink& sink) const {
+        const BoxArrays<D, T>& misfits = misfits_.boxes();
+        const std::uint32_t end = lesser((chunk + 1) * crossing_chunk_size, misfits.size());
+        for (std::uint32_t i = chunk * crossing_chunk_size; i < end && !sink.stopped(); ++i)
+            query_leaves(misfits[i], [&](std::uint32_t id) {
+                sink.add(misfits.ids()[i], id);
+                return true;
+            });
+    }
+
+    void pair_leaves(std::uint32_t chunk, PairSink& sink) const {
+        const std::size_t first = std::size_t{chunk} * chunk_size;
+        for (std::size_t i = first; i < lesser(first + chunk_size, leaves_.size()) && !sink.stopped(); ++i)
+            pair_leaf(nodes_[leaves_[i] / width], leaves_[i] % width, sink);
     }
 
     /// Pairs the boxes of a leaf with each other, and with those of later leaves that come within its reach.
@@ -175,9 +265,15 @@ private:
     }
 
     TreeBuilder<D, T> builder_;
-    BoxArrays<D, T> boxes_; ///< Leaf by leaf.
+    BoxArrays<D, T> boxes_; ///< Leaf by leaf, then the misfits.
     Buffer<Node> nodes_;
     Buffer<std::uint32_t> leaves_; ///< Each is node * width + child.
+
+    Buffer<std::uint32_t> order_;       ///< Positions in the input, once the misfits are last.
+    Buffer<std::uint32_t> kept_before_; ///< By position before eviction.
+    Buffer<std::uint32_t> misfit_order_;
+    BoxArrays<D, T> misfit_boxes_;
+    BvhIndex<D, T> misfits_;
 };
 
 } // namespace graze::detail
