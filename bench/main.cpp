@@ -18,11 +18,18 @@ public:
         ConsoleReporter::ReportRuns(runs);
         for (const Run& run : runs)
             if (run.run_type == Run::RT_Iteration && run.iterations > 0 && run.real_accumulated_time > 0)
-                results.add(
-                    {run.run_name.function_name, run.real_accumulated_time / static_cast<double>(run.iterations)});
+                results.add({run.run_name.function_name,
+                             run.real_accumulated_time / static_cast<double>(run.iterations), counter(run, "boxes"),
+                             counter(run, "bytes")});
     }
 
     bench::Results results;
+
+private:
+    static double counter(const Run& run, const char* name) {
+        const auto found = run.counters.find(name);
+        return found == run.counters.end() ? 0 : found->second.value;
+    }
 };
 
 } // namespace

@@ -32,8 +32,6 @@ struct Axis {
     }
 };
 
-double nanoseconds_a_box(double seconds, int size) { return seconds * 1e9 / size; }
-
 std::string short_number(double value) {
     std::ostringstream text;
     if (value >= 1e6) text << value / 1e6 << 'M';
@@ -57,7 +55,7 @@ public:
         for (const Contest& contest : league.contests) {
             for (const auto& [size, seconds] : contest.seconds) {
                 sizes_.include(size);
-                for (const auto& entry : seconds) times_.include(nanoseconds_a_box(entry.second, size));
+                for (const auto& entry : seconds) times_.include(nanoseconds(entry.second, size));
             }
         }
         times_.low = std::floor(times_.low);
@@ -82,6 +80,10 @@ public:
     }
 
 private:
+    /// For one search, or for one box of a frame.
+    [[nodiscard]] double nanoseconds(double seconds, int size) const {
+        return seconds * 1e9 / (league_.times_searches() ? 1 : size);
+    }
     [[nodiscard]] float x_of(int size) const {
         return corner_.x + inset + sizes_.fraction(size) * (panel_width - 2 * inset);
     }
@@ -105,7 +107,7 @@ private:
         std::vector<glm::vec2> points;
         for (const auto& [size, seconds] : contest.seconds)
             if (const auto found = seconds.find(league_.strategies[strategy]); found != seconds.end())
-                points.emplace_back(x_of(size), y_of(nanoseconds_a_box(found->second, size)));
+                points.emplace_back(x_of(size), y_of(nanoseconds(found->second, size)));
         if (points.size() > 1) svg_.polyline(points, coloured("stroke", strategy) + "fill='none' stroke-width='2'");
         for (const glm::vec2& point : points) svg_.circle(point, 3, coloured("fill", strategy));
     }
@@ -126,7 +128,9 @@ void write_plot(const Results& results, const std::string& path) {
                       top + static_cast<float>(results.leagues.size()) * row_height - 16},
                      "#ffffff");
     svg.begin_group("fill='#1c2330'");
-    svg.text({left, 26}, "Time for each box, against the number of boxes. Lower is faster.", "font-size='15'");
+    svg.text({left, 26},
+             "Time for each box of a frame, or for one search, against the number of boxes. Lower is faster.",
+             "font-size='15'");
     float y = top;
     for (const League& league : results.leagues) {
         Row(svg, league).draw(y);

@@ -25,7 +25,11 @@ void Results::add(const Timing& timing) {
     for (std::string part; std::getline(name, part, '/');) parts.push_back(part);
 
     const int size = parts.size() == 5 ? std::atoi(parts[4].c_str()) : 0;
-    if (size <= 0) return keep_fastest(find_or_add(singles, &Timing::name, timing.name).seconds, timing.seconds);
+    if (size <= 0) {
+        Timing& kept = find_or_add(timing.boxes > 0 ? loads : singles, &Timing::name, timing.name);
+        if (kept.seconds == 0 || timing.seconds < kept.seconds) kept = timing;
+        return;
+    }
 
     League& league = find_or_add(leagues, &League::name, parts[0] + '/' + parts[1]);
     const std::string& strategy = parts[3];

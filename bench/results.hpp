@@ -8,7 +8,8 @@ namespace bench {
 
 struct Timing {
     std::string name;
-    double seconds = 0; ///< Of one iteration.
+    double seconds = 0;          ///< Of one iteration.
+    double boxes = 0, bytes = 0; ///< The counters of those names, if it has them.
 };
 
 /// One scene, timed with several strategies at several sizes.
@@ -22,12 +23,16 @@ struct League {
     std::string name;
     std::vector<std::string> strategies;
     std::vector<Contest> contests;
+
+    /// Whether an iteration is one search, and not a frame of all the boxes.
+    [[nodiscard]] bool times_searches() const { return name.starts_with("search/"); }
 };
 
 /// A benchmark named FAMILY/DIMENSION/SCENE/STRATEGY/SIZE joins a league, and any other stands alone.
 /// All are in the order of their first run.
 struct Results {
     std::vector<League> leagues;
+    std::vector<Timing> loads; ///< Those that stand alone and count their boxes.
     std::vector<Timing> singles;
 
     /// Of repeated runs, keeps the fastest.

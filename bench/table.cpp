@@ -23,7 +23,9 @@ std::string verdict(const std::map<std::string, double>& seconds) {
 }
 
 void print_league(const League& league) {
-    std::printf("\n%s: milliseconds\n\n| %-14s | %7s |", league.name.c_str(), "Scene", "Boxes");
+    const char* unit = league.times_searches() ? "microseconds a search" : "milliseconds a frame";
+    const double units_a_second = league.times_searches() ? 1e6 : 1e3;
+    std::printf("\n%s: %s\n\n| %-14s | %7s |", league.name.c_str(), unit, "Scene", "Boxes");
     for (const std::string& strategy : league.strategies)
         std::printf(" %*s |", column_width(strategy), strategy.c_str());
     std::printf(" %-28s |\n| %s | %s: |", "Fastest", rule(14).c_str(), rule(6).c_str());
@@ -36,7 +38,7 @@ void print_league(const League& league) {
             std::printf("| %-14s | %7d |", contest.scene.c_str(), size);
             for (const std::string& strategy : league.strategies) {
                 if (seconds.contains(strategy))
-                    std::printf(" %*.3f |", column_width(strategy), seconds.at(strategy) * 1e3);
+                    std::printf(" %*.3f |", column_width(strategy), seconds.at(strategy) * units_a_second);
                 else std::printf(" %*s |", column_width(strategy), "");
             }
             std::printf(" %-28s |\n", verdict(seconds).c_str());
@@ -44,10 +46,24 @@ void print_league(const League& league) {
     }
 }
 
+/// Speed is in boxes a second, against the first row whose name differs only in its last part.
+void print_loads(const std::vector<Timing>& loads) {
+    const auto group = [](const Timing& load) { return load.name.substr(0, load.name.rfind('/')); };
+    std::printf("\n| %-28s | Milliseconds | Nanoseconds a box | Speed | Bytes a box |\n", "Benchmark");
+    std::printf("| %s | -----------: | ----------------: | ----: | ----------: |\n", rule(28).c_str());
+    for (const Timing& load : loads) {
+        const Timing& first = *std::ranges::find(loads, group(load), group);
+        const double a_box = load.seconds / load.boxes;
+        std::printf("| %-28s | %12.3f | %17.1f | %4.2fx | %11.0f |\n", load.name.c_str(), load.seconds * 1e3,
+                    a_box * 1e9, first.seconds / first.boxes / a_box, load.bytes / load.boxes);
+    }
+}
+
 } // namespace
 
 void print_tables(const Results& results) {
     for (const League& league : results.leagues) print_league(league);
+    if (!results.loads.empty()) print_loads(results.loads);
     if (results.singles.empty()) return;
 
     std::printf("\n| %-40s | %11s |\n| %s | %s: |\n", "Benchmark", "Nanoseconds", rule(40).c_str(), rule(10).c_str());

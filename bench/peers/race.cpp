@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <map>
 
 namespace bench::peers {
 
@@ -10,16 +11,37 @@ std::vector<Entry>& entries() {
     return all;
 }
 
+namespace {
+
+/// Each peer's fastest variant in one trial pass. One that does other work than graze is kept, so that it is reported.
+std::vector<const Entry*> pick_rivals(const Entry& ours) {
+    std::map<std::string, std::vector<const Entry*>> variants;
+    for (const Entry& entry : entries())
+        if (entry.row == ours.row && entry.contender != home) variants[entry.contender].push_back(&entry);
+
+    const Tally expected = ours.make()->time_pass().tally;
+    std::vector<const Entry*> rivals;
+    for (const auto& peer : variants) {
+        const std::vector<double> trials = converted(peer.second, [&](const Entry* entry) {
+            const Pass pass = peer.second.size() > 1 ? entry->make()->time_pass() : Pass{};
+            return is_same_work(expected, pass.tally) ? pass.seconds : 0;
+        });
+        rivals.push_back(peer.second[static_cast<std::size_t>(std::ranges::min_element(trials) - trials.begin())]);
+    }
+    return rivals;
+}
+
+} // namespace
+
 Row race(const Entry& ours, double seconds) {
     std::vector<Score> scores;
     std::vector<std::unique_ptr<Job>> jobs;
     const auto enter = [&](const Entry& entry) {
-        scores.push_back({entry.contender, std::numeric_limits<double>::infinity(), {}});
+        scores.push_back({entry.contender, std::numeric_limits<double>::infinity(), {}, entry.variant});
         jobs.push_back(entry.make());
     };
     enter(ours);
-    for (const Entry& entry : entries())
-        if (entry.row == ours.row && entry.contender != home) enter(entry);
+    for (const Entry* rival : pick_rivals(ours)) enter(*rival);
 
     // The contenders take turns, so that a busy spell of the machine falls on all alike.
     using Clock = std::chrono::steady_clock;
@@ -40,7 +62,8 @@ Row race(const Entry& ours, double seconds) {
 
 bool is_same_work(const Tally& ours, const Tally& theirs) {
     constexpr double hit_share = 0.02, sum_share = 0.08;
-    return std::abs(static_cast<double>(ours.hits - theirs.hits)) <= hit_share * static_cast<double>(theirs.hits) &&
+    return ours.digest == theirs.digest &&
+           std::abs(static_cast<double>(ours.hits - theirs.hits)) <= hit_share * static_cast<double>(theirs.hits) &&
            std::abs(ours.sum - theirs.sum) <= sum_share * std::abs(theirs.sum);
 }
 

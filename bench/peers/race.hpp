@@ -16,6 +16,7 @@ struct Entry {
     std::string row;
     std::string contender;
     std::function<std::unique_ptr<Job>()> make; ///< Called only if the row is run.
+    std::string variant{}; ///< Of a peer that enters a row with several settings, the fastest races.
 };
 
 /// Each source file adds its entries before `main` starts. Rows run in the order of graze's entries.
@@ -25,6 +26,7 @@ struct Score {
     std::string contender;
     double nanoseconds = 0; ///< Of one query in the fastest pass.
     Tally tally;
+    std::string variant;
 };
 
 struct Row {
@@ -36,7 +38,7 @@ struct Row {
 /// Times graze's entry and all others of its row, for about `seconds` each.
 Row race(const Entry& ours, double seconds);
 
-/// Whether two tallies differ by no more than the libraries' own tolerances explain.
+/// Whether two tallies differ by no more than the libraries' own tolerances explain. Pairs of ids have none.
 bool is_same_work(const Tally& ours, const Tally& theirs);
 
 /// In Markdown: what each contender found, then the times and speed-ups.

@@ -11,7 +11,9 @@ void print_times(const std::vector<Row>& rows) {
     for (const Row& row : rows)
         for (const Score& score : row.theirs) peers.insert(score.contender);
 
-    std::printf("\nNanoseconds a query, and in brackets the peer's time over graze's\n\n| %-26s | %8s |", "Row", home);
+    std::printf(
+        "\nNanoseconds a query, or a box and frame, and in brackets the peer's time over graze's\n\n| %-26s | %8s |",
+        "Row", home);
     for (const std::string& peer : peers) std::printf(" %18s |", peer.c_str());
     std::printf("\n| -------------------------- | -------: |");
     for (std::size_t i = 0; i < peers.size(); ++i) std::printf(" -----------------: |");
@@ -33,12 +35,13 @@ void print_times(const std::vector<Row>& rows) {
 }
 
 void print_work(const std::vector<Row>& rows) {
-    std::printf("| %-26s | Library |   Hits | Points |        Sum |\n"
-                "| -------------------------- | ------- | -----: | -----: | ---------: |\n",
-                "Row");
+    std::printf(
+        "| %-26s | Library |   Hits | Points |        Sum | %-27s |\n"
+        "| -------------------------- | ------- | -----: | -----: | ---------: | --------------------------- |\n",
+        "Row", "Fastest setting");
     const auto print = [](const char* row, const Score& score) {
-        std::printf("| %-26s | %-7s | %6ld | %6ld | %10.3f |\n", row, score.contender.c_str(), score.tally.hits,
-                    score.tally.points, score.tally.sum);
+        std::printf("| %-26s | %-7s | %6ld | %6ld | %10.3f | %-27s |\n", row, score.contender.c_str(), score.tally.hits,
+                    score.tally.points, score.tally.sum, score.variant.c_str());
     };
     for (const Row& row : rows) {
         print(row.name.c_str(), row.ours);

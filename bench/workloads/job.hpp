@@ -32,11 +32,18 @@ struct Found {
     }
 };
 
-/// What many queries found. Libraries that did the same work agree on `hits` and `sum`.
+/// What many queries found. Libraries that did the same work agree on `hits`, `sum` and `digest`.
 struct Tally {
     long hits = 0;
-    long points = 0; ///< In the hits.
-    double sum = 0;  ///< Of the values.
+    long points = 0;          ///< In the hits.
+    double sum = 0;           ///< Of the values.
+    std::uint64_t digest = 0; ///< Of the pairs of ids, in any order.
+
+    void add_pair(int frame, std::uint32_t a, std::uint32_t b) {
+        ++hits;
+        const std::uint64_t pair = std::uint64_t{std::min(a, b)} << 32 | std::max(a, b);
+        digest += support::scramble(support::scramble(pair) + static_cast<std::uint64_t>(frame));
+    }
 
     void add(Found found) {
         const int hit = found.value > 0;
@@ -59,21 +66,11 @@ public:
     Job& operator=(const Job&) = delete;
     virtual ~Job() = default;
 
-    /// The number of queries, builds or frames in a pass.
+    /// The number of queries in a pass, or of boxes times frames.
     [[nodiscard]] virtual std::size_t size() const = 0;
 
-    Pass time_pass() {
-        using Clock = std::chrono::steady_clock;
-        prepare();
-        const auto start = Clock::now();
-        const Tally tally = run();
-        return {std::chrono::duration<double>(Clock::now() - start).count(), tally};
-    }
-
-private:
-    /// Comes before each pass, and is not timed.
-    virtual void prepare() = 0;
-    virtual Tally run() = 0;
+    /// Does the work once. Preparation is off the clock.
+    virtual Pass time_pass() = 0;
 };
 
 /// Calls `query(Case&) -> Found` on each case. Every pass has a new order, or the branch predictor would learn it.
@@ -85,18 +82,18 @@ public:
 
     [[nodiscard]] std::size_t size() const override { return cases_.size(); }
 
-private:
-    void prepare() override {
+    Pass time_pass() override {
+        using Clock = std::chrono::steady_clock;
         for (std::size_t i = cases_.size(); i > 1; --i) std::swap(cases_[i - 1], cases_[random_.below(i)]);
         for (Case& one : cases_) change_(one, random_);
-    }
 
-    Tally run() override {
         Tally tally;
+        const auto start = Clock::now();
         for (Case& one : cases_) tally.add(query_(one));
-        return tally;
+        return {std::chrono::duration<double>(Clock::now() - start).count(), tally};
     }
 
+private:
     std::vector<Case> cases_;
     Query query_;
     Change change_;
