@@ -1,154 +1,8 @@
-#include "catch.hpp"
-#include "oracle.hpp"
-#include "scenes.hpp"
-
-#include <graze/broad/brute_force.hpp>
-#include <graze/broad/orthtree.hpp>
-#include <graze/broad/uniform_grid.hpp>
-
-#include <memory_resource>
+#include "subject.hpp"
 
 using namespace broad_test;
 using graze::Aabb;
-using graze::BruteForce;
-using graze::Orthtree;
-using graze::Ray;
 using graze::UniformGrid;
-
-namespace {
-
-/// A strategy with the helpers that the tests share.
-template <template <int, class> class Strategy, int D, class T>
-struct Subject {
-    using Phase = Strategy<D, T>;
-    using Box = Aabb<D, T>;
-    using Point = graze::Vec<D, T>;
-    using Number = T;
-    using Line = Ray<D, T>;
-    static_assert(graze::BroadPhase<Phase, D, T>);
-
-    Phase phase;
-    Oracle<D, T> oracle{};
-    Random random{7};
-
-    static Box cube(double low, double high) { return {Point(static_cast<T>(low)), Point(static_cast<T>(high))}; }
-
-    static Pairs pairs_in(Phase& b) {
-        Pairs found;
-        b.for_each_pair([&](std::uint32_t i, std::uint32_t j) { found.push_back(pair_of(i, j)); });
-        return found;
-    }
-
-    [[nodiscard]] Ids overlapping(const Box& box) const {
-        Ids found;
-        phase.query(box, [&](std::uint32_t id) { found.push_back(id); });
-        return sorted(found);
-    }
-
-    template <class B>
-    static Ids touched(const B& b, const Line& ray) {
-        Ids found;
-        b.raycast(ray, [&](std::uint32_t id, T max_t) { return found.push_back(id), max_t; });
-        return sorted(found);
-    }
-
-    void fill(Scene scene, std::uint32_t count) {
-        oracle.boxes.resize(count);
-        for (std::uint32_t id = 0; id < count; ++id) put(id, random_box<D, T>(scene, random));
-    }
-
-    void put(std::uint32_t id, const Box& box) {
-        const bool accepted = oracle.boxes[id] ? phase.move(id, box) : phase.insert(id, box);
-        if (!accepted) FAIL("id " << id << " was refused");
-        oracle.boxes[id] = box;
-    }
-
-    void churn(Scene scene, std::uint32_t changes) {
-        for (std::uint32_t i = 0; i < changes; ++i) {
-            const std::uint32_t id = random.below(static_cast<std::uint32_t>(oracle.boxes.size()));
-            if (random.below(4) != 0) put(id, random_box<D, T>(scene, random));
-            else if (phase.remove(id) == oracle.boxes[id].has_value()) oracle.boxes[id].reset();
-            else FAIL("remove is wrong about id " << id);
-        }
-    }
-
-    Box some_box(Scene scene) {
-        const auto& stored = oracle.boxes[random.below(static_cast<std::uint32_t>(oracle.boxes.size()))];
-        return stored ? *stored : random_box<D, T>(scene, random);
-    }
-
-    void check_searches(Scene scene, int count) {
-        BruteForce<D, T> plain;
-        for (std::uint32_t id = 0; id < oracle.boxes.size(); ++id)
-            if (oracle.boxes[id]) plain.insert(id, *oracle.boxes[id]);
-        plain.update();
-
-        for (int i = 0; i < count; ++i) {
-            const Box a = some_box(scene);
-            const Box b = some_box(scene);
-            const Box region = i % 4 == 0 ? merge(a, b) : i % 4 == 1 ? expand(a, 2) : random_box<D, T>(scene, random);
-            REQUIRE(overlapping(region) == oracle.overlapping(region));
-
-            const Line ray = random_ray(a, b, random);
-            const Ids found = touched(phase, ray);
-            const Ids required = oracle.touched(ray, 0);
-            const Ids allowed = oracle.touched(ray, 16 * static_cast<long double>(std::numeric_limits<T>::epsilon()));
-            REQUIRE(std::includes(found.begin(), found.end(), required.begin(), required.end()));
-            REQUIRE(std::includes(allowed.begin(), allowed.end(), found.begin(), found.end()));
-            REQUIRE(found == touched(plain, ray));
-        }
-    }
-
-    void check_pairs() {
-        const bool same = sorted(pairs_in(phase)) == oracle.pairs();
-        REQUIRE(same);
-    }
-
-    void check_under_churn(Scene scene, std::uint32_t count) {
-        fill(scene, count);
-        for (const std::uint32_t changes : {0U, 3U, count / 12, count}) {
-            churn(scene, changes);
-            check_searches(scene, 6);
-            phase.update();
-            check_searches(scene, 10);
-            check_pairs();
-        }
-    }
-};
-
-class CountingMemory : public std::pmr::memory_resource {
-public:
-    std::size_t allocations = 0;
-    std::size_t bytes = 0;
-
-private:
-    void* do_allocate(std::size_t size, std::size_t alignment) override {
-        ++allocations;
-        bytes += size;
-        return std::pmr::new_delete_resource()->allocate(size, alignment);
-    }
-    void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
-        bytes -= size;
-        std::pmr::new_delete_resource()->deallocate(block, size, alignment);
-    }
-    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
-
-using Brute2 = Subject<BruteForce, 2, float>;
-using Brute3d = Subject<BruteForce, 3, double>;
-using Grid2 = Subject<UniformGrid, 2, float>;
-using Grid3 = Subject<UniformGrid, 3, float>;
-using Grid2d = Subject<UniformGrid, 2, double>;
-using Grid3d = Subject<UniformGrid, 3, double>;
-using Tree2 = Subject<Orthtree, 2, float>;
-using Tree3 = Subject<Orthtree, 3, float>;
-using Tree2d = Subject<Orthtree, 2, double>;
-using Tree3d = Subject<Orthtree, 3, double>;
-
-#define EVERY_VARIANT Brute2, Brute3d, Grid2, Grid3, Grid2d, Grid3d, Tree2, Tree3, Tree2d, Tree3d
-#define EVERY_STRATEGY Brute2, Grid3, Tree2
-
-} // namespace
 
 TEMPLATE_TEST_CASE("A broad phase agrees with plain loops under churn", "[broad]", EVERY_VARIANT) {
     for (const NamedScene& named : all_scenes) {
@@ -159,7 +13,8 @@ TEMPLATE_TEST_CASE("A broad phase agrees with plain loops under churn", "[broad]
     }
 }
 
-TEMPLATE_TEST_CASE("A broad phase follows a scene that changes its nature", "[broad]", Grid2, Grid3, Tree3) {
+TEMPLATE_TEST_CASE("A broad phase follows a scene that changes its nature", "[broad]", Grid2, Grid3, Tree3, Bvh2,
+                   Sweep3, Default2, Default3) {
     TestType s{};
     s.fill(Scene::scattered, 2500);
     for (const Scene scene : {Scene::scattered, Scene::clusters, Scene::rods, Scene::dust, Scene::tiles}) {
@@ -202,6 +57,35 @@ TEMPLATE_TEST_CASE("Repeated, unknown and over-limit ids are refused", "[broad]"
     CHECK(s.overlapping(s.cube(0, 9)).empty());
     CHECK(s.phase.insert(5, s.cube(1, 2)));
     CHECK(s.pairs_in(s.phase).empty());
+}
+
+TEMPLATE_TEST_CASE("A NaN or inside-out box meets nothing until it is moved to a valid one", "[broad]",
+                   EVERY_STRATEGY) {
+    TestType s{};
+    s.fill(Scene::tiles, 400);
+    for (const auto& inert : {s.cube(std::nan(""), 1), s.cube(0, std::nan("")), s.cube(1, -1)}) {
+        for (const auto& box : {inert, s.cube(-4, 4)}) {
+            s.put(7, box);
+            // Long enough for a strategy to take the box for a resting one.
+            for (int frame = 0; frame < 20; ++frame) {
+                const Ids found = s.overlapping(s.cube(-9, 9));
+                REQUIRE(std::binary_search(found.begin(), found.end(), 7U) == (box == s.cube(-4, 4)));
+                s.check_pairs();
+            }
+        }
+        CHECK(s.overlapping(inert).empty());
+    }
+}
+
+TEMPLATE_TEST_CASE("A callback may search the broad phase that calls it", "[broad]", EVERY_STRATEGY) {
+    TestType s{};
+    s.fill(Scene::scattered, 700);
+    Pairs confirmed;
+    s.phase.for_each_pair([&](std::uint32_t i, std::uint32_t j) {
+        for (const std::uint32_t id : s.overlapping(*s.oracle.boxes[i]))
+            if (id == j) confirmed.push_back(pair_of(i, j));
+    });
+    CHECK(difference(sorted(confirmed), s.oracle.pairs()) == "");
 }
 
 TEMPLATE_TEST_CASE("A callback that returns false is the last", "[broad]", EVERY_STRATEGY) {

@@ -58,11 +58,20 @@ struct Oracle {
 
     [[nodiscard]] Pairs pairs() const {
         Pairs found;
-        const auto count = static_cast<std::uint32_t>(boxes.size());
-        for (std::uint32_t i = 0; i < count; ++i)
-            for (std::uint32_t j = i + 1; j < count && boxes[i]; ++j)
-                if (boxes[j] && meet(*boxes[i], *boxes[j])) found.push_back(pair_of(i, j));
-        return found;
+        struct Item {
+            Box box;
+            std::uint32_t id;
+        };
+        std::vector<Item> items;
+        for (std::uint32_t id = 0; id < boxes.size(); ++id)
+            if (boxes[id] && meet(*boxes[id], *boxes[id])) items.push_back({*boxes[id], id});
+        std::sort(items.begin(), items.end(), [](const Item& a, const Item& b) { return a.box.min.x < b.box.min.x; });
+
+        // Every pair is tested, but for those where one box starts beyond the other's end.
+        for (auto a = items.begin(); a != items.end(); ++a)
+            for (auto b = a + 1; b != items.end() && b->box.min.x <= a->box.max.x; ++b)
+                if (meet(a->box, b->box)) found.push_back(pair_of(std::min(a->id, b->id), std::max(a->id, b->id)));
+        return sorted(found);
     }
 
     [[nodiscard]] Ids overlapping(const Box& box) const {
