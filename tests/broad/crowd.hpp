@@ -8,7 +8,7 @@ namespace broad_test {
 template <class S>
 class Crowd {
 public:
-    static constexpr int frames = 72;
+    static constexpr int frames = 88;
 
     Crowd(S& subject, Scene scene, std::uint32_t count) : subject_(&subject), scene_(scene), velocities_(count) {
         subject.fill(scene, count);
@@ -64,11 +64,12 @@ private:
         case 26: return s.phase.update(), for_one_in(200, jump);
         case 30: return for_one_in(1, wake);
         case 34: return for_one_in(1, settle);
-        case 64: return for_one_in(2, leave);
-        case 67: return for_one_in(1, jump);
+        case 46: return for_one_in(5, jump); // Enough, once at rest again, to be worth setting apart anew.
+        case 82: return for_one_in(2, leave);
+        case 85: return for_one_in(1, jump);
         default: break;
         }
-        if (frame_ >= 52 && frame_ < 62) s.churn(scene_, 8);
+        if (frame_ >= 58 && frame_ < 78) s.churn(scene_, 8);
     }
 
     template <class F>

@@ -35,7 +35,7 @@ constexpr std::size_t twin_count = std::extent_v<decltype(Executors::all)> + 1;
 
 } // namespace
 
-TEMPLATE_TEST_CASE("Boxes may rest, wake, jump, leave and return", "[broad]", EVERY_INDEX) {
+TEMPLATE_TEST_CASE("Boxes may rest, wake, jump, leave and return", "[broad]", EVERY_INDEX, Default2d) {
     for (const NamedScene& named :
          {NamedScene{Scene::scattered, "scattered"}, NamedScene{Scene::tiles, "tiles"}, NamedScene{Scene::dust, "dust"},
           NamedScene{Scene::hostile, "hostile"}, NamedScene{Scene::distant, "distant"}}) {
