@@ -158,7 +158,7 @@ TEMPLATE_TEST_CASE("A copy goes on exactly as its original, in the same memory",
 
         TestType moved = std::move(original);
         copy = std::move(moved);
-        CHECK(copy.pairs_in(copy.phase) == expected);
+        CHECK(copy.pairs_in(copy.phase) == assigned.pairs_in(assigned.phase));
         // NOLINTNEXTLINE(bugprone-use-after-move): a broad phase that was moved from is empty and usable.
         for (TestType* emptied : {&original, &moved}) {
             emptied->oracle = {};

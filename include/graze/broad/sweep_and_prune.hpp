@@ -7,7 +7,7 @@ namespace graze {
 /// A `BroadPhase` that sorts boxes along one axis and sweeps for overlaps. The fastest when most boxes move.
 ///
 /// Space is first cut into columns a few boxes wide, each swept alone, so the cost stays linear in a large world. It
-/// chooses the axis and the width by itself. Boxes that span very many columns go to an orthtree beside them.
+/// chooses the axis and the width by itself. Boxes that span very many columns go to a tree beside them.
 template <int D, Scalar T = float>
 class SweepAndPrune : public detail::BroadFront<D, T, detail::SweepIndex<D, T>> {
 public:

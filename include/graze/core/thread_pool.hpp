@@ -23,8 +23,8 @@ public:
     ThreadPool() : ThreadPool(std::thread::hardware_concurrency()) {}
 
     /// `thread_count` includes the caller, so 0 and 1 start none. If the system refuses a thread, the program ends.
-    explicit ThreadPool(std::size_t thread_count) noexcept {
-        for (std::size_t i = 1; i < thread_count; ++i) workers_.emplace_back([this] { serve(); });
+    explicit ThreadPool(std::size_t thread_count) noexcept : shares_(thread_count > 1 ? thread_count : 1) {
+        for (std::size_t i = 1; i < thread_count; ++i) workers_.emplace_back([this, i] { serve(i); });
     }
 
     ThreadPool(const ThreadPool&) = delete;
@@ -47,11 +47,13 @@ public:
             return;
         }
         task_ = &task;
-        count_ = count;
-        next_ = 0;
+        for (std::size_t i = 0; i < shares_.size(); ++i) {
+            shares_[i].next = count * i / shares_.size();
+            shares_[i].end = count * (i + 1) / shares_.size();
+        }
         door_ = open;
         announce();
-        run_tasks();
+        run_tasks(0);
 
         // Only the workers that came in are waited for, so one that is slow to wake costs nothing.
         door_ -= open;
@@ -64,6 +66,13 @@ private:
     static constexpr std::size_t cache_line = 64;
     /// Outlasts the gaps between the calls of one frame, but not the gap between frames.
     static constexpr std::chrono::microseconds patience{300};
+
+    /// The tasks that one thread does first.
+    struct Share {
+        std::atomic<std::size_t> next = 0;
+        std::size_t end = 0;
+        char gap[cache_line]{};
+    };
 
     /// Whether `condition` comes true within a fraction of a microsecond.
     template <class F>
@@ -102,16 +111,19 @@ private:
         return false;
     }
 
-    void run_tasks() {
+    /// A thread gets the same range in every call and then helps the others, so data mostly stays in one core's cache.
+    void run_tasks(std::size_t own) {
         const Task task = *task_;
-        const std::size_t count = count_;
-        for (std::size_t i = next_++; i < count; i = next_++) task(i);
+        for (std::size_t offset = 0; offset < shares_.size(); ++offset) {
+            Share& share = shares_[(own + offset) % shares_.size()];
+            for (std::size_t i = share.next++; i < share.end; i = share.next++) task(i);
+        }
     }
 
-    void serve() {
+    void serve(std::size_t own) {
         for (std::uint32_t known = news_; !stopping_; known = news_) {
             if (enter()) {
-                run_tasks();
+                run_tasks(own);
                 --door_;
             }
             await_news(known);
@@ -120,8 +132,7 @@ private:
 
     // The call in progress. Workers read these only between `enter` and leaving.
     const Task* task_ = nullptr;
-    std::size_t count_ = 0;
-    std::atomic<std::size_t> next_ = 0;
+    std::vector<Share> shares_;
     std::atomic<std::uint32_t> door_ = 0; ///< `open` while workers may join the call, plus the number inside.
     std::atomic<bool> busy_ = false;
 

@@ -66,7 +66,8 @@ template <int D, Scalar T>
 class ColumnPlanner {
 public:
     /// The kernel tests each entry against this many later ones with no branch.
-    static constexpr int window = D == 2 ? 8 : 10;
+    static constexpr int window = D == 2 ? 9 : 12;
+    static_assert(window >= box_lanes, "the padding of a column must also cover one read of eight");
 
     void survey(const BoxArrays<D, T>& boxes) {
         survey_ = Survey<D, T>(boxes);
@@ -87,7 +88,7 @@ public:
     bool learn(const ColumnStatistics& found) {
         if (found.entries == 0) return false;
         // Columns also stay short enough to share among threads and to narrow down a query.
-        const double by_reach = 0.62 * window * found.entries / (found.reach + 1e-9 * found.entries);
+        const double by_reach = 0.8 * window * found.entries / (found.reach + 1e-9 * found.entries);
         const double by_length = longest_column() * found.entries / found.company;
         const ColumnPlan<D, T> now = plan();
         const double ratio = lesser(by_reach, by_length);
@@ -110,7 +111,7 @@ public:
             columns[i] = survey_.extent[k] / width + 1;
         }
         const std::uint32_t root_count = 1U << (std::bit_width(count_) * (D == 2 ? 3 : 4) / 6);
-        const std::uint32_t table = clamped(root_count * 4, 16U, 1U << 16);
+        const std::uint32_t table = clamped(lesser(root_count * 4, std::bit_floor(count_ / 8)), 16U, 1U << 16);
         plan.mask = table - 1;
         if (D == 3 && plan.scale[0] != 0) {
             const double room = greater(root(static_cast<double>(table)), table / (2 * columns[1] - 1));

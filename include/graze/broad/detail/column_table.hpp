@@ -101,6 +101,11 @@ private:
             for_each_entry(plan_, codes_.data(), begin, end,
                            [counts](std::uint32_t column, std::uint32_t) { ++counts[column]; });
         });
+        // Where many boxes span many columns, they are better off in the tree, and memory stays in proportion.
+        if (greater(plan_.most_extra[0], plan_.most_extra[1]) > 1 && has_many_entries(count)) {
+            for (std::int32_t& extra : plan_.most_extra) extra = lesser(extra, 1);
+            return fill(boxes, measure, workers);
+        }
         store_sides(Aabb<D, T>::empty(), records_.data() + count * record_size, 1);
         const std::uint32_t refused_begin = lay_out(count, slices, row);
         each_slice([&](std::uint32_t begin, std::uint32_t end, std::uint32_t* cursors) {
@@ -112,13 +117,14 @@ private:
 
         workers.run(groups_.size(), [&](std::size_t g) {
             const Group group = groups_[g];
-            const RoughSort<T> rough_sort{boxes.sides().low(plan_.axis), numbers_.data() + group.scratch,
+            const RoughSort<T> rough_sort{records_.data() + plan_.axis, record_size, numbers_.data() + group.scratch,
                                           words_.data() + group.scratch * RoughSort<T>::words_for_each};
             for (std::uint32_t i = group.first; i < group.first + group.count; ++i) {
                 Column& column = columns_[i];
                 rough_sort(entries_.data() + column.begin, column.count);
                 gather(column, boxes);
-                if (measure || column.count > 2 * crowded_reach) column.reach = sample_reach(column);
+                if (measure || static_cast<float>(column.count) > 2 * crowded_reach)
+                    column.reach = sample_reach(column);
             }
         });
         tree_.finish();
@@ -131,6 +137,12 @@ private:
             found.crowded |= column.reach > crowded_reach;
         }
         return found;
+    }
+
+    [[nodiscard]] bool has_many_entries(std::uint32_t box_count) const {
+        std::size_t total = 0;
+        for (const std::uint32_t count : cursors_) total += count;
+        return total > std::size_t{box_count} * D;
     }
 
     /// With each box in one piece, fetching it in sorted order costs one cache miss and not one a side.
@@ -185,7 +197,7 @@ private:
 
         // Room to spare, so that the planner's small corrections do not allocate in the middle of a game.
         if (total + refused_.size() + 2 * leaf_size > stride_ || entries_.size() != stride_) {
-            const std::size_t wanted = greater<std::size_t>(total + total / 8, box_count + box_count / (5 - D));
+            const std::size_t wanted = greater<std::size_t>(total + total / 6, box_count + box_count / (5 - D));
             stride_ = ((wanted + refused_.size() + 256) / 16 | 1) * 16;
             sides_.clear();
             sides_.resize((record_size + 1) * stride_);
@@ -225,10 +237,14 @@ private:
         const BoxSides<D, T> sorted = sides();
         const T* const xs = sorted.low(plan_.axis);
         T* const floor = to + record_size * stride;
-        T least = largest<T>;
-        for (std::size_t i = end; i > column.begin; i -= 2) {
-            floor[i - 1] = lesser(least, xs[i - 1]);
-            floor[i - 2] = least = lesser(least, lesser(xs[i - 1], xs[i - 2]));
+        Lanes<T, 4> least(largest<T>);
+        for (std::size_t i = end; i > column.begin; i -= 4) {
+            using Four = Lanes<T, 4>;
+            Four four = Four::load(xs + i - 4);
+            four = lesser(four, four.template shuffled<1, 2, 3, 3>());
+            four = lesser(four, four.template shuffled<2, 3, 3, 3>());
+            lesser(four, least).store(floor + i - 4);
+            least = lesser(least, four.template shuffled<0, 0, 0, 0>());
         }
         for (std::uint32_t i = column.begin; i < end; i += leaf_size) {
             Aabb<D, T> box;

@@ -13,7 +13,8 @@ struct RoughSort {
     [[nodiscard]] static constexpr std::size_t room_for(std::size_t count) { return count + 2 * box_lanes; }
     static constexpr std::size_t words_for_each = depth_limit + 3;
 
-    const T* coordinates; ///< By position.
+    const T* coordinates; ///< By position, `stride` apart.
+    std::size_t stride;
     T* numbers;
     std::uint32_t* words;
 
@@ -25,7 +26,7 @@ struct RoughSort {
         std::uint32_t* const starts = words;
         std::uint32_t* const keys = starts + room_for(count);
         std::uint32_t* const unsorted = keys + room_for(count);
-        for (std::uint32_t i = 0; i < count; ++i) xs[i] = coordinates[entries[i] & ~continues];
+        for (std::uint32_t i = 0; i < count; ++i) xs[i] = coordinates[(entries[i] & ~continues) * stride];
         L(xs[0]).store(xs + count);
 
         L low(xs[0]);
@@ -62,7 +63,8 @@ struct RoughSort {
         starts[count] = count;
         for (std::uint32_t i = 0; i < count; ++i) {
             if (starts[i + 1] - starts[i] > full)
-                RoughSort{coordinates, numbers, keys}(entries + starts[i], starts[i + 1] - starts[i], depth + 1);
+                RoughSort{coordinates, stride, numbers, keys}(entries + starts[i], starts[i + 1] - starts[i],
+                                                              depth + 1);
         }
     }
 };

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <graze/broad/detail/bvh_index.hpp>
 #include <graze/broad/detail/column_sweep.hpp>
 #include <graze/broad/detail/front.hpp>
-#include <graze/broad/detail/tree_index.hpp>
 
 namespace graze::detail {
 
@@ -105,7 +105,7 @@ private:
     std::uint32_t builds_ = 0;
     ColumnTable<D, T> table_;
     BoxArrays<D, T> refused_;
-    TreeIndex<D, T> overflow_;
+    BvhIndex<D, T> overflow_;
     std::size_t overflow_room_ = 0;
 };
 
