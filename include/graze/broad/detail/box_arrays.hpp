@@ -54,7 +54,7 @@ public:
 
     /// Whether box `i` is `box`. A box that moves at all mostly fails the first test, so the branch is predictable.
     [[nodiscard]] GRAZE_DETAIL_INLINE bool holds(std::size_t i, const Aabb<D, T>& box) const {
-        return sides_[i] == box.min.x && (*this)[i] == box;
+        return std::bit_cast<Bits<T>>(sides_[i]) == std::bit_cast<Bits<T>>(box.min.x) && (*this)[i] == box;
     }
 
     void clear() { ids_.clear(); }

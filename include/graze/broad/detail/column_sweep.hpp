@@ -77,16 +77,16 @@ private:
     template <class Other>
     GRAZE_DETAIL_INLINE void expand(const std::uint32_t* entries, std::size_t hit_count, Other other) {
         if (pair_count_ + hit_count > hit_room) sink_.add_all(pairs_, std::exchange(pair_count_, 0));
-        IdPair* out = pairs_ + pair_count_;
+        std::size_t kept = pair_count_;
         for (std::size_t n = 0; n < hit_count; ++n) {
             const std::uint32_t j = hits_[n] & ((1U << other_shift) - 1);
             const std::uint32_t a = entries[other(j, hits_[n] >> other_shift)];
             const std::uint32_t b = entries[j];
             const std::uint32_t low = lesser(a & ~continues, b & ~continues);
-            *out = {low, (a ^ b ^ low) & ~continues};
-            out += (a & b) < continues_first;
+            pairs_[kept] = {low, (a ^ b ^ low) & ~continues};
+            kept += static_cast<std::size_t>((a & b) < continues_first);
         }
-        pair_count_ = static_cast<std::size_t>(out - pairs_);
+        pair_count_ = kept;
     }
 
     const ColumnTable<D, T>& table_;

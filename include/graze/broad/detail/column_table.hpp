@@ -197,7 +197,10 @@ private:
 
         // Room to spare, so that the planner's small corrections do not allocate in the middle of a game.
         if (total + refused_.size() + 2 * leaf_size > stride_ || entries_.size() != stride_) {
-            const std::size_t wanted = greater<std::size_t>(total + total / 6, box_count + box_count / (5 - D));
+            const bool sizes_vary = refused_.size() > box_count / 64 || total > std::size_t{box_count} * (D + 1) / 2;
+            const std::size_t likely =
+                sizes_vary ? std::size_t{box_count} * D + columns_.size() * leaf_size : box_count + box_count / (5 - D);
+            const std::size_t wanted = greater<std::size_t>(total + total / 6, likely);
             stride_ = ((wanted + refused_.size() + 256) / 16 | 1) * 16;
             sides_.clear();
             sides_.resize((record_size + 1) * stride_);
@@ -205,7 +208,7 @@ private:
             tree_.reserve(stride_ / leaf_size);
         }
         if (scratch > numbers_.size())
-            numbers_.resize(greater(scratch + scratch / 2, lesser<std::size_t>(stride_, 16384)));
+            numbers_.resize(greater(scratch + scratch / 2, lesser<std::size_t>(box_count + 64, 16384)));
         words_.resize(numbers_.size() * RoughSort<T>::words_for_each);
         tree_.start(total / leaf_size);
         return total;

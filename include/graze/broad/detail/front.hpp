@@ -144,7 +144,7 @@ private:
     static constexpr std::uint64_t tests_per_rebuild = 8;
 
     GRAZE_DETAIL_INLINE void keep_up() {
-        if (backlog_.tests() > tests_per_rebuild * size()) [[unlikely]]
+        if (backlog_.tests() != 0 && backlog_.tests() > tests_per_rebuild * size()) [[unlikely]]
             rebuild({});
     }
 

@@ -54,7 +54,12 @@ struct RoughSort {
         for (std::uint32_t i = 0; i < count; i += box_lanes)
             fullest = greater(fullest, I::load(reinterpret_cast<const std::int32_t*>(starts + i)));
         std::uint32_t total = 0;
-        for (std::uint32_t i = 0; i < count; ++i) starts[i] = total += starts[i];
+        for (std::uint32_t* s = starts; s < starts + count; s += 4) {
+            s[0] = total += s[0];
+            s[1] = total += s[1];
+            s[2] = total += s[2];
+            s[3] = total += s[3];
+        }
         for (std::uint32_t i = 0; i < count; ++i) entries[--starts[keys[i]]] = unsorted[i];
 
         // Clusters far apart land in a bucket each, and get a scale of their own.
