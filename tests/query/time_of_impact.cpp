@@ -1,5 +1,7 @@
 #include "support/expect.hpp"
 
+#include <graze/query/separation.hpp>
+#include <graze/query/sweep.hpp>
 #include <graze/query/time_of_impact.hpp>
 #include <graze/shapes/at.hpp>
 #include <graze/shapes/cone.hpp>

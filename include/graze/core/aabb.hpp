@@ -78,6 +78,16 @@ template <int D, class T>
     return ordered;
 }
 
+/// Grows bounds by `growth` and by their rounding, so that no pair is culled that the narrow phase would accept.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE Aabb<D, T> padded(const Aabb<D, T>& box, T growth) {
+    T reach = 0;
+    for (int k = 0; k < D; ++k)
+        for (const T side : {box.min[k], box.max[k]}) reach = greater(is_finite(side) ? std::abs(side) : 0, reach);
+    constexpr T rounding = 4 * epsilon<T>;
+    return expand(box, growth * (1 + rounding) + reach * rounding);
+}
+
 /// Whether two ordered boxes share a point.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool boxes_meet(const Aabb<D, T>& a, const Aabb<D, T>& b) {

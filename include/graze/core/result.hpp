@@ -17,6 +17,9 @@ enum class ErrorCode {
     zero_direction,   ///< A normal or an axis is needed, and has no length.
     empty,            ///< There is nothing to build from.
     too_large,        ///< A stated limit is exceeded.
+    out_of_range,     ///< An index or coordinate is not among those that exist.
+    wrong_count,      ///< A list is not of the length that the other arguments call for.
+    self_crossing,    ///< An outline crosses itself or a hole.
     unsupported,      ///< The request makes no sense for this kind of shape.
 };
 

@@ -39,41 +39,64 @@ template <int D, class T>
 /// The id of a contact that is on no clipped feature.
 inline constexpr std::uint32_t witness_id = contact_id(3, 3);
 
+/// Depths within this are equal.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE double level_of(const Difference<D, T>& shapes) {
+    return shapes.tolerance + shapes.slack + double{level_share<T>} * shapes.size;
+}
+
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE void clip_features(const Difference<D, T>& shapes, const Closest<D>& closest, double margin,
+                                        double level, Patch<D, double>& patch) {
+    Feature<D> of_a;
+    Feature<D> of_b;
+    find_feature(of_a, shapes.a, closest.normal, closest.on_a, shapes.tolerance);
+    find_feature(of_b, shapes.b, -closest.normal, closest.on_b, shapes.tolerance);
+    if (of_a.count < 2 || of_b.count < 2) return;
+    const bool swap = of_a.count == 2 && of_b.count > 2;
+    Clipper<D>{swap ? of_b : of_a,
+               swap ? of_a : of_b,
+               swap ? -closest.normal : closest.normal,
+               swap ? shapes.b.radius : shapes.a.radius,
+               swap ? shapes.a.radius : shapes.b.radius,
+               -margin - level,
+               level,
+               swap ? 16 : 0,
+               patch}
+        .run();
+    for (unsigned i = 0; i < patch.count; ++i) patch.depth[i] = greater(patch.depth[i], 0 - margin);
+}
+
+/// Where the flat sides of two shapes meet when seen along a given unit normal, which need not be the shallowest.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> contact_along(const Difference<D, T>& shapes,
+                                                                     const Wide<D>& normal, double margin) {
+    const Corner<D> w = shapes.support(normal);
+    Patch<D, double> patch;
+    clip_features(shapes, {0, normal, w.on_a, w.on_a - w.point}, margin, level_of(shapes), patch);
+    if (patch.count == 0) return std::nullopt;
+    return patch.reduce(Vec<D, T>(normal), static_cast<T>(patch.greatest_depth()), shapes.origin, level_of(shapes),
+                        merge_share * shapes.size);
+}
+
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> build_manifold(const Difference<D, T>& shapes,
                                                                       const Closest<D>& closest, double margin) {
 
     const double depth = shapes.radius - closest.distance;
-    const double level = shapes.tolerance + shapes.slack + double{level_share<T>} * shapes.size;
+    const double level = level_of(shapes);
     const Vec<D, T> normal(closest.normal);
     const auto pair_depth = static_cast<T>(greater(depth, 0 - margin));
 
     Patch<D, double> patch;
     const double room = depth + margin + level;
     if (may_lie_flat(shapes.a, closest.normal, room) && may_lie_flat(shapes.b, closest.normal, room)) {
-        Feature<D> of_a;
-        Feature<D> of_b;
-        find_feature(of_a, shapes.a, closest.normal, closest.on_a, shapes.tolerance);
-        find_feature(of_b, shapes.b, -closest.normal, closest.on_b, shapes.tolerance);
-        if (of_a.count >= 2 && of_b.count >= 2) {
-            const bool swap = of_a.count == 2 && of_b.count > 2;
-            Clipper<D>{swap ? of_b : of_a,
-                       swap ? of_a : of_b,
-                       swap ? -closest.normal : closest.normal,
-                       swap ? shapes.b.radius : shapes.a.radius,
-                       swap ? shapes.a.radius : shapes.b.radius,
-                       -margin - level,
-                       level,
-                       swap ? 16 : 0,
-                       patch}
-                .run();
-        }
+        clip_features(shapes, closest, margin, level, patch);
     }
     const Wide<D> middle = (closest.on_a + closest.on_b + closest.normal * (shapes.a.radius - shapes.b.radius)) * 0.5;
     if (patch.count == 0)
         return single_contact<D, T>(normal, pair_depth, Vec<D, T>(shapes.origin + middle), witness_id);
-    patch.add_if(!(patch.greatest_depth() >= depth - level), middle, depth, witness_id);
-    for (unsigned i = 0; i < patch.count; ++i) patch.depth[i] = greater(patch.depth[i], 0 - margin);
+    patch.add_if(!(patch.greatest_depth() >= depth - level), middle, pair_depth, witness_id);
     return patch.reduce(normal, pair_depth, shapes.origin, level, merge_share * shapes.size);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/core/callback.hpp>
-#include <graze/query/dispatch.hpp>
+#include <graze/query/parts/contacts.hpp>
 
 namespace graze {
 
@@ -20,12 +20,47 @@ template <int D, class T>
     return margin >= 0 || manifold.depth >= -margin;
 }
 
+/// Whether a shape's form can have parts.
+template <class S, class F = std::remove_cvref_t<decltype(form_of(std::declval<const S&>()))>>
+inline constexpr bool may_have_parts = RunTimeForm<F> || kind_of<F> == Kind::parts;
+
+/// The algorithms on convex shapes end on any input, so the check for valid shapes can wait for a hit.
 template <class A, class B>
-[[nodiscard]] GRAZE_DETAIL_INLINE ContactOf<A, B> checked_contact(const A& a, const B& b, RealOf<A> margin) {
+[[nodiscard]] GRAZE_DETAIL_INLINE ContactOf<A, B> convex_collide(const A& a, const B& b, RealOf<A> margin) {
     ContactOf<A, B> found = contact(form_of(a), form_of(b), greater(margin, RealOf<A>(0)));
     if (found && !(is_deep_enough(*found, margin) && is_valid_shape(a) && is_valid_shape(b))) [[unlikely]]
         found.reset();
     return found;
+}
+
+template <class A, class B>
+[[nodiscard]] ContactOf<A, B> any_collide(const A& a, const B& b, RealOf<A> margin) {
+    const RealOf<A> reach = greater(margin, RealOf<A>(0));
+    ContactOf<A, B> found = by_parts(
+        form_of(a), form_of(b), [&](const auto& f, const auto& g) { return deepest_contact(f, g, reach); },
+        [&](const auto& f, const auto& g) { return contact(f, g, reach); });
+    if (found && !is_deep_enough(*found, margin)) found.reset();
+    return found;
+}
+
+/// Of any two valid forms.
+template <class A, class B>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool any_overlap(const A& a, const B& b) {
+    return by_parts(
+        a, b, [](const auto& f, const auto& g) { return parts_overlap(f, g); },
+        [](const auto& f, const auto& g) { return overlap(f, g); });
+}
+
+/// Of any two valid forms. Returns false if `visit` stopped it.
+template <class A, class B, class Visit>
+GRAZE_DETAIL_INLINE bool any_contacts(const A& a, const B& b, RealOf<A> margin, const Visit& visit) {
+    return by_parts(
+        a, b,
+        [&](const auto& f, const auto& g) { return parts_contacts<Traits<A>::dim, RealOf<A>>(f, g, margin, visit); },
+        [&](const auto& f, const auto& g) {
+            const auto found = contact(f, g, margin);
+            return !found || visit(*found);
+        });
 }
 
 } // namespace detail
@@ -33,30 +68,37 @@ template <class A, class B>
 /// Whether two shapes share a point. Touching counts. False if either is invalid.
 template <Shape A, Shape B>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool overlaps(const A& a, const B& b) {
-    if constexpr (detail::check_same_space<A, B>()) {
-        // The algorithms end on any input, so the check can wait for a hit.
+    if constexpr (!detail::check_same_space<A, B>()) return false;
+    else if constexpr (detail::may_have_parts<A> || detail::may_have_parts<B>)
+        return detail::is_valid_shape(a) && detail::is_valid_shape(b) &&
+               detail::any_overlap(detail::form_of(a), detail::form_of(b));
+    else
         return detail::overlap(detail::form_of(a), detail::form_of(b)) && detail::is_valid_shape(a) &&
                detail::is_valid_shape(b);
-    } else {
-        return false;
-    }
 }
 
-/// How two shapes touch; nothing if they are apart, or if either is invalid. Never allocates.
+/// How two shapes touch; nothing if they are apart, or if either is invalid. Of shapes with parts, the deepest
+/// contact. Never allocates.
 template <Shape A, Shape B>
 [[nodiscard]] GRAZE_DETAIL_INLINE std::optional<Manifold<detail::Traits<A>::dim, detail::RealOf<A>>>
 collide(const A& a, const B& b, const CollideOptions<detail::RealOf<A>>& options = {}) {
-    if constexpr (detail::check_same_space<A, B>()) {
-        return detail::checked_contact(a, b, options.margin);
-    } else {
-        return std::nullopt;
-    }
+    if constexpr (!detail::check_same_space<A, B>()) return std::nullopt;
+    else if constexpr (!detail::may_have_parts<A> && !detail::may_have_parts<B>)
+        return detail::convex_collide(a, b, options.margin);
+    else if (detail::is_valid_shape(a) && detail::is_valid_shape(b)) return detail::any_collide(a, b, options.margin);
+    else return std::nullopt;
 }
 
-/// Calls `fn(const Manifold&)` for each pair of parts that touch. A convex shape is one part.
+/// Calls `fn(const Manifold&)` for each pair of parts that touch. A convex shape is one part. Where a part touches only
+/// along a seam with its neighbours, the contact gets the normal of the true surface or is left out.
 template <Shape A, Shape B, Callback<const Manifold<detail::Traits<A>::dim, detail::RealOf<A>>&> F>
 void for_each_contact(const A& a, const B& b, F&& fn, const CollideOptions<detail::RealOf<A>>& options = {}) {
-    if (const auto found = collide(a, b, options)) (void)detail::notify(fn, *found);
+    if constexpr (detail::check_same_space<A, B>()) {
+        if (!detail::is_valid_shape(a) || !detail::is_valid_shape(b)) return;
+        detail::any_contacts(
+            detail::form_of(a), detail::form_of(b), detail::greater(options.margin, detail::RealOf<A>(0)),
+            [&](const auto& m) { return !detail::is_deep_enough(m, options.margin) || detail::notify(fn, m); });
+    }
 }
 
 } // namespace graze

@@ -1,31 +1,17 @@
 #pragma once
 
-#include <graze/narrow/ray.hpp>
-#include <graze/query/separation.hpp>
+#include <graze/query/parts/casts.hpp>
 
 namespace graze {
 namespace detail {
 
-template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE Hit<D, T> hit_from(const Arrival<D>& arrival) {
-    return {static_cast<T>(arrival.t), Vec<D, T>(arrival.on_b), Vec<D, T>(Wide<D>(0) - arrival.normal)};
-}
-
-/// Of a valid ray at a valid convex form.
+/// Of a valid ray at any valid form.
 template <int D, class T, class F>
-[[nodiscard]] MaybeHit<D, T> convex_raycast(const Ray<D, T>& ray, const F& form) {
-    if constexpr (RunTimeForm<F>) {
-        return form.visit([&](const auto& known) { return convex_raycast(ray, known); });
-    } else {
-        Arrival<D> arrival;
-        if constexpr (requires { enter(ray, form, arrival); }) {
-            if (!enter(ray, form, arrival)) return std::nullopt;
-        } else {
-            if (!enter(ray, mapped(form), arrival)) return std::nullopt;
-        }
-        if (arrival.t > 0) return hit_from<D, T>(arrival);
-        return Hit<D, T>{0, ray.origin, convex_separation(form, Ball<D, T>{ray.origin, 0}).normal, true};
-    }
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeHit<D, T> any_raycast(const Ray<D, T>& ray, const F& form) {
+    if constexpr (kind_of<F> == Kind::parts) return parts_raycast(ray, form);
+    else if constexpr (RunTimeForm<F>)
+        return has_parts(form) ? parts_raycast(ray, form.parts) : convex_raycast(ray, form);
+    else return convex_raycast(ray, form);
 }
 
 } // namespace detail
@@ -43,7 +29,7 @@ template <int D, class T, Shape S>
 [[nodiscard]] std::optional<Hit<D, T>> raycast(const Ray<D, T>& ray, const S& shape) {
     if constexpr (detail::check_same_space<Ball<D, T>, S>()) {
         if (detail::is_valid(ray) && detail::is_valid_shape(shape))
-            return detail::convex_raycast(ray, detail::form_of(shape));
+            return detail::any_raycast(ray, detail::form_of(shape));
     }
     return std::nullopt;
 }

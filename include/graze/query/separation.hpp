@@ -1,45 +1,16 @@
 #pragma once
 
-#include <graze/core/hit.hpp>
-#include <graze/query/dispatch.hpp>
+#include <graze/query/parts/nearest.hpp>
 
 namespace graze {
 namespace detail {
 
-template <class A>
-using SeparationOf = Separation<Traits<A>::dim, RealOf<A>>;
-
-/// A margin that every pair is within, and whose square is still finite.
-template <class T>
-inline constexpr T endless_margin = static_cast<T>(sizeof(T) == 4 ? 1e18 : 1e150);
-
-template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE Separation<D, T> separation_from(const MaybeManifold<D, T>& m) {
-    if (!m) return {};
-    const Vec<D, T> half = m->normal * (m->depth / 2);
-    return {0 - m->depth, m->normal, m->points[0].position + half, m->points[0].position - half, m->part_a, m->part_b};
-}
-
+/// Of any two valid forms.
 template <class A, class B>
-[[nodiscard]] GRAZE_DETAIL_OUTLINE SeparationOf<A> separation_by_search(const A& a, const B& b) {
-    const auto closest = general_closest(Difference<Traits<A>::dim, RealOf<A>>(a, b));
-    return {static_cast<RealOf<A>>(closest.distance), VecOf<A>(closest.normal), VecOf<A>(closest.on_a),
-            VecOf<A>(closest.on_b)};
-}
-
-/// Of two valid convex forms.
-template <class A, class B>
-[[nodiscard]] GRAZE_DETAIL_INLINE SeparationOf<A> convex_separation(const A& a, const B& b) {
-    if constexpr (Searched<A, B>) {
-        return separation_by_search(a, b);
-    } else if constexpr (RunTimeForm<A> && RunTimeForm<B>) {
-        return is_searched(a, b) ? separation_by_search(a, b)
-                                 : separation_from(contact(a, b, endless_margin<RealOf<A>>));
-    } else if constexpr (RunTimeForm<A> || RunTimeForm<B>) {
-        return convex_separation<AnyFormOf<A>, AnyFormOf<A>>(a, b);
-    } else {
-        return separation_from(contact(a, b, endless_margin<RealOf<A>>));
-    }
+[[nodiscard]] GRAZE_DETAIL_INLINE SeparationOf<A> any_separation(const A& a, const B& b) {
+    return by_parts(
+        a, b, [](const auto& f, const auto& g) { return parts_separation(f, g); },
+        [](const auto& f, const auto& g) { return convex_separation(f, g); });
 }
 
 } // namespace detail
@@ -50,7 +21,7 @@ template <Shape A, Shape B>
 [[nodiscard]] Separation<detail::Traits<A>::dim, detail::RealOf<A>> separation(const A& a, const B& b) {
     if constexpr (detail::check_same_space<A, B>()) {
         if (detail::is_valid_shape(a) && detail::is_valid_shape(b))
-            return detail::convex_separation(detail::form_of(a), detail::form_of(b));
+            return detail::any_separation(detail::form_of(a), detail::form_of(b));
     }
     return {};
 }

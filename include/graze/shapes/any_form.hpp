@@ -5,15 +5,18 @@
 #include <graze/shapes/capsule.hpp>
 #include <graze/shapes/half_space.hpp>
 #include <graze/shapes/hull.hpp>
+#include <graze/shapes/parts.hpp>
 #include <graze/shapes/triangle.hpp>
 
 namespace graze::detail {
 
 /// The forms, in the order in which the kernels take them.
-enum class Kind : std::uint8_t { half_space, mapped, hull, triangle, obb, aabb, capsule, ball };
+enum class Kind : std::uint8_t { parts, half_space, mapped, hull, triangle, obb, aabb, capsule, ball };
 
 template <class F>
 inline constexpr Kind kind_of = Kind::mapped;
+template <int D, class T>
+inline constexpr Kind kind_of<Parts<D, T>> = Kind::parts;
 template <int D, class T>
 inline constexpr Kind kind_of<HalfSpace<D, T>> = Kind::half_space;
 template <int D, class T>
@@ -34,6 +37,7 @@ template <int D, class T>
 struct AnyForm {
     Kind kind;
     union {
+        Parts<D, T> parts;
         HalfSpace<D, T> half_space;
         Mapped<D, T> general;
         PlacedHull<D, T> hull;
@@ -45,6 +49,7 @@ struct AnyForm {
     };
 
     AnyForm() : AnyForm(Ball<D, T>{}) {}
+    AnyForm(const Parts<D, T>& f) : kind(Kind::parts), parts(f) {}
     AnyForm(const HalfSpace<D, T>& f) : kind(Kind::half_space), half_space(f) {}
     AnyForm(const Mapped<D, T>& f) : kind(Kind::mapped), general(f) {}
     AnyForm(const PlacedHull<D, T>& f) : kind(Kind::hull), hull(f) {}
@@ -68,6 +73,12 @@ struct AnyForm {
     }
 
     template <class Visit>
+    GRAZE_DETAIL_INLINE decltype(auto) visit_any(Visit&& use) const {
+        return kind == Kind::parts ? use(parts) : visit(use);
+    }
+
+    /// The form must be convex.
+    template <class Visit>
     GRAZE_DETAIL_INLINE decltype(auto) visit(Visit&& use) const {
         switch (kind) {
         case Kind::half_space: return use(half_space);
@@ -88,18 +99,24 @@ using AnyFormOf = AnyForm<Traits<F>::dim, RealOf<F>>;
 template <class F>
 concept RunTimeForm = std::same_as<F, AnyFormOf<F>>;
 
+template <class F>
+[[nodiscard]] GRAZE_DETAIL_INLINE constexpr bool has_parts(const F& form) {
+    if constexpr (RunTimeForm<F>) return form.kind == Kind::parts;
+    else return kind_of<F> == Kind::parts;
+}
+
 template <int D, class T>
 struct Traits<AnyForm<D, T>> : PlainTraits<D, T> {
     using S = AnyForm<D, T>;
 
     static S placed(const S& s, const Pose<D, T>& pose) {
-        return s.visit([&](const auto& form) { return S(detail::placed(form, pose)); });
+        return s.visit_any([&](const auto& form) { return S(detail::placed(form, pose)); });
     }
     static Aabb<D, T> bounds(const S& s) {
-        return s.visit([](const auto& form) { return bounds_of(form); });
+        return s.visit_any([](const auto& form) { return bounds_of(form); });
     }
 
-    /// Not for a half-space.
+    /// Only for a bounded convex form.
     static Mapped<D, T> mapped(const S& s) {
         return s.visit([]<class F>(const F& form) {
             if constexpr (kind_of<F> == Kind::half_space) return detail::mapped(Ball<D, T>{});

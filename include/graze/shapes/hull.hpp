@@ -1,20 +1,13 @@
 #pragma once
 
+#include <graze/core/range.hpp>
 #include <graze/shapes/hull/build.hpp>
 #include <graze/shapes/shape.hpp>
 
 #include <initializer_list>
-#include <iterator>
 #include <span>
 
 namespace graze {
-
-/// A range whose elements convert to `X`.
-template <class R, class X>
-concept RangeOf = requires(R& range) {
-    { *std::begin(range) } -> std::convertible_to<X>;
-    std::end(range);
-};
 
 /// The convex hull of a cloud of points: a convex polygon or polyhedron. Copies are cheap and share their data.
 template <int D, class T = float>

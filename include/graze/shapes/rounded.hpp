@@ -17,7 +17,9 @@ namespace detail {
 template <class F>
 [[nodiscard]] auto grown(const F& form, RealOf<F> radius) {
     if constexpr (RunTimeForm<F>) {
-        return form.visit([&](const auto& known) { return F(grown(known, radius)); });
+        return form.visit_any([&](const auto& known) { return F(grown(known, radius)); });
+    } else if constexpr (kind_of<F> == Kind::parts) {
+        return form;
     } else if constexpr (kind_of<F> == Kind::half_space) {
         return F{form.normal, form.offset + radius * norm(form.normal)};
     } else if constexpr (kind_of<F> == Kind::ball || kind_of<F> == Kind::capsule) {
@@ -37,9 +39,11 @@ struct Traits<Rounded<S>> : WrapperTraits<S> {
 
     static Result<void> validate(const R& r) {
         const Result<void> inside = Traits<S>::validate(r.shape);
+        if (inside && has_parts(form_of(r.shape)))
+            return Error{ErrorCode::unsupported, "only a convex shape can be rounded"};
         return inside ? validate_numbers(true, r.radius) : inside;
     }
-    static bool is_valid(const R& r) { return is_valid_shape(r.shape) && is_finite(r.radius) && r.radius >= 0; }
+    static bool is_valid(const R& r) { return validate(r).has_value(); }
     static auto form(const R& r) { return grown(form_of(r.shape), r.radius); }
     static Rounded<Owned<S>> owned(const R& r) { return {Traits<S>::owned(r.shape), r.radius}; }
 };

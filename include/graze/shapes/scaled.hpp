@@ -14,6 +14,23 @@ struct Scaled {
 
 namespace detail {
 
+/// The image of a shape, radius and all. A stretched radius is no longer one: around a point it makes an ellipsoid, and
+/// else the shape is known only through `opaque`, a support function for the whole of it.
+template <int D, class T>
+[[nodiscard]] Mapped<D, T> with_linear_map(Mapped<D, T> core, const Mapped<D, T>& opaque, const Matrix<D, double>& map,
+                                           const Wide<D>& shift) {
+    const double factor = norm(map.column[0]);
+    double distortion = 0;
+    for (int k = 0; k < D; ++k)
+        distortion += norm(map.pull(map.column[k]) - axis_vector<D, double>(k, squared(factor)));
+    if (core.radius > 0 && distortion > 1e-14 * squared(factor)) {
+        if (core.source != Source::point) return opaque.transformed(map, shift);
+        core = {Matrix<D, double>::diagonal(Wide<D>(core.radius)), core.position, 0, Source::ball};
+    }
+    core.radius *= factor;
+    return core.transformed(map, shift);
+}
+
 template <class S>
 struct Traits<Scaled<S>> : PlainTraits<Traits<S>::dim, RealOf<S>> {
     static constexpr int dim = Traits<S>::dim;
@@ -36,7 +53,9 @@ private:
     template <class F>
     static auto stretched(const F& form, const Scaled<S>& s) {
         if constexpr (RunTimeForm<F>) {
-            return form.visit([&](const auto& known) { return F(stretched(known, s)); });
+            return form.visit_any([&](const auto& known) { return F(stretched(known, s)); });
+        } else if constexpr (kind_of<F> == Kind::parts) {
+            return form.transformed(Matrix<dim, double>::diagonal(Wide<dim>(s.scale)), Wide<dim>(0));
         } else if constexpr (kind_of<F> == Kind::half_space) {
             return F{form.normal / s.scale, form.offset};
         } else if constexpr (kind_of<F> == Kind::aabb) {
@@ -44,21 +63,11 @@ private:
         } else if constexpr (kind_of<F> == Kind::triangle) {
             return F{form.a * s.scale, form.b * s.scale, form.c * s.scale};
         } else {
-            return stretched_core(mapped(form), s);
+            const Mapped<dim, T> opaque{
+                Matrix<dim, double>::identity(), Wide<dim>(0), 0, Source::custom, &s.shape, whole_support};
+            return with_linear_map(mapped(form), opaque, Matrix<dim, double>::diagonal(Wide<dim>(s.scale)),
+                                   Wide<dim>(0));
         }
-    }
-
-    static Mapped<dim, T> stretched_core(Mapped<dim, T> core, const Scaled<S>& s) {
-        const Wide<dim> scale(s.scale);
-        const double most = greatest_component(absolute(scale));
-        if (core.radius > 0 && least_component(absolute(scale)) != most) {
-            // A stretched radius is no longer one: around a point it is an ellipsoid, and else only a support function.
-            if (core.source != Source::point)
-                return {Matrix<dim, double>::diagonal(scale), Wide<dim>(0), 0, Source::custom, &s.shape, whole_support};
-            core = {Matrix<dim, double>::diagonal(Wide<dim>(core.radius)), core.position, 0, Source::ball};
-        }
-        core.radius *= most;
-        return core.transformed(Matrix<dim, double>::diagonal(scale), Wide<dim>(0));
     }
 
     static Wide<dim> whole_support(const void* shape, const Wide<dim>& direction) {

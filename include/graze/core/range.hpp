@@ -1,0 +1,15 @@
+#pragma once
+
+#include <concepts>
+#include <iterator>
+
+namespace graze {
+
+/// A range whose elements convert to `X`.
+template <class R, class X>
+concept RangeOf = requires(R& range) {
+    { *std::begin(range) } -> std::convertible_to<X>;
+    std::end(range);
+};
+
+} // namespace graze
