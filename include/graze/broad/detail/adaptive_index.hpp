@@ -63,14 +63,7 @@ public:
         if (chunk < sweep_.chunk_count()) return sweep_.find_pairs(chunk, sink);
         chunk -= sweep_.chunk_count();
         if (chunk == 0) return sink.add_all(resting_pairs_.data(), resting_pairs_.size());
-        const auto search = [&](const Aabb<D, T>& box, const auto& visit) {
-            tree_.query(box, [&](std::uint32_t id) { return visit(id, 0); });
-        };
-        for (std::uint32_t i = (chunk - 1) * movers_a_chunk; i < lesser(chunk * movers_a_chunk, movers_.size()); ++i) {
-            states_[i].watch.for_each_met(movers_[i], search, [&](std::uint32_t id) {
-                if (rests(id)) sink.add(movers_.ids()[i], id);
-            });
-        }
+        pair_with_resting((chunk - 1) * movers_a_chunk, lesser(chunk * movers_a_chunk, movers_.size()), sink);
     }
 
     bool query(const Aabb<D, T>& box, BoxVisitor visit) const {
@@ -95,7 +88,7 @@ private:
 
     static constexpr std::uint32_t least_patience = 2;
     static constexpr std::uint32_t idle_after = 8;
-    static constexpr std::uint32_t movers_a_chunk = 2048;
+    static constexpr std::uint32_t movers_a_chunk = 256;
     /// A heap of boxes can have quadratically many pairs, and those are not kept.
     static constexpr std::size_t most_pairs_a_box = 16;
 
@@ -114,6 +107,24 @@ private:
             });
         });
         movers_.set(mover, now);
+    }
+
+    void pair_with_resting(std::uint32_t begin, std::uint32_t end, PairSink& sink) const {
+        std::uint32_t hits[(movers_a_chunk + 1) * box_lanes];
+        std::size_t hit_count = 0;
+        for (std::uint32_t i = begin; i < end; ++i) {
+            hit_count += list_lanes(states_[i].watch.met_by(movers_[i]), i * box_lanes, hits + hit_count);
+            if (!states_[i].watch.is_blind()) [[likely]]
+                continue;
+            tree_.query(movers_[i], [&](std::uint32_t id) {
+                if (rests(id)) sink.add(movers_.ids()[i], id);
+                return true;
+            });
+        }
+        for (std::size_t n = 0; n < hit_count; ++n) {
+            const std::uint32_t id = states_[hits[n] / box_lanes].watch.candidate(hits[n] % box_lanes);
+            if (rests(id)) sink.add(movers_.ids()[hits[n] / box_lanes], id);
+        }
     }
 
     void add_mover(std::uint32_t id, const Aabb<D, T>& box) {

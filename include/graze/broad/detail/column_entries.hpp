@@ -84,7 +84,13 @@ GRAZE_DETAIL_INLINE void for_each_entry(const ColumnPlan<D, T>& plan, const std:
             }
         }
 
-        for (std::uint32_t i = from; i < to; ++i) enter(codes[i] & code_column, i);
+        // Loading four codes before any store keeps the loads from waiting on stores that might alias them.
+        std::uint32_t next = from;
+        for (; next + 4 <= to; next += 4) {
+            const std::uint32_t four[] = {codes[next], codes[next + 1], codes[next + 2], codes[next + 3]};
+            for (std::uint32_t j = 0; j < 4; ++j) enter(four[j] & code_column, next + j);
+        }
+        for (; next < to; ++next) enter(codes[next] & code_column, next);
         const auto spill = [&](int which, std::uint32_t offset, std::uint32_t flags) {
             for (std::size_t j = 0; j < counts[which]; ++j)
                 enter((codes[lists[which][j]] + offset) & mask, lists[which][j] | flags);

@@ -66,7 +66,7 @@ template <int D, Scalar T>
 class ColumnPlanner {
 public:
     /// The kernel tests each entry against this many later ones with no branch.
-    static constexpr int window = D == 2 ? 9 : 12;
+    static constexpr int window = D == 2 ? 8 : 12;
     static_assert(window >= box_lanes, "the padding of a column must also cover one read of eight");
 
     void survey(const BoxArrays<D, T>& boxes) {
@@ -88,7 +88,7 @@ public:
     bool learn(const ColumnStatistics& found) {
         if (found.entries == 0) return false;
         // Columns also stay short enough to share among threads and to narrow down a query.
-        const double by_reach = 0.8 * window * found.entries / (found.reach + 1e-9 * found.entries);
+        const double by_reach = wanted_reach * found.entries / (found.reach + 1e-9 * found.entries);
         const double by_length = longest_column() * found.entries / found.company;
         const ColumnPlan<D, T> now = plan();
         const double ratio = lesser(by_reach, by_length);
@@ -104,7 +104,7 @@ public:
         double columns[2] = {1, 1};
         for (int i = 0; i < D - 1; ++i) {
             const int k = plan.across[i] = (axis_ + 1 + i) % D;
-            const double width = greater(greater(width_, 1.5 * survey_.size[k]), 16 * double{smallest<T>});
+            const double width = greater(greater(width_, least_width * survey_.size[k]), 16 * double{smallest<T>});
             if (survey_.extent[k] <= 1.5 * width) continue;
             plan.origin[i] = survey_.low[k];
             plan.scale[i] = static_cast<T>(1 / width);
@@ -125,6 +125,11 @@ public:
     [[nodiscard]] std::uint32_t surveyed_count() const { return count_; }
 
 private:
+    /// The mean number of later entries that an entry should reach, so that few go beyond the window.
+    static constexpr double wanted_reach = D == 2 ? 4.8 : 9.6;
+    /// In sizes of a common box. In narrower columns, repeated entries cost more than long reaches do.
+    static constexpr double least_width = D == 2 ? 2.5 : 1.7;
+
     [[nodiscard]] double longest_column() const { return 64 + (D == 2 ? 12 : 6) * root(static_cast<double>(count_)); }
     [[nodiscard]] double wanted_columns() const {
         const double columns = greater(count_ / longest_column(), 1.0);
@@ -135,7 +140,8 @@ private:
         return greater(survey_.extent[(axis_ + 1) % D], survey_.extent[(axis_ + D - 1) % D]);
     }
     [[nodiscard]] double narrowest() const {
-        return greater(1.5 * lesser(survey_.size[(axis_ + 1) % D], survey_.size[(axis_ + D - 1) % D]), 1e-9 * widest());
+        return greater(least_width * lesser(survey_.size[(axis_ + 1) % D], survey_.size[(axis_ + D - 1) % D]),
+                       1e-9 * widest());
     }
 
     Survey<D, T> survey_;

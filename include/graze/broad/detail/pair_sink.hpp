@@ -21,7 +21,8 @@ public:
     [[nodiscard]] bool stopped() const { return stopped_; }
 
     void add(std::uint32_t a, std::uint32_t b) {
-        pairs_[count_++] = {lesser(a, b), greater(a, b)};
+        const std::uint32_t low = lesser(a, b);
+        pairs_[count_++] = {low, a ^ b ^ low};
         if (count_ == batch_size) flush();
     }
 

@@ -15,18 +15,14 @@ public:
         if (!(contains(reach_, now) && is_ordered(now))) renew(before, now, search);
     }
 
-    /// Calls `visit(id)` for the resting boxes that `box` meets. It must be the box last followed.
-    template <class Search, class Visit>
-    GRAZE_DETAIL_INLINE void for_each_met(const Aabb<D, T>& box, const Search& search, Visit visit) const {
-        if (is_blind_) [[unlikely]] {
-            search(box, [&](std::uint32_t id, const auto&) {
-                visit(id);
-                return true;
-            });
-        }
-        for (unsigned met = BoxProbe<D, T>(box).test({sides_, box_lanes}, 0) & lanes_; met != 0; met &= met - 1)
-            visit(ids_[lowest_lane(met)]);
+    /// A bit for each candidate that `box` meets. It must be the box last followed.
+    [[nodiscard]] GRAZE_DETAIL_INLINE unsigned met_by(const Aabb<D, T>& box) const {
+        return BoxProbe<D, T>(box).test({sides_, box_lanes}, 0) & lanes_;
     }
+    [[nodiscard]] GRAZE_DETAIL_INLINE std::uint32_t candidate(std::uint32_t lane) const { return ids_[lane]; }
+
+    /// Whether there were too many candidates to keep, so that the tree must be searched.
+    [[nodiscard]] GRAZE_DETAIL_INLINE bool is_blind() const { return is_blind_; }
 
     /// Makes the next `follow` look again.
     void forget() { reach_ = Aabb<D, T>::empty(); }
@@ -74,7 +70,7 @@ private:
     std::uint8_t lanes_ = 0;
     std::uint8_t frames_ahead_ = 16;
     std::uint8_t rest_ = 0; ///< Moves to let pass before looking again.
-    bool is_blind_ = false; ///< Whether the tree must be searched.
+    bool is_blind_ = false;
     T sides_[std::size_t{2 * D * box_lanes}] = {};
     std::uint32_t ids_[box_lanes] = {};
 };
