@@ -33,6 +33,9 @@
 #include <graze/shapes/segment.hpp>
 #include <graze/shapes/triangle.hpp>
 
+#include <graze/composite/chain.hpp>
+#include <graze/composite/compound.hpp>
+
 #include <graze/query/collide.hpp>
 #include <graze/query/collide_range.hpp>
 #include <graze/query/mass.hpp>

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <graze/composite/box_tree.hpp>
+#include <graze/composite/part.hpp>
+#include <graze/core/range.hpp>
+#include <graze/shapes/any_shape.hpp>
+
+#include <initializer_list>
+
+namespace graze {
+namespace detail {
+
+template <int D, class T>
+class CompoundData final : public Composite<D, T> {
+public:
+    explicit CompoundData(std::pmr::memory_resource* memory) : children(memory), tree_(memory) {
+        this->family = Composite<D, T>::Family::compound;
+    }
+
+    /// Checks the children, and builds the tree over them.
+    Result<void> index_children(int max_depth) {
+        if (children.empty()) return Error{ErrorCode::empty, "a compound needs at least one child"};
+        std::pmr::vector<typename BoxTree<D, T>::Item> items(children.get_allocator());
+        items.reserve(children.size());
+        for (std::uint32_t i = 0; i < children.size(); ++i) {
+            if (const Result<void> valid = validate(children[i]); !valid)
+                return Error{valid.error().code, valid.error().message, i};
+            const AnyForm<D, T>& form = form_of(children[i]);
+            if (form.kind == Kind::half_space)
+                return Error{ErrorCode::unsupported, "a half-space cannot be the child of a compound", i};
+            if (form.kind == Kind::parts) this->depth = greater(form.parts.data->depth + 1, this->depth);
+            if (this->depth > max_depth)
+                return Error{ErrorCode::too_large, "shapes with parts nest at most 16 deep", i};
+            const Aabb<D, T> box = bounds_of(form);
+            if (!is_finite(box.min) || !is_finite(box.max))
+                return Error{ErrorCode::not_finite, "the bounds of a child are NaN or infinite", i};
+            items.push_back({box, i});
+        }
+        tree_.build(items);
+        this->bounds = tree_.bounds();
+        return {};
+    }
+
+    bool parts_in(const Aabb<D, T>& box, PartVisitor<D, T> visit) const override {
+        return tree_.for_each_in(box, [&](std::uint32_t i) { return visit(part(i)); });
+    }
+
+    bool search(const PartSearch<D, T>& search) const override {
+        return tree_.search(search.rank, search.limit, [&](std::uint32_t i) { return search.visit(part(i)); });
+    }
+
+    std::pmr::vector<AnyShape<D, T>> children;
+
+private:
+    [[nodiscard]] Part<D, T> part(std::uint32_t i) const {
+        const AnyForm<D, T>& form = form_of(children[i]);
+        return {.form = form, .id = {i, 0}, .model = &form};
+    }
+
+    BoxTree<D, T> tree_;
+};
+
+} // namespace detail
+
+/// Shapes that move as one, with a tree over them. Copies are cheap and share their data.
+///
+/// `PartId::child` is a child's place in the list that was given. If that child is itself a compound, `element` is
+/// the place within it; if it is a mesh, a chain or the like, `element` is its triangle, edge or cell.
+template <int D, class T = float>
+class Compound {
+public:
+    /// The most children that a compound may have.
+    static constexpr std::size_t max_children = std::size_t{1} << 20;
+    /// How deep shapes with parts may nest. A compound of convex shapes is 1 deep.
+    static constexpr int max_depth = 16;
+
+    /// Owns a copy of each shape; pose them with `at`. They may overlap, and may have parts of their own. It is an
+    /// error if there are none or too many, or if one is invalid, a half-space, or nested too deep.
+    template <RangeOf<AnyShape<D, T>> Shapes>
+    static Result<Compound> from_shapes(Shapes&& shapes, std::pmr::memory_resource* memory = nullptr) {
+        memory = detail::resource_or_default(memory);
+        auto data = detail::make_shared_in<detail::CompoundData<D, T>>(memory, memory);
+        if constexpr (requires { std::size(shapes); })
+            data->children.reserve(detail::lesser(static_cast<std::size_t>(std::size(shapes)), max_children));
+        for (auto&& shape : shapes) {
+            if (data->children.size() == max_children)
+                return Error{ErrorCode::too_large, "a compound takes at most 1,048,576 children", max_children};
+            if constexpr (requires { AnyShape<D, T>(shape, memory); }) data->children.emplace_back(shape, memory);
+            else data->children.push_back(shape);
+        }
+        if (const Result<void> indexed = data->index_children(max_depth); !indexed) return indexed.error();
+        return Compound(std::move(data));
+    }
+
+    static Result<Compound> from_shapes(std::initializer_list<AnyShape<D, T>> shapes,
+                                        std::pmr::memory_resource* memory = nullptr) {
+        return from_shapes(std::span(shapes.begin(), shapes.size()), memory);
+    }
+
+    // With no move operations a compound is never left empty.
+    Compound(const Compound&) = default;
+    Compound& operator=(const Compound&) = default;
+    ~Compound() = default;
+
+    [[nodiscard]] std::size_t child_count() const { return data_->children.size(); }
+
+    /// In the compound's frame. `i` must be below `child_count()`.
+    [[nodiscard]] const AnyShape<D, T>& child(std::size_t i) const { return data_->children[i]; }
+
+private:
+    friend struct detail::CompositeTraits<Compound, D, T>;
+
+    explicit Compound(std::shared_ptr<const detail::CompoundData<D, T>> data) : data_(std::move(data)) {}
+
+    std::shared_ptr<const detail::CompoundData<D, T>> data_;
+};
+
+using Compound2 = Compound<2>;
+using Compound3 = Compound<3>;
+
+template <int D, class T>
+struct detail::Traits<Compound<D, T>> : CompositeTraits<Compound<D, T>, D, T> {};
+
+} // namespace graze
