@@ -36,6 +36,8 @@
 #include <graze/composite/chain.hpp>
 #include <graze/composite/compound.hpp>
 
+#include <graze/composite/tile_map.hpp>
+
 #include <graze/query/collide.hpp>
 #include <graze/query/collide_range.hpp>
 #include <graze/query/mass.hpp>
