@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/core/packed.hpp>
+#include <graze/narrow/box_face.hpp>
 #include <graze/narrow/general.hpp>
 #include <graze/shapes/box.hpp>
 
@@ -64,109 +64,29 @@ public:
         const T level = level_share<T> * size;
         T separation = 0;
         const L axis = choose_axis(level, separation);
-        const L length = root(inner(axis, axis));
-        const L normal = axis / length;
-        const T depth = greater(0 - separation, 0 - margin);
+        BoxFace<T> face(half_a_, axis);
 
-        // a's face is across axis k and spans x and y. b's face is slid along the normal into its plane.
-        static constexpr unsigned after[] = {1, 2, 0, 1, 1};
+        // b's face is across its axis m. Here are its centre and its two axes, each as (x, y, depth) on a's face.
         const L seen_by_b = in_b(axis);
-        const unsigned k = lane_of(absolute(axis), absolute(axis).greatest()) % 3;
-        const unsigned m = lane_of(absolute(seen_by_b), absolute(seen_by_b).greatest()) % 3;
-        const unsigned x = after[k];
-        const unsigned y = after[k + 1];
-        const Numbers n(axis);
-        const Numbers half_a(half_a_);
-        const Numbers half_b(half_b_);
-        const Numbers columns[3] = {Numbers(columns_[0]), Numbers(columns_[1]), Numbers(columns_[2])};
-        const Numbers offset(offset_);
-        const T side_a = std::copysign(half_a[k], n[k]);
-        const T side_b = Numbers(half_b_ ^ sign_bit(seen_by_b))[m];
-        const L slide = L::of(n[x], n[y], length.first(), T(0)) / n[k];
-        const auto flatten = [&](const Numbers& v, T height)
-                                 GRAZE_DETAIL_LAMBDA { return L::of(v[x], v[y], T(0), T(0)) - slide * height; };
-        const Face face{flatten(offset, offset[k] - side_a) - flatten(columns[m], columns[m][k]) * side_b,
-                        flatten(columns[after[m]], columns[after[m]][k]),
-                        flatten(columns[after[m + 1]], columns[after[m + 1]][k]), half_b[after[m]],
-                        half_b[after[m + 1]]};
-
-        Points points;
+        const unsigned m = longest_axis(seen_by_b);
+        const Numbers<T> columns[3] = {Numbers<T>(columns_[0]), Numbers<T>(columns_[1]), Numbers<T>(columns_[2])};
+        const T side_b = Numbers<T>(half_b_ ^ sign_bit(seen_by_b))[m];
+        const auto flatten = [&](const Numbers<T>& v, T from = 0) GRAZE_DETAIL_LAMBDA {
+            return L::of(v[face.x], v[face.y], T(0), T(0)) - face.slide * (v[face.k] - from);
+        };
+        const L center = flatten(Numbers<T>(offset_), face.side) - flatten(columns[m]) * side_b;
         const T slack = level + 2 * rounding_;
-        unsigned found = clip(face, half_a[x], half_a[y], slack, -margin - slack, points);
-        // If the clipped faces do not come down to the depth, two corners are nearest.
-        if ((found & points.at_least(depth - 2 * slack)) == 0) [[unlikely]]
-            return contact_by_search(a, b, margin);
+        cover(face, center, flatten(columns[axis_after[m]]), flatten(columns[axis_after[m + 1]]),
+              Numbers<T>(half_b_)[axis_after[m]], Numbers<T>(half_b_)[axis_after[m + 1]], slack);
 
-        const L world_normal = frame_ * normal;
-        const L origin = pack(a.center) + frame_ * (unit(k) * side_a);
-        const L world_x = frame_ * unit(x);
-        const L world_y = frame_ * unit(y);
-        const std::uint32_t faces = contact_id((2 * k + static_cast<unsigned>(std::signbit(side_a))) << 4,
-                                               (2 * m + static_cast<unsigned>(std::signbit(side_b))) << 4);
-        const auto place = [&](int i, T own_depth) GRAZE_DETAIL_LAMBDA {
-            return world_x * points.x[i] + world_y * points.y[i] - world_normal * (own_depth / 2);
-        };
-        const auto id = [&](int i) GRAZE_DETAIL_LAMBDA {
-            return faces + static_cast<std::uint32_t>(static_cast<int>(points.id[i]));
-        };
-        if ((found & (found - 1)) == 0) {
-            const int only = std::countr_zero(found);
-            return single_contact<3, T>(unpack(world_normal), depth, unpack(origin + place(only, depth)), id(only));
-        }
-        Patch<3, T> patch;
-        for (; found != 0; found &= found - 1) {
-            const int i = std::countr_zero(found);
-            const T own_depth = clamped(points.depth[i], 0 - margin, depth);
-            patch.add_if(true, unpack(place(i, own_depth)), own_depth, id(i));
-        }
-        return patch.template reduce<T>(unpack(world_normal), depth, unpack(origin), level,
-                                        static_cast<T>(merge_share) * size);
+        const T depth = greater(0 - separation, 0 - margin);
+        if (!face.reaches(depth - 2 * slack)) [[unlikely]]
+            return contact_by_search(a, b, margin);
+        return face.contact(frame_, pack(a.center), depth, margin, slack, size,
+                            2 * m + static_cast<unsigned>(std::signbit(side_b)));
     }
 
 private:
-    /// Lanes in memory, where an index that comes from the geometry costs no branch.
-    struct Numbers {
-        T all[4];
-
-        GRAZE_DETAIL_INLINE explicit Numbers(L lanes) { lanes.store(all); }
-        GRAZE_DETAIL_INLINE T operator[](unsigned i) const { return all[i]; }
-    };
-
-    /// b's face in the plane of a's: each vector is (x, y, depth).
-    struct Face {
-        L center;
-        L u;
-        L v;
-        T half_u;
-        T half_v;
-    };
-
-    /// Where b's four edges enter a's face, where they leave it, and a's four corners.
-    struct Points {
-        T x[12];
-        T y[12];
-        T depth[12];
-        T id[12];
-
-        GRAZE_DETAIL_INLINE void set(int group, L xs, L ys, L depths, L ids) {
-            xs.store(x + 4 * group);
-            ys.store(y + 4 * group);
-            depths.store(depth + 4 * group);
-            ids.store(id + 4 * group);
-        }
-
-        [[nodiscard]] GRAZE_DETAIL_INLINE unsigned at_least(T least) const {
-            return (L::load(depth) >= least).bits() | (L::load(depth + 4) >= least).bits() << 4 |
-                   (L::load(depth + 8) >= least).bits() << 8;
-        }
-    };
-
-    /// Axis `i`, or zero for 3.
-    [[nodiscard]] GRAZE_DETAIL_INLINE static L unit(unsigned i) {
-        static constexpr T table[4][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 0}};
-        return L::load(table[i]);
-    }
-
     [[nodiscard]] GRAZE_DETAIL_INLINE L faces() const { return greater(gaps_[0], gaps_[1]); }
     [[nodiscard]] GRAZE_DETAIL_INLINE L edges() const { return greater(greater(gaps_[2], gaps_[3]), gaps_[4]); }
 
@@ -189,67 +109,32 @@ private:
         static constexpr unsigned edge_of_a[5] = {3, 3, 0, 1, 2};
         const L columns[4] = {columns_[0], columns_[1], columns_[2], columns_[2]};
         const L of_b = columns[index % 4];
-        const L axis = unit(index % 4) * kinds[group][0] + of_b * kinds[group][1] + wedge(unit(edge_of_a[group]), of_b);
+        const L axis = unit_axis<T>(index % 4) * kinds[group][0] + of_b * kinds[group][1] +
+                       wedge(unit_axis<T>(edge_of_a[group]), of_b);
         separation = best.first() + level * kinds[group][2];
         return axis ^ sign_bit(inner(axis, offset_));
     }
 
-    /// Returns a bit for each of `points` that is on both faces and no shallower than `least_depth`.
-    [[nodiscard]] GRAZE_DETAIL_INLINE static unsigned clip(const Face& face, T width, T height, T slack, T least_depth,
-                                                           Points& points) {
-        const L first = L::of(T(1), T(-1), T(-1), T(1));
-        const L second = L::of(T(1), T(1), T(-1), T(-1));
-        const L corner = L::of(T(0), T(4), T(8), T(12));
-        const L u = first * face.half_u;
-        const L v = second * face.half_v;
-        const L du = L::of(T(-2), T(0), T(2), T(0)) * face.half_u;
-        const L dv = L::of(T(0), T(-2), T(0), T(2)) * face.half_v;
-        const L start[3] = {u * lane<0>(face.u) + v * lane<0>(face.v) + lane<0>(face.center),
-                            u * lane<1>(face.u) + v * lane<1>(face.v) + lane<1>(face.center),
-                            u * lane<2>(face.u) + v * lane<2>(face.v) + lane<2>(face.center)};
-        const L way[3] = {du * lane<0>(face.u) + dv * lane<0>(face.v), du * lane<1>(face.u) + dv * lane<1>(face.v),
-                          du * lane<2>(face.u) + dv * lane<2>(face.v)};
+    /// Lays the rectangle of `center + u * s + v * t`, for |s| <= half_u and |t| <= half_v, over `face`.
+    GRAZE_DETAIL_INLINE static void cover(BoxFace<T>& face, L center, L u, L v, T half_u, T half_v, T slack) {
+        const L us[3] = {lane<0>(u), lane<1>(u), lane<2>(u)};
+        const L vs[3] = {lane<0>(v), lane<1>(v), lane<2>(v)};
+        const L centers[3] = {lane<0>(center), lane<1>(center), lane<2>(center)};
+        L start[3];
+        L way[3];
+        for (int i = 0; i < 3; ++i) {
+            start[i] = face.first_signs() * half_u * us[i] + face.second_signs() * half_v * vs[i] + centers[i];
+            way[i] = L::of(T(-2), T(0), T(2), T(0)) * half_u * us[i] + L::of(T(0), T(-2), T(0), T(2)) * half_v * vs[i];
+        }
+        face.cut_edges(start, way, 15, slack);
 
-        // Liang and Barsky's clipping (1984), on four edges at once. The slack keeps flush edges inside.
-        L enter(0);
-        L leave(1);
-        L entry_id = corner + T(2 << 16);
-        L exit_id(0);
-        const auto cut = [&](int k, T limit) {
-            const L sign = sign_bit(way[k]);
-            const L per_way = L(1) / greater(absolute(way[k]), L(T(1e-30)));
-            const L in = (L(-limit) - (start[k] ^ sign)) * per_way;
-            const L out = (L(limit) - (start[k] ^ sign)) * per_way;
-            const L side = corner + (T(1) + T((5 + 8 * k) << 16) - T(2 << 16));
-            const L step = L(T(2 << 16)) ^ sign;
-            entry_id = select(in > enter, side + step, entry_id);
-            exit_id = select(out < leave, side - step, exit_id);
-            enter = greater(in, enter);
-            leave = lesser(out, leave);
-        };
-        cut(0, width + slack / 2);
-        cut(1, height + slack / 2);
-        const auto set = [&](int group, L t, L ids) {
-            points.set(group, clamped(start[0] + way[0] * t, L(-width), L(width)),
-                       clamped(start[1] + way[1] * t, L(-height), L(height)), start[2] + way[2] * t, ids);
-        };
-        set(0, enter, entry_id);
-        set(1, leave, exit_id);
-
-        const L x = first * width;
-        const L y = second * height;
-        const L per_area = L(1) / (lane<0>(face.u) * lane<1>(face.v) - lane<1>(face.u) * lane<0>(face.v));
-        const L along_u =
-            ((x - lane<0>(face.center)) * lane<1>(face.v) - (y - lane<1>(face.center)) * lane<0>(face.v)) * per_area;
-        const L along_v =
-            ((y - lane<1>(face.center)) * lane<0>(face.u) - (x - lane<0>(face.center)) * lane<1>(face.u)) * per_area;
-        points.set(2, x, y, along_u * lane<2>(face.u) + along_v * lane<2>(face.v) + lane<2>(face.center),
-                   corner * T(1 << 16) + T(2));
-
-        const auto crosses = enter <= leave;
-        const auto covered = (absolute(along_u) <= L(face.half_u)) & (absolute(along_v) <= L(face.half_v));
-        return (crosses.bits() | (crosses & (leave < T(1))).bits() << 4 | covered.bits() << 8) &
-               points.at_least(least_depth);
+        const L x = face.corners_x() - centers[0];
+        const L y = face.corners_y() - centers[1];
+        const L per_area = L(1) / (us[0] * vs[1] - us[1] * vs[0]);
+        const L s = (x * vs[1] - y * vs[0]) * per_area;
+        const L t = (y * us[0] - x * us[1]) * per_area;
+        face.cover_corners(s * us[2] + t * vs[2] + centers[2],
+                           ((absolute(s) <= L(half_u)) & (absolute(t) <= L(half_v))).bits());
     }
 
     PackedRotation<T> frame_; ///< a's rotation.

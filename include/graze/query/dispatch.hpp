@@ -7,6 +7,8 @@
 #include <graze/narrow/half_space.hpp>
 #include <graze/narrow/polygon_polygon.hpp>
 #include <graze/narrow/round.hpp>
+#include <graze/narrow/triangle_box.hpp>
+#include <graze/narrow/triangle_round.hpp>
 #include <graze/shapes/any_form.hpp>
 
 // Chooses the algorithm for two forms. Kernels are written for one order, that of `Kind`, and flipped here.

@@ -85,6 +85,10 @@ public:
         return !is_face_on(part, m.normal) && is_hidden(part, m);
     }
 
+    [[nodiscard]] T radius() const {
+        return shape_.kind == Kind::half_space ? 0 : static_cast<T>(mapped(shape_).radius);
+    }
+
     /// How near two points of a part must be to be one.
     [[nodiscard]] T nearness(const Part<D, T>& part) const {
         const Aabb<D, T> box = bounds_of(part.form);
@@ -233,6 +237,9 @@ private:
     [[nodiscard]] bool mend() {
         for (std::size_t i = 0, count = std::exchange(ghost_count_, 0); i < count; ++i) {
             const Ghost& ghost = ghosts_[i].ghost;
+            // While its core is clear, a round shape's true contacts are its nearest points, and there is nothing to
+            // add.
+            if (has_true_contact() && ghost.depth < seams_.radius()) continue;
             const double limit =
                 mending_limit(greater(true_depth_, -margin_), ghost.depth, margin_) + seams_.nearness(ghost.part);
             if (MaybeManifold<D, T> m = seams_.mended(ghost.part, margin_, limit)) {
