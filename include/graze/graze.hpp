@@ -35,6 +35,7 @@
 
 #include <graze/composite/chain.hpp>
 #include <graze/composite/compound.hpp>
+#include <graze/composite/height_field.hpp>
 
 #include <graze/composite/tile_map.hpp>
 

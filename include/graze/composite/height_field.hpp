@@ -1,0 +1,272 @@
+#pragma once
+
+#include <graze/composite/terrain/data.hpp>
+#include <graze/composite/terrain/sample.hpp>
+#include <graze/core/range.hpp>
+
+#include <algorithm>
+#include <initializer_list>
+#include <span>
+
+namespace graze {
+
+/// Turns a sample into a height: `sample * scale + offset`.
+template <class T = float>
+struct HeightScale {
+    T scale = 1;
+    T offset = 0;
+};
+
+/// A rectangle of a height field's samples, or of its cells.
+struct GridRegion {
+    std::size_t column = 0;  ///< The first.
+    std::size_t row = 0;     ///< The first.
+    std::size_t columns = 1; ///< How many.
+    std::size_t rows = 1;    ///< How many.
+};
+
+/// Terrain: a surface with two sides over a grid of heights, with y up. Sample (column, row) stands at
+/// x = column * cell_size.x, z = row * cell_size.y. Cell (column, row) is cut into two triangles along the line from
+/// that sample to sample (column + 1, row + 1).
+///
+/// `PartId::element` names a triangle: `2 * (row * (columns() - 1) + column) + half`, where half 0 has sample
+/// (column + 1, row) and half 1 has sample (column, row + 1).
+///
+/// Copies are cheap and share their data, until one is edited: that one then takes a copy for itself.
+template <class T>
+class BasicHeightField {
+public:
+    /// The most columns, and the most rows.
+    static constexpr std::size_t max_side = 65537;
+    /// The most samples in all.
+    static constexpr std::size_t max_samples = std::size_t{1} << 29;
+    /// No coordinate may be farther from zero than this, and no cell narrower than its inverse.
+    static constexpr T max_coordinate = T(1e18);
+
+    /// `samples` are numbers of any type, row after row. It is an error if there are not `columns * rows` of them, if
+    /// a side has fewer than two, if a number is not finite or a cell's side not positive, or if a limit is passed.
+    template <RangeOf<double> Samples>
+    static Result<BasicHeightField> from_samples(Samples&& samples, std::size_t columns, std::size_t rows,
+                                                 const Vec<2, T>& cell_size, const HeightScale<T>& scale,
+                                                 std::pmr::memory_resource* memory = nullptr) {
+        if (const Result<void> layout = check_layout(columns, rows, cell_size); !layout) return layout.error();
+        if (!detail::is_finite(scale.scale) || !detail::is_finite(scale.offset))
+            return Error{ErrorCode::not_finite, "the scale or offset of the heights is NaN or infinite"};
+        if (const Result<void> count = check_count(samples, columns * rows); !count) return count.error();
+
+        memory = detail::resource_or_default(memory);
+        auto data = detail::make_shared_in<Data>(memory, columns, rows, cell_size, memory);
+        detail::HeightGrid<T>& grid = data->grid;
+        if (const Result<void> read = read_rows(samples, scale, columns, rows, grid.heights.data(), grid.stride); !read)
+            return read.error();
+        data->refresh({0, grid.x.cells - 1}, {0, grid.z.cells - 1});
+        return BasicHeightField(std::move(data));
+    }
+
+    /// With each sample as its own height.
+    template <RangeOf<double> Heights>
+    static Result<BasicHeightField> from_samples(Heights&& heights, std::size_t columns, std::size_t rows,
+                                                 const Vec<2, T>& cell_size,
+                                                 std::pmr::memory_resource* memory = nullptr) {
+        return from_samples(heights, columns, rows, cell_size, HeightScale<T>{}, memory);
+    }
+
+    static Result<BasicHeightField> from_samples(std::initializer_list<T> samples, std::size_t columns,
+                                                 std::size_t rows, const Vec<2, T>& cell_size,
+                                                 const HeightScale<T>& scale,
+                                                 std::pmr::memory_resource* memory = nullptr) {
+        return from_samples(std::span(samples.begin(), samples.size()), columns, rows, cell_size, scale, memory);
+    }
+
+    static Result<BasicHeightField> from_samples(std::initializer_list<T> heights, std::size_t columns,
+                                                 std::size_t rows, const Vec<2, T>& cell_size,
+                                                 std::pmr::memory_resource* memory = nullptr) {
+        return from_samples(heights, columns, rows, cell_size, HeightScale<T>{}, memory);
+    }
+
+    // With no move operations a field is never left empty.
+    BasicHeightField(const BasicHeightField&) = default;
+    BasicHeightField& operator=(const BasicHeightField&) = default;
+    ~BasicHeightField() = default;
+
+    /// Of samples. There is one column of cells fewer.
+    [[nodiscard]] std::size_t columns() const { return data_->grid.x.lines.size(); }
+    /// Of samples. There is one row of cells fewer.
+    [[nodiscard]] std::size_t rows() const { return data_->grid.z.lines.size(); }
+    [[nodiscard]] Vec<2, T> cell_size() const { return {data_->grid.x.step, data_->grid.z.step}; }
+
+    /// Of a sample, which must exist.
+    [[nodiscard]] T height(std::size_t column, std::size_t row) const { return *data_->grid.at(column, row); }
+
+    /// Of a cell, which must exist.
+    [[nodiscard]] bool is_hole(std::size_t column, std::size_t row) const {
+        return data_->grid.is_hole(narrow(column), narrow(row));
+    }
+
+    /// The triangle that a `PartId::element` of this field names, counter-clockwise from above.
+    [[nodiscard]] Triangle<3, T> triangle(std::uint32_t element) const {
+        const detail::HeightGrid<T>& grid = data_->grid;
+        return grid.triangle(element / 2 % grid.x.cells, element / 2 / grid.x.cells, element % 2);
+    }
+
+    /// The height and normal of the triangle at (x, z), in constant time. There is none outside the rim or within a
+    /// hole; the rim itself, and a hole's edge, are ground.
+    [[nodiscard]] GRAZE_DETAIL_INLINE std::optional<HeightSample<T>> sample(const Vec<2, T>& xz) const {
+        detail::GridPlace<T> place;
+        if (!detail::locate(data_->grid, xz, place)) return std::nullopt;
+        return detail::sample_triangle(data_->grid, place);
+    }
+
+    /// As `sample`, with a bilinear height and a normal that turns without a jump from cell to cell. It leaves the
+    /// triangles by at most a quarter of the difference between the sums of a cell's opposite corners.
+    [[nodiscard]] std::optional<HeightSample<T>> sample_smooth(const Vec<2, T>& xz) const {
+        detail::GridPlace<T> place;
+        if (!detail::locate(data_->grid, xz, place)) return std::nullopt;
+        return detail::sample_bilinear(data_->grid, place);
+    }
+
+    /// `height` is a y: the scale that the field was made with does not apply. Allocates only if the data is shared.
+    Result<void> set_height(std::size_t column, std::size_t row, T height) {
+        if (!fits({column, row}, columns(), rows()))
+            return Error{ErrorCode::out_of_range, "the height field has no sample at that column and row"};
+        if (const Result<void> valid = check_height(height, 0); !valid) return valid;
+        write({column, row}, &height);
+        return {};
+    }
+
+    /// Sets a rectangle of samples, row after row, in time proportional to their number.
+    template <RangeOf<double> Heights>
+    Result<void> set_heights(const GridRegion& region, Heights&& heights) {
+        if (!fits(region, columns(), rows()))
+            return Error{ErrorCode::out_of_range, "the region reaches past the samples of the height field"};
+        if (const Result<void> count = check_count(heights, region.columns * region.rows); !count) return count;
+        std::pmr::vector<T> checked(region.columns * region.rows, data_->memory());
+        if (const Result<void> read =
+                read_rows(heights, {}, region.columns, region.rows, checked.data(), region.columns);
+            !read)
+            return read;
+        if (!checked.empty()) write(region, checked.data());
+        return {};
+    }
+
+    Result<void> set_heights(const GridRegion& region, std::initializer_list<T> heights) {
+        return set_heights(region, std::span(heights.begin(), heights.size()));
+    }
+
+    /// Takes both triangles of a cell away, or puts them back. The cell's samples stay, and count in the bounds.
+    Result<void> set_hole(std::size_t column, std::size_t row, bool is_open = true) {
+        return set_holes({column, row}, is_open);
+    }
+
+    /// As `set_hole`, for a rectangle of cells.
+    Result<void> set_holes(const GridRegion& region, bool is_open = true) {
+        if (!fits(region, columns() - 1, rows() - 1))
+            return Error{ErrorCode::out_of_range, "the hole reaches past the cells of the height field"};
+        detail::HeightGrid<T>& grid = own_data().grid;
+        for (std::size_t row = region.row; row < region.row + region.rows; ++row)
+            for (std::size_t column = region.column; column < region.column + region.columns; ++column)
+                grid.set_hole(narrow(column), narrow(row), is_open);
+        return {};
+    }
+
+private:
+    friend struct detail::CompositeTraits<BasicHeightField, 3, T>;
+    using Data = detail::TerrainData<T>;
+
+    static_assert(max_side - 1 <= std::size_t{1}
+                                      << detail::HeightPyramid<T>::square_shift(detail::HeightPyramid<T>::max_levels));
+
+    explicit BasicHeightField(std::shared_ptr<Data> data) : data_(std::move(data)) {}
+
+    static std::uint32_t narrow(std::size_t index) { return static_cast<std::uint32_t>(index); }
+
+    static bool fits(const GridRegion& region, std::size_t columns, std::size_t rows) {
+        return region.column <= columns && region.columns <= columns - region.column && region.row <= rows &&
+               region.rows <= rows - region.row;
+    }
+
+    static Result<void> check_layout(std::size_t columns, std::size_t rows, const Vec<2, T>& cell_size) {
+        if (columns < 2 || rows < 2)
+            return Error{ErrorCode::empty, "a height field needs at least 2 columns and 2 rows of samples"};
+        if (columns > max_side || rows > max_side)
+            return Error{ErrorCode::too_large, "a height field takes at most 65,537 columns and as many rows"};
+        if (columns > max_samples / rows)
+            return Error{ErrorCode::too_large, "a height field takes at most 536,870,912 samples"};
+        if (!detail::is_finite(cell_size)) return Error{ErrorCode::not_finite, "the cell size is NaN or infinite"};
+        if (detail::least_component(cell_size) < 1 / max_coordinate)
+            return Error{ErrorCode::negative_size, "a side of the cells is negative, zero or under 1e-18"};
+        if (detail::greatest_component(cell_size * Vec<2, T>(columns - 1, rows - 1)) > max_coordinate)
+            return Error{ErrorCode::too_large, "the cell size makes the height field over 1e18 wide"};
+        return {};
+    }
+
+    static Result<void> check_height(double height, std::size_t index) {
+        if (!detail::is_finite(height)) return Error{ErrorCode::not_finite, "a height is NaN or infinite", index};
+        if (std::abs(height) > double{max_coordinate})
+            return Error{ErrorCode::too_large, "a height is over 1e18 from zero", index};
+        return {};
+    }
+
+    static Error miscount(std::size_t found, std::size_t wanted) {
+        if (found == 0) return {ErrorCode::empty, "there are no samples"};
+        if (found < wanted) return {ErrorCode::wrong_count, "there are fewer samples than columns times rows", found};
+        return {ErrorCode::wrong_count, "there are more samples than columns times rows", wanted};
+    }
+
+    /// Refuses a range that knows its size before anything is allocated for it.
+    template <class Samples>
+    static Result<void> check_count(Samples& samples, std::size_t wanted) {
+        if constexpr (requires { std::size(samples); }) {
+            const auto found = static_cast<std::size_t>(std::size(samples));
+            if (found != wanted) return miscount(found, wanted);
+        }
+        return {};
+    }
+
+    template <class Samples>
+    static Result<void> read_rows(Samples& samples, const HeightScale<T>& scale, std::size_t columns, std::size_t rows,
+                                  T* to, std::size_t stride) {
+        auto next = std::begin(samples);
+        const auto end = std::end(samples);
+        for (std::size_t row = 0; row < rows; ++row) {
+            for (std::size_t column = 0; column < columns; ++column, ++next) {
+                const std::size_t index = row * columns + column;
+                if (next == end) return miscount(index, columns * rows);
+                const double height = static_cast<double>(*next) * double{scale.scale} + double{scale.offset};
+                if (const Result<void> valid = check_height(height, index); !valid) return valid;
+                to[row * stride + column] = static_cast<T>(height);
+            }
+        }
+        if (next != end) return miscount(columns * rows + 1, columns * rows);
+        return {};
+    }
+
+    Data& own_data() {
+        if (data_.use_count() > 1) data_ = data_->clone();
+        return *data_;
+    }
+
+    /// The region fits, and is not empty.
+    void write(const GridRegion& region, const T* heights) {
+        Data& data = own_data();
+        detail::HeightGrid<T>& grid = data.grid;
+        for (std::size_t row = 0; row < region.rows; ++row)
+            std::copy_n(heights + row * region.columns, region.columns,
+                        grid.heights.data() + (region.row + row) * grid.stride + region.column);
+        const auto cells_around = [](std::size_t first, std::size_t count, std::uint32_t cells) {
+            return detail::CellRun{detail::greater(narrow(first), 1U) - 1,
+                                   detail::lesser(narrow(first + count), cells) - 1};
+        };
+        data.refresh(cells_around(region.column, region.columns, grid.x.cells),
+                     cells_around(region.row, region.rows, grid.z.cells));
+    }
+
+    std::shared_ptr<Data> data_;
+};
+
+using HeightField = BasicHeightField<float>;
+
+template <class T>
+struct detail::Traits<BasicHeightField<T>> : CompositeTraits<BasicHeightField<T>, 3, T> {};
+
+} // namespace graze
