@@ -38,6 +38,7 @@
 #include <graze/composite/height_field.hpp>
 
 #include <graze/composite/tile_map.hpp>
+#include <graze/composite/triangle_mesh.hpp>
 
 #include <graze/query/collide.hpp>
 #include <graze/query/collide_range.hpp>

@@ -11,6 +11,16 @@
 
 namespace graze::detail {
 
+/// The unit normal on the side where the corners run counter-clockwise; zero if the area is lost in rounding.
+template <class T>
+[[nodiscard]] Wide<3> front_normal(const Triangle<3, T>& triangle) {
+    const Wide<3> ab = Wide<3>(triangle.b) - Wide<3>(triangle.a);
+    const Wide<3> ac = Wide<3>(triangle.c) - Wide<3>(triangle.a);
+    const Wide<3> face = wedge(ab, ac);
+    const double noise = 16 * epsilon<double> * greatest_component(absolute(ab)) * greatest_component(absolute(ac));
+    return greatest_component(absolute(face)) > noise ? unit_or(face, Wide<3>(0)) : Wide<3>(0);
+}
+
 /// A valid ray, made ready for many triangles. It never passes between two that share an edge or a corner, and it
 /// meets those that lie in its plane or have no area.
 template <class T>
@@ -64,7 +74,7 @@ public:
 
     /// The unit normal, facing the ray, of a triangle that it hits at `t`. In the triangle's plane it is an edge's.
     [[nodiscard]] Vec<3, T> normal(const Triangle<3, T>& triangle, T t) const {
-        const Wide<3> face = face_normal(triangle);
+        const Wide<3> face = front_normal(triangle);
         const double closing = inner(face, direction_);
         if (face != Wide<3>(0) && (t == 0 || std::abs(closing) > rounding * speed_))
             return Vec<3, T>(closing > 0 ? Wide<3>(0) - face : face);
@@ -88,17 +98,8 @@ private:
         return {component(p, axes_[0]) - slope_.x * z, component(p, axes_[1]) - slope_.y * z, z * forward_};
     }
 
-    /// Unit, or zero if the area is lost in rounding.
-    [[nodiscard]] static Wide<3> face_normal(const Triangle<3, T>& triangle) {
-        const Wide<3> ab = Wide<3>(triangle.b) - Wide<3>(triangle.a);
-        const Wide<3> ac = Wide<3>(triangle.c) - Wide<3>(triangle.a);
-        const Wide<3> face = wedge(ab, ac);
-        const double noise = rounding * greatest_component(absolute(ab)) * greatest_component(absolute(ac));
-        return greatest_component(absolute(face)) > noise ? unit_or(face, Wide<3>(0)) : Wide<3>(0);
-    }
-
     [[nodiscard]] GRAZE_DETAIL_OUTLINE bool faces(const Triangle<3, T>& triangle) const {
-        const Wide<3> face = face_normal(triangle);
+        const Wide<3> face = front_normal(triangle);
         return face == Wide<3>(0) || inner(face, direction_) < -rounding * speed_;
     }
 

@@ -1,0 +1,150 @@
+#pragma once
+
+#include <graze/composite/mesh/build.hpp>
+#include <graze/composite/mesh/data.hpp>
+#include <graze/composite/mesh/weld.hpp>
+#include <graze/core/memory.hpp>
+#include <graze/core/range.hpp>
+
+#include <initializer_list>
+#include <span>
+
+namespace graze {
+
+/// Choices for `BasicTriangleMesh::from_triangles`.
+template <class T = float>
+struct MeshOptions {
+    /// Closes cracks: a vertex moves onto the first earlier one within this distance that has not itself moved.
+    /// Vertices that are already equal need no welding.
+    T weld_distance = 0;
+    /// A triangle stops only what comes from the side where its corners run counter-clockwise.
+    bool cull_back_faces = false;
+    /// One number of the caller's for each triangle, or none at all. They are copied.
+    std::span<const std::uint32_t> materials{};
+};
+
+/// A surface of triangles, with no inside. `PartId::element` is a triangle's place in the caller's list.
+/// Copies are cheap and share their data.
+template <class T>
+class BasicTriangleMesh {
+public:
+    static constexpr std::size_t max_triangles = detail::MeshTree<T>::max_triangles;
+    static constexpr std::size_t max_vertices = 3 * max_triangles;
+
+    /// Three indices, of any integer type, make a triangle. Triangles may repeat, have no area and meet in any way.
+    /// `Error::index` is a place in the list that the message names. Takes O(n log n) time.
+    template <RangeOf<Vec<3, T>> Vertices = std::initializer_list<Vec<3, T>>,
+              RangeOf<std::int64_t> Indices = std::initializer_list<std::int64_t>>
+    static Result<BasicTriangleMesh> from_triangles(Vertices&& vertices, Indices&& indices,
+                                                    const MeshOptions<T>& options = {},
+                                                    std::pmr::memory_resource* memory = nullptr) {
+        static_assert(std::integral<std::remove_cvref_t<decltype(*std::begin(indices))>>,
+                      "graze: the indices of a mesh must be integers");
+        const Error many_vertices{ErrorCode::too_large, "a mesh takes at most 50,331,648 vertices", max_vertices};
+        const Error many_indices{ErrorCode::too_large, "a mesh takes the indices of at most 16,777,216 triangles",
+                                 3 * max_triangles};
+        if (known_size(vertices) > max_vertices) return many_vertices;
+        if (known_size(indices) > 3 * max_triangles) return many_indices;
+
+        memory = detail::resource_or_default(memory);
+        std::pmr::vector<Vec<3, T>> points(memory);
+        points.reserve(known_size(vertices));
+        for (auto&& vertex : vertices) {
+            if (points.size() == max_vertices) return many_vertices;
+            points.emplace_back(vertex);
+            if (!detail::is_finite(points.back()))
+                return Error{ErrorCode::not_finite, "a vertex of the mesh is NaN or infinite", points.size() - 1};
+        }
+        std::pmr::vector<std::uint32_t> corners(memory);
+        corners.reserve(known_size(indices));
+        for (const auto index : indices) {
+            if (corners.size() == 3 * max_triangles) return many_indices;
+            // A negative index wraps to a huge one.
+            if (static_cast<std::uint64_t>(index) >= points.size())
+                return Error{ErrorCode::out_of_range, "an index of the mesh names no vertex", corners.size()};
+            corners.push_back(static_cast<std::uint32_t>(index));
+        }
+        return build(points, corners, options, memory);
+    }
+
+    // With no move operations a mesh is never left empty.
+    BasicTriangleMesh(const BasicTriangleMesh&) = default;
+    BasicTriangleMesh& operator=(const BasicTriangleMesh&) = default;
+    ~BasicTriangleMesh() = default;
+
+    /// As many as were given: none is dropped. The `i` of the calls below must be less than this.
+    [[nodiscard]] std::size_t triangle_count() const { return data_->tree.places.size(); }
+
+    /// In the mesh's own frame, after welding, with its corners in the order given.
+    [[nodiscard]] Triangle<3, T> triangle(std::size_t i) const { return data_->tree.triangle(i); }
+
+    /// 0 if no materials were given.
+    [[nodiscard]] std::uint32_t material(std::size_t i) const {
+        return data_->materials.empty() ? 0 : data_->materials[i];
+    }
+
+    /// The weights of the corners `a`, `b` and `c`, summing to 1, that give the nearest place in the triangle's plane
+    /// to `point`, which is in the mesh's own frame. With no area, the nearest place on the longest edge.
+    [[nodiscard]] Vec<3, T> barycentrics(std::size_t i, const Vec<3, T>& point) const {
+        using Wide = detail::Wide<3>;
+        const Triangle<3, T> own = triangle(i);
+        const Wide corners[3] = {Wide(own.a), Wide(own.b), Wide(own.c)};
+        const Wide edges[3] = {corners[1] - corners[0], corners[2] - corners[1], corners[0] - corners[2]};
+        const Wide normal = detail::front_normal(own);
+        if (normal != Wide(0)) {
+            const Wide offset = Wide(point) - corners[0];
+            const double area = detail::inner(normal, detail::wedge(edges[2], edges[0]));
+            const double b = detail::inner(normal, detail::wedge(edges[2], offset)) / area;
+            const double c = detail::inner(normal, detail::wedge(edges[0], offset)) / area;
+            return Vec<3, T>(Wide(1 - b - c, b, c));
+        }
+        const Wide lengths{detail::norm_squared(edges[0]), detail::norm_squared(edges[1]),
+                           detail::norm_squared(edges[2])};
+        const int k = detail::greatest_axis(lengths);
+        const double along = lengths[k] > 0 ? detail::inner(Wide(point) - corners[k], edges[k]) / lengths[k] : 0;
+        const auto share = static_cast<T>(detail::clamped(along, 0.0, 1.0));
+        return detail::axis_vector<3, T>(k, 1 - share) + detail::axis_vector<3, T>((k + 1) % 3, share);
+    }
+
+private:
+    friend struct detail::CompositeTraits<BasicTriangleMesh, 3, T>;
+
+    explicit BasicTriangleMesh(std::shared_ptr<const detail::MeshData<T>> data) : data_(std::move(data)) {}
+
+    /// 0 for a range that must be walked to tell.
+    template <class Range>
+    static std::size_t known_size([[maybe_unused]] Range& range) {
+        if constexpr (requires { std::size(range); }) return static_cast<std::size_t>(std::size(range));
+        else return 0;
+    }
+
+    static Result<BasicTriangleMesh> build(std::span<Vec<3, T>> vertices, std::span<const std::uint32_t> indices,
+                                           const MeshOptions<T>& options, std::pmr::memory_resource* memory) {
+        const std::size_t count = indices.size() / 3;
+        if (indices.empty()) return Error{ErrorCode::empty, "a mesh needs at least one triangle"};
+        if (indices.size() % 3 != 0)
+            return Error{ErrorCode::wrong_count, "the indices of a mesh must come in threes", 3 * count};
+        if (!options.materials.empty() && options.materials.size() != count)
+            return Error{ErrorCode::wrong_count, "the materials of a mesh must be one a triangle, or none",
+                         detail::lesser(options.materials.size(), count)};
+        if (!detail::is_finite(options.weld_distance))
+            return Error{ErrorCode::not_finite, "the weld distance is NaN or infinite"};
+        if (options.weld_distance < 0) return Error{ErrorCode::negative_size, "the weld distance is negative"};
+
+        if (options.weld_distance > 0) detail::weld<T>(vertices, options.weld_distance, memory);
+        auto data = detail::make_shared_in<detail::MeshData<T>>(memory, memory);
+        data->bounds = detail::MeshBuilder<T>(vertices, indices, data->tree).build();
+        data->materials.assign(options.materials.begin(), options.materials.end());
+        data->cull_back_faces = options.cull_back_faces;
+        return BasicTriangleMesh(std::move(data));
+    }
+
+    std::shared_ptr<const detail::MeshData<T>> data_;
+};
+
+using TriangleMesh = BasicTriangleMesh<float>;
+
+template <class T>
+struct detail::Traits<BasicTriangleMesh<T>> : detail::CompositeTraits<BasicTriangleMesh<T>, 3, T> {};
+
+} // namespace graze
