@@ -1,6 +1,8 @@
 #pragma once
 
 #include <graze/composite/box_tree.hpp>
+#include <graze/composite/outline/partition.hpp>
+#include <graze/composite/outline/triangulate.hpp>
 #include <graze/composite/part.hpp>
 #include <graze/core/range.hpp>
 #include <graze/shapes/any_shape.hpp>
@@ -60,6 +62,13 @@ private:
     BoxTree<D, T> tree_;
 };
 
+/// A range of ranges whose elements convert to `X`.
+template <class R, class X>
+concept RangesOf = requires(R& ranges) {
+    { *std::begin(ranges) } -> RangeOf<X>;
+    std::end(ranges);
+};
+
 } // namespace detail
 
 /// Shapes that move as one, with a tree over them. Copies are cheap and share their data.
@@ -73,6 +82,8 @@ public:
     static constexpr std::size_t max_children = std::size_t{1} << 20;
     /// How deep shapes with parts may nest. A compound of convex shapes is 1 deep.
     static constexpr int max_depth = 16;
+    /// The most points that an outline and its holes may have together.
+    static constexpr std::size_t max_outline_points = detail::Rings<T>::max_points;
 
     /// Owns a copy of each shape; pose them with `at`. They may overlap, and may have parts of their own. It is an
     /// error if there are none or too many, or if one is invalid, a half-space, or nested too deep.
@@ -97,6 +108,31 @@ public:
         return from_shapes(std::span(shapes.begin(), shapes.size()), memory);
     }
 
+    /// Splits a concave polygon into few convex ones, whose corners are among its points. Takes O(n log n) time.
+    ///
+    /// Either winding will do, and points may repeat the one before or lie in a line. Edge i runs from point i to the
+    /// next. If the ring crosses or touches itself, the error's `index` and `other_index` are two edges that meet.
+    /// It needs three points; if all are in a line, it makes one child of no area.
+    template <RangeOf<Vec<2, T>> Points = std::initializer_list<Vec<2, T>>>
+        requires(D == 2)
+    static Result<Compound> from_outline(Points&& points, std::pmr::memory_resource* memory = nullptr) {
+        return from_outline(points, std::span<const std::span<const Vec<2, T>>>(), memory);
+    }
+
+    /// With holes, each a ring of either winding that lies inside the outline and clear of it and of the others.
+    /// In an error, points and edges are counted through the outline and then through each hole in turn.
+    template <RangeOf<Vec<2, T>> Points = std::initializer_list<Vec<2, T>>,
+              detail::RangesOf<Vec<2, T>> Holes = std::initializer_list<std::initializer_list<Vec<2, T>>>>
+        requires(D == 2)
+    static Result<Compound> from_outline(Points&& points, Holes&& holes, std::pmr::memory_resource* memory = nullptr) {
+        memory = detail::resource_or_default(memory);
+        detail::Rings<T> rings(memory);
+        if (const Result<void> added = rings.add(points); !added) return added.error();
+        for (auto&& hole : holes)
+            if (const Result<void> added = rings.add(hole); !added) return added.error();
+        return from_rings(rings, memory);
+    }
+
     // With no move operations a compound is never left empty.
     Compound(const Compound&) = default;
     Compound& operator=(const Compound&) = default;
@@ -111,6 +147,24 @@ private:
     friend struct detail::CompositeTraits<Compound, D, T>;
 
     explicit Compound(std::shared_ptr<const detail::CompoundData<D, T>> data) : data_(std::move(data)) {}
+
+    static Result<Compound> from_rings(const detail::Rings<T>& rings, std::pmr::memory_resource* memory)
+        requires(D == 2)
+    {
+        const detail::RingVertices vertices = rings.linked();
+        if (vertices.empty()) return from_shapes({*Hull<D, T>::from_points(rings.outline(), memory)}, memory);
+        detail::Indices triangles(memory);
+        if (const Result<void> cut = detail::OutlineSweep(vertices, triangles).run(); !cut) return cut.error();
+
+        std::pmr::vector<Hull<D, T>> parts(memory);
+        std::pmr::vector<Vec<2, T>> points(memory);
+        detail::ConvexPartition(vertices, triangles).for_each_face([&](const detail::Indices& corners) {
+            points.clear();
+            for (const std::uint32_t v : corners) points.push_back(rings.points()[vertices[v].source]);
+            parts.push_back(*Hull<D, T>::from_points(points, memory));
+        });
+        return from_shapes(parts, memory);
+    }
 
     std::shared_ptr<const detail::CompoundData<D, T>> data_;
 };

@@ -25,9 +25,10 @@ enum class ErrorCode {
 
 /// A cause, for programs and for people.
 struct Error {
-    ErrorCode code{};         ///< The kind of fault.
-    const char* message = ""; ///< A sentence that names the fault. It is a literal, and never dangles.
-    std::size_t index = 0;    ///< Where the input is a list, the place of the first element at fault.
+    ErrorCode code{};            ///< The kind of fault.
+    const char* message = "";    ///< A sentence that names the fault. It is a literal, and never dangles.
+    std::size_t index = 0;       ///< Where the input is a list, the place of the first element at fault.
+    std::size_t other_index = 0; ///< With `self_crossing`, the edge that edge `index` meets.
 };
 
 namespace detail {
