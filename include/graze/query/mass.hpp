@@ -2,7 +2,7 @@
 
 #include <graze/narrow/difference.hpp>
 #include <graze/narrow/moments.hpp>
-#include <graze/shapes/any_form.hpp>
+#include <graze/query/parts/walk.hpp>
 
 #include <glm/mat3x3.hpp>
 
@@ -21,28 +21,56 @@ struct MassProperties {
 
 namespace detail {
 
+/// Adds the moments of a bounded convex shape about `origin` to `sum`, unless it has no volume.
 template <int D, class T>
-[[nodiscard]] Result<MassProperties<D, T>> mass_of(const AnyForm<D, T>& form, std::pmr::memory_resource* memory) {
-    if (form.kind < Kind::mapped)
-        return Error{ErrorCode::unsupported, "only a bounded convex shape has mass properties"};
-    const Mapped<D, T> m = mapped(form);
+void add_moments(const Mapped<D, T>& m, const Wide<D>& origin, Moments<D>& sum, std::pmr::memory_resource* memory) {
     const Wide<D> middle = m.core_bounds().center();
     const bool is_capsule = m.source <= Source::segment;
     const bool is_sampled = !is_capsule && (m.source == Source::custom || m.radius > 0);
     Moments<D> moments = is_capsule   ? capsule_moments<D>(m.linear.column[0], m.radius)
                          : is_sampled ? sampled_moments(m, middle, memory)
                                       : source_moments(m).under(m.linear);
+    if (!(moments.volume > 1e-14 * std::pow(extent_of(m).half_width + m.radius, D))) return;
+
+    const Wide<D> offset = moments.first / moments.volume;
+    moments.add_square(offset, -moments.volume);
+    for (int k = 0; k < D; ++k) sum.second.column[k] += moments.second.column[k];
+    sum.add_point((is_sampled ? middle : m.position) - origin + offset, moments.volume);
+}
+
+/// As above, of a convex form or a compound of them. False for anything else.
+template <int D, class T>
+[[nodiscard]] bool add_moments(const AnyForm<D, T>& form, const Wide<D>& origin, Moments<D>& sum,
+                               std::pmr::memory_resource* memory) {
+    if (form.kind >= Kind::mapped) {
+        add_moments(mapped(form), origin, sum, memory);
+        return true;
+    }
+    if (form.kind != Kind::parts || form.parts.data->family != Composite<D, T>::Family::compound) return false;
+    // Placed about `origin`, the children lose nothing to the compound's distance from it.
+    const Parts<D, T> whole = form.parts.transformed(Matrix<D, double>::identity(), -origin);
+    return whole.data->parts_in(whole.data->bounds, [&](const Part<D, T>& part) {
+        return add_moments(affine_image(whole, part), Wide<D>(0), sum, memory);
+    });
+}
+
+template <int D, class T>
+[[nodiscard]] Result<MassProperties<D, T>> mass_of(const AnyForm<D, T>& form, std::pmr::memory_resource* memory) {
+    const Wide<D> middle(bounds_of(form).center());
+    Moments<D> moments;
+    if (!add_moments(form, middle, moments, memory))
+        return Error{ErrorCode::unsupported, "only bounded convex shapes and compounds of them have mass properties"};
 
     MassProperties<D, T> mass;
     mass.centroid = Vec<D, T>(middle);
-    if (!(moments.volume > 1e-14 * std::pow(extent_of(m).half_width + m.radius, D))) return mass;
+    if (!(moments.volume > 0)) return mass;
     const Wide<D> offset = moments.first / moments.volume;
     moments.add_square(offset, -moments.volume);
     double trace = 0;
     for (int k = 0; k < D; ++k) trace += moments.second.column[k][k];
 
     mass.volume = static_cast<T>(moments.volume);
-    mass.centroid = Vec<D, T>((is_sampled ? middle : m.position) + offset);
+    mass.centroid = Vec<D, T>(middle + offset);
     if constexpr (D == 2) {
         mass.inertia = static_cast<T>(trace);
     } else {
@@ -54,7 +82,8 @@ template <int D, class T>
 
 } // namespace detail
 
-/// The volume, centroid and inertia of a bounded convex shape.
+/// The volume, centroid and inertia of a bounded convex shape, or of a compound of them. Where children overlap,
+/// the volume counts once for each.
 ///
 /// It is exact, except for the caller's own shapes, rounded shapes other than balls and capsules, and stretched
 /// capsules. Those are sampled, to about 0.1%, which allocates and takes milliseconds: ask once and keep the answer.
