@@ -13,21 +13,25 @@ template <class T>
 class MeshRay {
 public:
     GRAZE_DETAIL_INLINE MeshRay(const Ray<3, T>& ray, const Aabb<3, T>& bounds) : exact_(ray), max_t_(ray.max_t) {
-        const double range = double{greatest_component(greater(absolute(bounds.min), absolute(bounds.max)))} +
-                             double{greatest_component(absolute(ray.origin))};
+        using Four = Lanes<T, 4>;
+        const Four origin = Four::of(ray.origin.x, ray.origin.y, ray.origin.z, T(0));
+        const Four way = Four::of(ray.direction.x, ray.direction.y, ray.direction.z, T(1));
+        const Four backward = sign_bit(way);
+        const T range = greater(greatest_component(greater(absolute(bounds.min), absolute(bounds.max))),
+                                greatest_component(absolute(ray.origin)));
         // A ray along an axis is tilted by less than the padding, which avoids the product of zero and infinity.
-        const double speed = exact_.speed() > 0 ? exact_.speed() : 1;
+        const T speed = exact_.speed() > 0 ? static_cast<T>(exact_.speed()) : 1;
+        const Four inverse = lesser(Four(speed) / absolute(way), Four(static_cast<T>(1 / epsilon<double>))) | backward;
+        const Four padding =
+            (absolute(origin) * epsilon<T> + range * static_cast<T>(8 * TriangleRay<T>::rounding)) | backward;
+        (origin + padding).store(enter_.origin);
+        (origin - padding).store(leave_.origin);
+        (inverse * static_cast<T>(1 - rounding)).store(enter_.inverse);
+        (inverse * static_cast<T>(1 + rounding)).store(leave_.inverse);
         for (int k = 0; k < 3; ++k) {
-            const double origin = component(ray.origin, k);
-            const double way = component(ray.direction, k);
-            const double inverse = std::copysign(1 / greater(std::abs(way) / speed, epsilon<double>), way);
-            const double padding =
-                std::copysign(4 * TriangleRay<T>::rounding * range + std::abs(origin) * double{epsilon<T>}, way);
-            const int is_backward = inverse < 0 ? 1 : 0;
-            enter_[k] = {static_cast<T>(origin + padding), static_cast<T>(inverse * (1 - rounding)),
-                         k + 3 * is_backward};
-            leave_[k] = {static_cast<T>(origin - padding), static_cast<T>(inverse * (1 + rounding)),
-                         k + 3 - 3 * is_backward};
+            const int flip = 3 * static_cast<int>(enter_.inverse[k] < 0);
+            enter_.row[k] = k + flip;
+            leave_.row[k] = k + 3 - flip;
             origin_[k] = component(ray.origin, exact_.axis(k));
         }
         slope_[0] = static_cast<T>(exact_.slope().x);
@@ -65,14 +69,14 @@ private:
     /// Of a few operations, relative to their result.
     static constexpr double rounding = 4 * double{epsilon<T>};
 
-    /// How the ray meets one of the six sides of a box.
-    struct Side {
-        T origin;
-        T inverse;
-        int row;
+    /// How the ray meets three sides of a box, one an axis.
+    struct Sides {
+        T origin[4];
+        T inverse[4];
+        int row[3];
 
-        [[nodiscard]] GRAZE_DETAIL_INLINE Eight distance(const MeshNode<T>& node) const {
-            return (Eight::load(node.sides[row]) - origin) * inverse;
+        [[nodiscard]] GRAZE_DETAIL_INLINE Eight distance(const MeshNode<T>& node, int k) const {
+            return (Eight::load(node.sides[row[k]]) - origin[k]) * inverse[k];
         }
     };
 
@@ -87,10 +91,10 @@ private:
     }
 
     [[nodiscard]] GRAZE_DETAIL_INLINE unsigned boxes_hit(const MeshNode<T>& node, T limit, T* distances) const {
-        const Eight enter = greater(greater(enter_[0].distance(node), enter_[1].distance(node)),
-                                    greater(enter_[2].distance(node), Eight(0)));
-        const Eight leave = lesser(lesser(leave_[0].distance(node), leave_[1].distance(node)),
-                                   lesser(leave_[2].distance(node), Eight(limit)));
+        const Eight enter = greater(greater(enter_.distance(node, 0), enter_.distance(node, 1)),
+                                    greater(enter_.distance(node, 2), Eight(0)));
+        const Eight leave = lesser(lesser(leave_.distance(node, 0), leave_.distance(node, 1)),
+                                   lesser(leave_.distance(node, 2), Eight(limit)));
         enter.store(distances);
         return (enter <= leave).bits();
     }
@@ -98,7 +102,15 @@ private:
     /// Returns the nearest of the children in `lanes`, and stacks the others with the nearer on top.
     [[nodiscard]] GRAZE_DETAIL_INLINE static MeshLink nearest_first(const MeshNode<T>& node, unsigned lanes,
                                                                     const T* distances, Waiting* stack, int& size) {
-        if ((lanes & (lanes - 1)) == 0) return node.children[std::countr_zero(lanes)];
+        const int one = std::countr_zero(lanes);
+        const unsigned rest = lanes & (lanes - 1);
+        if (rest == 0) return node.children[one];
+        if ((rest & (rest - 1)) == 0) {
+            const int other = std::countr_zero(rest);
+            const int swap = (one ^ other) & -static_cast<int>(distances[other] < distances[one]);
+            stack[size++] = {node.children[other ^ swap], distances[other ^ swap]};
+            return node.children[one ^ swap];
+        }
         const int bottom = size;
         for (; lanes != 0; lanes &= lanes - 1) {
             const int lane = std::countr_zero(lanes);
@@ -151,8 +163,8 @@ private:
     }
 
     TriangleRay<T> exact_;
-    Side enter_[3]{};
-    Side leave_[3]{};
+    Sides enter_{};
+    Sides leave_{};
     T origin_[3]{}; ///< In the order of the sheared axes.
     T slope_[2]{};
     T max_t_;
