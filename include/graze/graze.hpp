@@ -36,7 +36,7 @@
 #include <graze/composite/chain.hpp>
 #include <graze/composite/compound.hpp>
 #include <graze/composite/height_field.hpp>
-
+#include <graze/composite/pixel_mask.hpp>
 #include <graze/composite/tile_map.hpp>
 #include <graze/composite/triangle_mesh.hpp>
 

@@ -8,13 +8,13 @@
 namespace graze::detail {
 
 /// The cells from `x0` and `y0` up to, but without, `x1` and `y1`.
-struct CellRange {
+struct CellBlock {
     int x0, y0, x1, y1;
 
     [[nodiscard]] bool is_one_cell() const { return x1 - x0 == 1 && y1 - y0 == 1; }
 
     /// The two halves of the longer side. There must be more than one cell.
-    [[nodiscard]] std::array<CellRange, 2> halves() const {
+    [[nodiscard]] std::array<CellBlock, 2> halves() const {
         if (x1 - x0 >= y1 - y0) return {{{x0, y0, (x0 + x1) / 2, y1}, {(x0 + x1) / 2, y0, x1, y1}}};
         return {{{x0, y0, x1, (y0 + y1) / 2}, {x0, (y0 + y1) / 2, x1, y1}}};
     }
@@ -42,7 +42,7 @@ public:
 
     /// Takes in a change to some cells.
     template <class FillOf>
-    void refresh(const CellRange& cells, const FillOf& fill_of) {
+    void refresh(const CellBlock& cells, const FillOf& fill_of) {
         for (int level = 1; level <= top_; ++level)
             for (int y = cells.y0 >> level; y <= (cells.y1 - 1) >> level; ++y)
                 for (int x = cells.x0 >> level; x <= (cells.x1 - 1) >> level; ++x) {
@@ -93,7 +93,7 @@ private:
     [[nodiscard]] std::size_t index(int level, int x, int y) const {
         return starts_[level] + static_cast<std::size_t>(y * width(level) + x);
     }
-    [[nodiscard]] CellRange cells_of(int level, int x, int y) const {
+    [[nodiscard]] CellBlock cells_of(int level, int x, int y) const {
         return {x << level, y << level, lesser((x + 1) << level, columns_), lesser((y + 1) << level, rows_)};
     }
 

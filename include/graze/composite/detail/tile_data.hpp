@@ -71,13 +71,13 @@ public:
     }
 
     bool parts_in(const Aabb<2, T>& box, PartVisitor<2, T> visit) const override {
-        const CellRange cells = cells_under(box);
+        const CellBlock cells = cells_under(box);
         if ((cells.x1 - cells.x0) * (cells.y1 - cells.y0) > most_scanned) {
-            const auto rank = [&](const CellRange& block) {
+            const auto rank = [&](const CellBlock& block) {
                 return block.x0 < cells.x1 && cells.x0 < block.x1 && block.y0 < cells.y1 && cells.y0 < block.y1 ? 0.0
                                                                                                                 : 1.0;
             };
-            return blocks_.search(fill_of(), rank, 0.0, [&](const CellRange& c) { return visit(part(c.x0, c.y0)); });
+            return blocks_.search(fill_of(), rank, 0.0, [&](const CellBlock& c) { return visit(part(c.x0, c.y0)); });
         }
         for (int y = cells.y0; y < cells.y1; ++y)
             for (int x = cells.x0; x < cells.x1; ++x)
@@ -87,8 +87,8 @@ public:
 
     bool search(const PartSearch<2, T>& search) const override {
         return blocks_.search(
-            fill_of(), [&](const CellRange& cells) { return search.rank(box_of(cells)); }, search.limit,
-            [&](const CellRange& cell) { return search.visit(part(cell.x0, cell.y0)); });
+            fill_of(), [&](const CellBlock& cells) { return search.rank(box_of(cells)); }, search.limit,
+            [&](const CellBlock& cell) { return search.visit(part(cell.x0, cell.y0)); });
     }
 
 private:
@@ -97,7 +97,7 @@ private:
     /// Up to this many cells, looking at each is quicker than a descent from the top.
     static constexpr int most_scanned = 256;
 
-    [[nodiscard]] CellRange all() const { return {0, 0, columns_, rows_}; }
+    [[nodiscard]] CellBlock all() const { return {0, 0, columns_, rows_}; }
     [[nodiscard]] std::uint32_t index(int x, int y) const { return static_cast<std::uint32_t>(y * columns_ + x); }
     [[nodiscard]] bool is_empty(std::uint16_t number) const {
         return number < kinds_.size() && kinds_[number].body_ == Body::empty;
@@ -119,11 +119,11 @@ private:
     }
 
     /// Around whatever these cells may hold.
-    [[nodiscard]] Aabb<2, T> box_of(const CellRange& cells) const {
+    [[nodiscard]] Aabb<2, T> box_of(const CellBlock& cells) const {
         return {corner(cells.x0, cells.y0) + overhang_.min, corner(cells.x1, cells.y1) + overhang_.max};
     }
 
-    [[nodiscard]] CellRange cells_under(const Aabb<2, T>& box) const {
+    [[nodiscard]] CellBlock cells_under(const Aabb<2, T>& box) const {
         const Wide<2> count(columns_, rows_);
         const Wide<2> rounding = count * (4 * double{epsilon<T>});
         const Wide<2> low = (Wide<2>(box.min) - Wide<2>(overhang_.max)) / Wide<2>(cell_size_) - rounding;

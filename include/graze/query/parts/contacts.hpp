@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/query/parts/masks.hpp>
 #include <graze/query/parts/seams.hpp>
 
 namespace graze::detail {
@@ -75,10 +76,12 @@ bool wholes_contacts(const Parts<D, T>& a, const Parts<D, T>& b, T margin, Conta
 template <int D, class T>
 GRAZE_DETAIL_OUTLINE bool parts_contacts(const AnyForm<D, T>& a, const AnyForm<D, T>& b, T margin,
                                          ContactVisitor<D, T> visit) {
+    if (are_aligned_masks(a, b) && (margin == 0 || masks_overlap(a, b))) return masks_contact(a, b, visit);
     if (a.kind == b.kind) return wholes_contacts(a.parts, b.parts, margin, visit);
     const bool swapped = b.kind == Kind::parts;
     return whole_contacts<D, T>((swapped ? b : a).parts, swapped ? a : b, margin,
                                 [&](Manifold<D, T>& m, const Part<D, T>&) {
+                                    name_pixel((swapped ? b : a).parts, swapped ? a : b, m);
                                     if (swapped) flip(m);
                                     return visit(m);
                                 });
@@ -98,6 +101,7 @@ template <int D, class T>
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE bool parts_overlap(const AnyForm<D, T>& a, const AnyForm<D, T>& b) {
     if (a.kind != Kind::parts) return parts_overlap(b, a);
+    if (are_aligned_masks(a, b)) return masks_overlap(a, b);
     const auto misses = [&](const Part<D, T>& other) {
         return walk_box<D, T>(a.parts, padded(bounds_of(other.form), T(0)), [&](const Part<D, T>& part) {
             if (!part.is_one_sided() && !other.is_one_sided()) return !overlap(part.form, other.form);

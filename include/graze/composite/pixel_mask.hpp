@@ -1,0 +1,99 @@
+#pragma once
+
+#include <graze/composite/detail/mask_data.hpp>
+
+#include <initializer_list>
+#include <span>
+
+namespace graze {
+
+/// Where the alpha bytes of an image are, and which of them count as solid.
+struct AlphaOptions {
+    std::size_t pixel_stride = 1; ///< Bytes from one pixel to the next: 4 for RGBA.
+    std::size_t offset = 0;       ///< Of the alpha byte within a pixel: 3 for RGBA.
+    std::size_t row_stride = 0;   ///< Bytes from one row to the next; 0 if the rows have no padding.
+    std::uint8_t threshold = 128; ///< The least alpha that is solid.
+};
+
+/// The solid pixels of an image, each a closed unit square. Copies are cheap and share their data.
+///
+/// The pixel in column c and row r reaches from (c, r) to (c + 1, r + 1), and its `element` is `r * columns + c`. Rows
+/// run towards greater y, so an image whose top row comes first is upright where y points down. Where y points up,
+/// scale it by (1, -1).
+template <class T>
+class BasicPixelMask {
+public:
+    static constexpr std::size_t max_side = std::size_t{1} << 16;   ///< The most columns, and the most rows.
+    static constexpr std::size_t max_pixels = std::size_t{1} << 28; ///< The most pixels.
+
+    /// `bytes` must reach the alpha of the last pixel, and may go on, so that a sprite can be cut from a sheet. It is
+    /// not kept. An image with no solid pixel makes a mask that touches nothing.
+    static Result<BasicPixelMask> from_alpha(std::span<const std::uint8_t> bytes, std::size_t columns, std::size_t rows,
+                                             const AlphaOptions& options = {},
+                                             std::pmr::memory_resource* memory = nullptr) {
+        const Result<std::size_t> row_stride = checked_row_stride(bytes.size(), columns, rows, options);
+        if (!row_stride) return row_stride.error();
+        memory = detail::resource_or_default(memory);
+        detail::BitGrid bits(static_cast<int>(columns), static_cast<int>(rows), memory);
+        for (std::size_t y = 0; y < rows; ++y) {
+            const std::uint8_t* row = bytes.data() + options.offset + y * *row_stride;
+            for (std::size_t first = 0; first < columns; first += 64) {
+                std::uint64_t word = 0;
+                for (std::size_t x = first; x < detail::lesser(first + 64, columns); ++x)
+                    word |= std::uint64_t{row[x * options.pixel_stride] >= options.threshold} << (x - first);
+                bits.word_column(static_cast<int>(first / 64))[y] = word;
+            }
+        }
+        return BasicPixelMask(detail::make_shared_in<detail::MaskData<T>>(memory, std::move(bits), memory));
+    }
+
+    static Result<BasicPixelMask> from_alpha(std::initializer_list<std::uint8_t> bytes, std::size_t columns,
+                                             std::size_t rows, const AlphaOptions& options = {},
+                                             std::pmr::memory_resource* memory = nullptr) {
+        return from_alpha(std::span(bytes.begin(), bytes.size()), columns, rows, options, memory);
+    }
+
+    // With no move operations a mask is never left without data.
+    BasicPixelMask(const BasicPixelMask&) = default;
+    BasicPixelMask& operator=(const BasicPixelMask&) = default;
+    ~BasicPixelMask() = default;
+
+    [[nodiscard]] std::size_t columns() const { return static_cast<std::size_t>(data_->bits.columns()); }
+    [[nodiscard]] std::size_t rows() const { return static_cast<std::size_t>(data_->bits.rows()); }
+
+    /// False outside the image.
+    [[nodiscard]] bool is_solid(std::size_t column, std::size_t row) const {
+        return column < columns() && row < rows() && data_->bits.test(static_cast<int>(column), static_cast<int>(row));
+    }
+
+private:
+    friend struct detail::CompositeTraits<BasicPixelMask, 2, T>;
+
+    explicit BasicPixelMask(std::shared_ptr<const detail::MaskData<T>> data) : data_(std::move(data)) {}
+
+    /// It divides where a product could overflow.
+    static Result<std::size_t> checked_row_stride(std::size_t size, std::size_t columns, std::size_t rows,
+                                                  const AlphaOptions& options) {
+        if (columns == 0 || rows == 0) return Error{ErrorCode::empty, "a pixel mask needs at least one column and row"};
+        if (columns > max_side || rows > max_side || columns > max_pixels / rows)
+            return Error{ErrorCode::too_large, "a pixel mask has at most 65,536 pixels a side and 268,435,456 in all"};
+        if (options.offset >= options.pixel_stride)
+            return Error{ErrorCode::out_of_range, "the offset of the alpha byte is not below the pixel stride"};
+        const Error too_few{ErrorCode::wrong_count, "the bytes end before the last pixel", size};
+        if (size <= options.offset || columns - 1 > (size - 1 - options.offset) / options.pixel_stride) return too_few;
+        const std::size_t last_in_row = options.offset + (columns - 1) * options.pixel_stride;
+        const std::size_t stride = options.row_stride != 0 ? options.row_stride : columns * options.pixel_stride;
+        if (stride <= last_in_row) return Error{ErrorCode::out_of_range, "the row stride is shorter than a row"};
+        if (rows - 1 > (size - 1 - last_in_row) / stride) return too_few;
+        return stride;
+    }
+
+    std::shared_ptr<const detail::MaskData<T>> data_;
+};
+
+using PixelMask = BasicPixelMask<float>;
+
+template <class T>
+struct detail::Traits<BasicPixelMask<T>> : CompositeTraits<BasicPixelMask<T>, 2, T> {};
+
+} // namespace graze
