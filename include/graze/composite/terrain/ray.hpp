@@ -35,14 +35,15 @@ bool ray_meets_cell(const HeightGrid<T>& grid, std::uint32_t column, std::uint32
     const Wide<2> low(grid.x.lines[column], grid.z.lines[row]);
     const Wide<2> high(grid.x.lines[column + 1], grid.z.lines[row + 1]);
     const double reach = std::abs(origin.x) + std::abs(origin.z) + high.x + high.y;
-    const double seam = 4 * epsilon<double> * reach;
-    // At the rim no neighbour catches a ray that was aimed there in the precision of `T`.
-    const auto slack = [&](bool is_rim) { return is_rim ? 4 * double{epsilon<T>} * reach : seam; };
+    // At the rim no neighbour catches a ray that was aimed there in the precision of `T`. Those cells grow on every
+    // side, because their planes part beyond the rim.
+    const bool is_on_rim = column == 0 || row == 0 || column + 1 == grid.x.cells || row + 1 == grid.z.cells;
+    const double rounding = 4 * epsilon<double> * reach;
+    const double slack = is_on_rim ? 4 * double{epsilon<T>} * reach : rounding;
 
     RayStretch over{0, limit};
-    over.keep_between(low.x - origin.x - slack(column == 0), high.x - origin.x + slack(column + 1 == grid.x.cells),
-                      way.x);
-    over.keep_between(low.y - origin.z - slack(row == 0), high.y - origin.z + slack(row + 1 == grid.z.cells), way.z);
+    over.keep_between(low.x - origin.x - slack, high.x - origin.x + slack, way.x);
+    over.keep_between(low.y - origin.z - slack, high.y - origin.z + slack, way.z);
     if (over.is_empty()) return false;
 
     const Wide<2> per_side = 1.0 / (high - low);
@@ -59,7 +60,7 @@ bool ray_meets_cell(const HeightGrid<T>& grid, std::uint32_t column, std::uint32
         const double below = double{*corner} + inner(slope, start) - origin.y;
         const double climb = way.y - inner(slope, run);
         const double thickness = 4 * epsilon<double> * (std::abs(origin.y) + std::abs(double{*corner})) +
-                                 seam * component_sum(absolute(slope));
+                                 rounding * component_sum(absolute(slope));
         RayStretch on = over;
         on.keep_between(below - thickness, below + thickness, climb);
         if (on.is_empty()) continue;
@@ -67,7 +68,7 @@ bool ray_meets_cell(const HeightGrid<T>& grid, std::uint32_t column, std::uint32
         // This measure is 0 on the diagonal, and 1 at the triangle's other corner.
         const Wide<2> across = Wide<2>(per_side.x, -per_side.y) * (half == 0 ? 1.0 : -1.0);
         const double side = inner(across, start);
-        on.keep_between(-side - seam * component_sum(per_side), infinity<double>, inner(across, run));
+        on.keep_between(-side - slack * component_sum(per_side), infinity<double>, inner(across, run));
         if (on.is_empty()) continue;
 
         over.leave = limit = on.enter;
