@@ -45,13 +45,14 @@ need() {
 
 build() { (cd "$root" && cmake --preset "$1" --log-level=WARNING && cmake --build --preset "$@"); }
 
+loaders=(libtinyobjloader-dev libstb-dev)
 command=${1:-}
 shift || true
 if [[ $command == example && ${1:-} == demo ]]; then command=demo && shift; fi
 
 case $command in
 demo)
-    need libtinyobjloader-dev
+    need "${loaders[@]}"
     build demo --target graze_demo
     exec "$root/build/demo/bin/demo" --svg "$root/build/demo.svg" "$@"
     ;;
@@ -71,13 +72,13 @@ peers)
     exec "$root/build/bench/bin/peers" "$@"
     ;;
 lint)
-    need catch2 libbenchmark-dev libtinyobjloader-dev libtbb-dev clang-format-19 clang-tidy-19
+    need catch2 libbenchmark-dev "${loaders[@]}" libtbb-dev clang-format-19 clang-tidy-19
     build lint
     exec "$root/cmake/lint.sh" "$@"
     ;;
 example)
     grep -Fqx -- "${1:-}" <<<"$(examples)" || fail "no example is named '${1:-}'; there are: $(examples | xargs)"
-    if [[ $1 == one_tbb ]]; then need libtbb-dev; else need; fi
+    if [[ $1 == one_tbb ]]; then need "${loaders[@]}" libtbb-dev; else need "${loaders[@]}"; fi
     build examples --target "graze_example_$1"
     exec "$root/build/examples/bin/$1" "${@:2}"
     ;;

@@ -1,3 +1,12 @@
+graze_need_tinyobjloader()
+graze_need_stb()
+
+# Readers of a user's models and images. The library itself reads no files.
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(graze_loaders STATIC ${sources})
+target_include_directories(graze_loaders PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(graze_loaders PUBLIC tinyobjloader::tinyobjloader PRIVATE graze_strict graze_stb)
+
 # Each source file here is one example, named after it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 
@@ -11,11 +20,12 @@ foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
     graze_add_program(graze_example_${name} ${name} ${source})
 endforeach()
+target_link_libraries(graze_example_probe_level PRIVATE graze_loaders)
 if(TARGET graze_example_one_tbb)
     target_link_libraries(graze_example_one_tbb PRIVATE TBB::tbb)
 endif()
 
-option(GRAZE_BUILD_DEMO "Build the demo with the examples (tinyobjloader)" ON)
+option(GRAZE_BUILD_DEMO "Build the demo with the examples" ON)
 if(GRAZE_BUILD_DEMO)
     add_subdirectory(demo)
 endif()

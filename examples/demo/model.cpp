@@ -1,6 +1,6 @@
 #include "model.hpp"
 
-#include "obj_text.hpp"
+#include <support/obj_text.hpp>
 
 #include <tiny_obj_loader.h>
 
@@ -79,7 +79,7 @@ tinyobj::callback_t callbacks() {
 } // namespace
 
 std::vector<ModelObject> read_model(const std::string& path) {
-    std::istringstream text(read_checked_obj(path));
+    std::istringstream text(support::read_checked_obj(path));
     Reading reading;
     std::string warning, error;
     if (!tinyobj::LoadObjWithCallback(text, callbacks(), &reading, nullptr, &warning, &error))

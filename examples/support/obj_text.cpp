@@ -14,14 +14,14 @@
 #include <string_view>
 #include <vector>
 
-namespace demo {
+namespace support {
 namespace {
 
 using Words = std::vector<std::string>;
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-/// Statements of the format that add nothing to a solid's hull.
+/// Statements of the format that add nothing to a solid.
 constexpr std::string_view ignored[] = {"vt",  "vn",       "vp",       "vc",         "vw",       "s",     "l",
                                         "p",   "mg",       "mtllib",   "usemtl",     "maplib",   "bevel", "usemap",
                                         "lod", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
@@ -89,7 +89,7 @@ class Checker {
 public:
     explicit Checker(const std::string& path) : path_(path) {}
 
-    /// Says whether the statement bears on a hull.
+    /// Says whether the statement bears on the geometry.
     bool check(const Words& words, std::size_t line) {
         line_ = line;
         const auto is_one_of = [&](const auto& list) { return std::ranges::find(list, words[0]) != std::end(list); };
@@ -103,7 +103,7 @@ public:
     }
 
     void finish() {
-        if (face_count_ == 0) throw std::runtime_error(path_ + ": there are no faces ('f' lines), so no objects");
+        if (face_count_ == 0) throw std::runtime_error(path_ + ": there are no faces ('f' lines)");
         line_ = greatest_index_line_;
         if (greatest_index_ > vertex_count_)
             refuse("a face uses vertex " + std::to_string(greatest_index_) + ", but the file has " +
@@ -184,4 +184,4 @@ std::string read_checked_obj(const std::string& path) {
     return checked;
 }
 
-} // namespace demo
+} // namespace support

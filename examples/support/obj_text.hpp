@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace demo {
+namespace support {
 
 /// The `v`, `f`, `o` and `g` lines of an OBJ file, checked, one statement a line.
 ///
@@ -10,4 +10,4 @@ namespace demo {
 /// so it is given only text that has been through here. Throws std::runtime_error with the file, line and cause.
 [[nodiscard]] std::string read_checked_obj(const std::string& path);
 
-} // namespace demo
+} // namespace support

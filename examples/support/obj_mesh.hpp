@@ -1,0 +1,19 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace support {
+
+struct ObjMesh {
+    std::vector<glm::vec3> vertices;
+    std::vector<std::uint32_t> indices; ///< Three a triangle, in the file's order.
+};
+
+/// All the faces of an OBJ file, cut into triangles. Throws std::runtime_error with the cause.
+[[nodiscard]] ObjMesh read_obj_mesh(const std::string& path);
+
+} // namespace support
