@@ -1,33 +1,13 @@
 // How the default broad phase scales on the uniform scene: to a second thread, and to a million boxes.
 
+#include "counting_memory.hpp"
 #include "frames.hpp"
 
 #include <graze/broad/default_broad_phase.hpp>
 #include <graze/core/thread_pool.hpp>
 
-#include <memory_resource>
-
 namespace bench {
 namespace {
-
-class CountingMemory : public std::pmr::memory_resource {
-public:
-    /// Held now.
-    [[nodiscard]] std::size_t bytes() const { return bytes_; }
-
-private:
-    void* do_allocate(std::size_t size, std::size_t alignment) override {
-        bytes_ += size;
-        return std::pmr::new_delete_resource()->allocate(size, alignment);
-    }
-    void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
-        bytes_ -= size;
-        std::pmr::new_delete_resource()->deallocate(block, size, alignment);
-    }
-    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-
-    std::size_t bytes_ = 0;
-};
 
 template <int D>
 void time_default(benchmark::State& state, std::uint32_t count, std::size_t threads) {

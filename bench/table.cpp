@@ -46,16 +46,29 @@ void print_league(const League& league) {
     }
 }
 
-/// Speed is in boxes a second, against the first row whose name differs only in its last part.
+/// Speed is in boxes or triangles a second, against the first row whose name differs only in its last part.
 void print_loads(const std::vector<Timing>& loads) {
     const auto group = [](const Timing& load) { return load.name.substr(0, load.name.rfind('/')); };
-    std::printf("\n| %-28s | Milliseconds | Nanoseconds a box | Speed | Bytes a box |\n", "Benchmark");
+    std::printf("\n| %-28s | Milliseconds | Nanoseconds each  | Speed | Bytes each  |\n", "Benchmark");
     std::printf("| %s | -----------: | ----------------: | ----: | ----------: |\n", rule(28).c_str());
     for (const Timing& load : loads) {
         const Timing& first = *std::ranges::find(loads, group(load), group);
         const double a_box = load.seconds / load.boxes;
         std::printf("| %-28s | %12.3f | %17.1f | %4.2fx | %11.0f |\n", load.name.c_str(), load.seconds * 1e3,
                     a_box * 1e9, first.seconds / first.boxes / a_box, load.bytes / load.boxes);
+    }
+}
+
+/// Pairs of rows that answer one question, the cheap way first.
+void print_shortcuts(const std::vector<Timing>& singles) {
+    constexpr const char* pairs[][2] = {{"level/ground/tyres-sample", "level/ground/tyres-mesh-ray"},
+                                        {"level/ground/scattered-sample", "level/ground/scattered-mesh-ray"},
+                                        {"level/cars/boxes", "level/cars/meshes"}};
+    for (const auto& names : pairs) {
+        const auto cheap = std::ranges::find(singles, names[0], &Timing::name);
+        const auto costly = std::ranges::find(singles, names[1], &Timing::name);
+        if (cheap != singles.end() && costly != singles.end())
+            std::printf("\n%s is %.0f times as fast as %s.\n", names[0], costly->seconds / cheap->seconds, names[1]);
     }
 }
 
@@ -69,6 +82,7 @@ void print_tables(const Results& results) {
     std::printf("\n| %-40s | %11s |\n| %s | %s: |\n", "Benchmark", "Nanoseconds", rule(40).c_str(), rule(10).c_str());
     for (const Timing& timing : results.singles)
         std::printf("| %-40s | %11.1f |\n", timing.name.c_str(), timing.seconds * 1e9);
+    print_shortcuts(results.singles);
 }
 
 } // namespace bench
