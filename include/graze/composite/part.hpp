@@ -17,6 +17,8 @@ struct Part {
     /// Needed if `form` has a radius: `form` is this, moved by `shift`. It lives as long as the composite.
     const AnyForm<D, T>* model = nullptr;
     Vec<D, T> shift{T(0)};
+    /// In a world, the index of the collider.
+    std::uint32_t owner = 0;
 
     [[nodiscard]] bool is_one_sided() const { return front != Vec<D, T>(0); }
 };

@@ -11,8 +11,8 @@ class Motion {
 public:
     template <class T>
     Motion(const Pose<D, T>& from, const Pose<D, T>& to)
-        : start_(from.position), way_(Wide<D>(to.position) - start_), first_(widened(from.rotation)) {
-        const Rotation<D, double> turn = widened(to.rotation) * first_.inverse();
+        : start_(from.position), way_(Wide<D>(to.position) - start_), first_(converted<double>(from.rotation)) {
+        const Rotation<D, double> turn = converted<double>(to.rotation) * first_.inverse();
         if constexpr (D == 2) {
             angle_ = turn.angle();
         } else {
@@ -39,10 +39,11 @@ public:
         else return angle() * norm(wedge(axis_, direction));
     }
 
-    [[nodiscard]] Matrix<D, double> axes(double t) const {
-        if (angle_ == 0 || t == 0) return axes_of<double>(first_);
-        if constexpr (D == 2) return axes_of<double>(Rotation<2, double>::from_angle(angle_ * t) * first_);
-        else return axes_of<double>(Rotation<3, double>::from_axis_angle(axis_, angle_ * t) * first_);
+    [[nodiscard]] Matrix<D, double> axes(double t) const { return axes_of<double>(rotation(t)); }
+
+    template <class T>
+    [[nodiscard]] Pose<D, T> pose(double t) const {
+        return {Vec<D, T>(position(t)), converted<T>(rotation(t))};
     }
 
     /// The most that a point within `radius` of the pose's origin accelerates along a fixed unit direction.
@@ -51,18 +52,24 @@ public:
     }
 
 private:
-    template <class T>
-    static Rotation<D, double> widened(const Rotation<D, T>& r) {
-        Rotation<D, double> wide;
+    template <class U, class T>
+    static Rotation<D, U> converted(const Rotation<D, T>& r) {
+        Rotation<D, U> other;
         if constexpr (D == 2) {
-            wide = {r.cos, r.sin};
+            other = {static_cast<U>(r.cos), static_cast<U>(r.sin)};
         } else {
-            wide.x = r.x;
-            wide.y = r.y;
-            wide.z = r.z;
-            wide.w = r.w;
+            other.x = static_cast<U>(r.x);
+            other.y = static_cast<U>(r.y);
+            other.z = static_cast<U>(r.z);
+            other.w = static_cast<U>(r.w);
         }
-        return wide.normalized();
+        return other.normalized();
+    }
+
+    [[nodiscard]] Rotation<D, double> rotation(double t) const {
+        if (angle_ == 0 || t == 0) return first_;
+        if constexpr (D == 2) return Rotation<2, double>::from_angle(angle_ * t) * first_;
+        else return Rotation<3, double>::from_axis_angle(axis_, angle_ * t) * first_;
     }
 
     Wide<D> start_;

@@ -47,7 +47,10 @@ template <int D, class T>
     };
     if (rank(whole.data->bounds) <= limit) whole.data->search({rank, visit, limit});
     if (best && best->started_inside) {
-        if (const auto out = deepest_contact<D, T>(whole, Ball<D, T>{ray.origin, 0}, 0)) best->normal = out->normal;
+        if (const auto out = deepest_contact<D, T>(whole, Ball<D, T>{ray.origin, 0}, 0)) {
+            best->normal = out->normal;
+            best->part = out->part_a;
+        }
     }
     return best;
 }
@@ -100,7 +103,8 @@ private:
                                                const Hit<D, T>& hit, T nearness) const {
         if (arrived.kind != Kind::half_space) {
             if (auto m =
-                    contact_along(Difference<D, T>(part.form, arrived), Wide<D>(hit.normal), options_.skin + nearness))
+                    contact_along(Difference<D, T>(part.form, arrived), Wide<D>(hit.normal), options_.skin + nearness);
+                m && m->points.size() > 1)
                 return m;
         }
         return single_contact<D, T>(hit.normal, -options_.skin, hit.point + hit.normal * (options_.skin / 2));
@@ -126,11 +130,17 @@ void sweep_through(const AnyForm<D, T>& shape, const Vec<D, T>& translation, con
                    typename Seams<D, T>::Lister parts_in, Contacts contacts, Ranked ranked, Note note) {
     T sunk = -options.skin;
     T stopped_at = -largest<T>;
+    const T size = greatest_component(bounds_of(shape).size());
 
     contacts([&](Manifold<D, T>& m, const Part<D, T>& part) {
         sunk = greater(m.depth, sunk);
-        // Whether the shape is leaving is for the cast to say: the normal of corners that touch is one of many.
-        const bool stops = !options.ignore_leaving && (!part.is_one_sided() || inner(part.front, translation) <= 0);
+        // Unless the shape is plainly sunk and sinking, whether it is leaving is for the cast to say: the normal of
+        // corners that touch is one of many.
+        const bool sinks = m.depth + options.skin > T(1e-3) * size &&
+                           -inner(m.normal, translation) > T(1e-2) * norm(translation) &&
+                           is_side_normal(part, m.normal);
+        const bool stops =
+            (sinks || !options.ignore_leaving) && (!part.is_one_sided() || inner(part.front, translation) <= 0);
         if (stops && m.depth > stopped_at) {
             stopped_at = m.depth;
             note(hit_from_contact(m), part);

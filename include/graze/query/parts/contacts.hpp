@@ -17,24 +17,33 @@ struct WholeLister {
     bool operator()(const Aabb<D, T>& box, PartVisitor<D, T> visit) const { return walk_box(whole, box, visit); }
 };
 
-/// The contacts of a composite with a convex shape. Normals run from the composite, and `part_a` is set.
+/// The contacts of a convex shape with the parts that `lister` gives. Normals run from the parts, and `part_a` is set.
 template <int D, class T>
-bool whole_contacts(const Parts<D, T>& whole, const AnyForm<D, T>& shape, T margin,
-                    typename SeamFilter<D, T>::Report report) {
+bool listed_contacts(typename Seams<D, T>::Lister lister, const AnyForm<D, T>& shape, T margin,
+                     typename SeamFilter<D, T>::Report report) {
     const Aabb<D, T> box = bounds_of(shape);
-    const WholeLister<D, T> lister{whole};
     const Seams<D, T> seams(lister, shape, box);
     const auto named = [&](Manifold<D, T>& m, const Part<D, T>& part) {
         m.part_a = part.id;
         return report(m, part);
     };
     SeamFilter<D, T> filter(seams, margin, named);
-    return walk_box<D, T>(whole, padded(box, margin),
-                          [&](const Part<D, T>& part) {
-                              MaybeManifold<D, T> m = contact(part.form, shape, margin);
-                              return !m || filter.add(part, *m);
-                          }) &&
-           filter.finish();
+    const auto test = [&](const Part<D, T>& part) {
+        MaybeManifold<D, T> m = contact(part.form, shape, margin);
+        return !m || filter.add(part, *m);
+    };
+    return lister(padded(box, margin), test) && filter.finish();
+}
+
+/// As `listed_contacts`, with the parts of one composite.
+template <int D, class T>
+bool whole_contacts(const Parts<D, T>& whole, const AnyForm<D, T>& shape, T margin,
+                    typename SeamFilter<D, T>::Report report) {
+    return listed_contacts<D, T>(WholeLister<D, T>{whole}, shape, margin,
+                                 [&](Manifold<D, T>& m, const Part<D, T>& part) {
+                                     name_pixel(whole, shape, m);
+                                     return report(m, part);
+                                 });
 }
 
 /// Visits the parts of `b` that may be within `margin` of a part of `a`.
@@ -81,7 +90,6 @@ GRAZE_DETAIL_OUTLINE bool parts_contacts(const AnyForm<D, T>& a, const AnyForm<D
     const bool swapped = b.kind == Kind::parts;
     return whole_contacts<D, T>((swapped ? b : a).parts, swapped ? a : b, margin,
                                 [&](Manifold<D, T>& m, const Part<D, T>&) {
-                                    name_pixel((swapped ? b : a).parts, swapped ? a : b, m);
                                     if (swapped) flip(m);
                                     return visit(m);
                                 });

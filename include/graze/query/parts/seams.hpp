@@ -13,12 +13,32 @@
 
 namespace graze::detail {
 
+template <int D, class T>
+[[nodiscard]] T rounding_of(const Aabb<D, T>& box) {
+    return epsilon<T> * greatest_component(greater(absolute(box.min), absolute(box.max)));
+}
+
 /// Normals within this angle are the same, and a surface that rises less steeply is level.
 inline constexpr double level_angle = 1e-4;
 
 template <int D, class T>
 [[nodiscard]] double top_along(const Mapped<D, T>& m, const Wide<D>& direction) {
     return inner(m.support(direction).point, direction) + m.radius;
+}
+
+/// Whether `other` reaches beyond `top` along a unit `normal`, at a point that it holds.
+template <int D, class T>
+[[nodiscard]] bool rises_past(const AnyForm<D, T>& other, const Wide<D>& normal, double top, const Vec<D, T>& point,
+                              T reach) {
+    if (other.kind == Kind::half_space) {
+        const HalfSpace<D, double> plane = normalized(other.half_space);
+        const double height = inner(plane.normal, Wide<D>(point)) - plane.offset;
+        return height <= double{reach} && (norm(plane.normal - normal) > level_angle || height < -double{reach});
+    }
+    const Aabb<D, T> box = bounds_of(other);
+    if (!contains(expand(box, reach), point)) return false;
+    const double level = level_angle * double{greatest_component(box.size())} + 2 * double{rounding_of(box)};
+    return top_along(mapped(other), normal) > top + level && contact(other, Ball<D, T>{point, 0}, reach).has_value();
 }
 
 /// Of a surface, at any length.
@@ -33,7 +53,7 @@ template <int D, class T>
 /// Whether a unit normal is that of a surface itself, and not of its rim.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool is_face_on(const Part<D, T>& part, const Vec<D, T>& normal) {
-    if (!part.is_surface) return false;
+    if (!part.is_surface) return part.form.kind == Kind::half_space;
     const Wide<D> own = surface_normal(part.form);
     const Wide<D> given(normal);
     return squared(inner(own, given)) > (1 - squared(level_angle)) * norm_squared(own) * norm_squared(given);
@@ -70,6 +90,15 @@ void for_each_side(const Mapped<D, T>& m, Use use) {
     }
 }
 
+template <int D, class T>
+[[nodiscard]] bool is_side_normal(const Part<D, T>& part, const Vec<D, T>& normal) {
+    bool found = is_face_on(part, normal);
+    if (!found)
+        for_each_side(mapped(part.form),
+                      [&](const Wide<D>& side) { found |= norm(side - Wide<D>(normal)) < level_angle; });
+    return found;
+}
+
 /// Judges the contacts of one convex shape with the parts of something larger. Normals run from the part to the shape.
 template <int D, class T>
 class Seams {
@@ -90,10 +119,11 @@ public:
     }
 
     /// How near two points of a part must be to be one.
-    [[nodiscard]] T nearness(const Part<D, T>& part) const {
+    [[nodiscard]] T nearness(const Part<D, T>& part, T looseness = 1) const {
         const Aabb<D, T> box = bounds_of(part.form);
         const T own = greatest_component(box.size());
-        return T(sizeof(T) == 4 ? 1e-4 : 1e-6) * (size_ > 0 ? lesser(own, size_) : own) + 8 * rounding(box);
+        return looseness * T(sizeof(T) == 4 ? 1e-4 : 1e-5) * (size_ > 0 ? lesser(own, size_) : own) +
+               8 * rounding_of(box);
     }
 
     /// The normals of the part's sides along which the shape is no deeper than `most_depth`, the shallowest first.
@@ -137,25 +167,22 @@ public:
     }
 
 private:
-    [[nodiscard]] static T rounding(const Aabb<D, T>& box) {
-        return epsilon<T> * greatest_component(greater(absolute(box.min), absolute(box.max)));
-    }
-
     [[nodiscard]] GRAZE_DETAIL_OUTLINE bool is_hidden(const Part<D, T>& part, const Manifold<D, T>& m) const {
         const Wide<D> normal(m.normal);
         const double top = top_along(mapped(part.form), normal);
-        const T reach = nearness(part);
+        // On a round shape a contact is only placed to the root of the accuracy of its depth.
+        const bool is_round = shape_.kind != Kind::half_space && (radius() > 0 || !mapped(shape_).has_vertices());
+        const T reach = nearness(part, is_round ? 30 : 1);
         for (const ContactPoint<D, T>& contact_point : m.points) {
             const Vec<D, T> p = contact_point.position + m.normal * (contact_point.depth / 2);
+            // A point that lies back from the part's front, as on a triangle seen edge on, vouches for nothing.
+            if (&contact_point != m.points.begin() && inner(Wide<D>(p), normal) < top - double{nearness(part)})
+                continue;
             const Aabb<D, T> around = expand(Aabb<D, T>{p, p}, reach);
             const bool is_open = parts_in_(around, [&](const Part<D, T>& other) {
                 // A platform that can be entered from the side hides no wall.
                 if (other.is_one_sided() && !other.is_surface && !part.is_one_sided()) return true;
-                const Aabb<D, T> box = bounds_of(other.form);
-                if (!boxes_meet(box, around)) return true;
-                const double level = level_angle * double{greatest_component(box.size())} + 2 * double{rounding(box)};
-                return top_along(mapped(other.form), normal) <= top + level ||
-                       !contact(other.form, Ball<D, T>{p, 0}, reach).has_value();
+                return !rises_past(other.form, normal, top, p, reach);
             });
             if (is_open) return false;
         }
