@@ -11,14 +11,16 @@
 
 namespace graze::detail {
 
-/// The unit normal on the side where the corners run counter-clockwise; zero if the area is lost in rounding.
+/// Points to the side where the corners run counter-clockwise, with a greatest component of about 1 or -1; zero if the
+/// area is lost in rounding.
 template <class T>
-[[nodiscard]] Wide<3> front_normal(const Triangle<3, T>& triangle) {
+[[nodiscard]] GRAZE_DETAIL_INLINE Wide<3> front_normal(const Triangle<3, T>& triangle) {
     const Wide<3> ab = Wide<3>(triangle.b) - Wide<3>(triangle.a);
     const Wide<3> ac = Wide<3>(triangle.c) - Wide<3>(triangle.a);
     const Wide<3> face = wedge(ab, ac);
     const double noise = 16 * epsilon<double> * greatest_component(absolute(ab)) * greatest_component(absolute(ac));
-    return greatest_component(absolute(face)) > noise ? unit_or(face, Wide<3>(0)) : Wide<3>(0);
+    const double size = greatest_component(absolute(face));
+    return size > noise + smallest<double> ? face * (1 / size) : Wide<3>(0);
 }
 
 /// A valid ray, made ready for many triangles. It never passes between two that share an edge or a corner, and it
@@ -30,15 +32,15 @@ public:
     static constexpr double rounding = 16 * epsilon<double>;
 
     /// The ray also hits what it passes within about `reach` of.
-    explicit TriangleRay(const Ray<3, T>& ray, double reach = 0)
+    GRAZE_DETAIL_INLINE explicit TriangleRay(const Ray<3, T>& ray, double reach = 0)
         : origin_(ray.origin), direction_(ray.direction), reach_(reach) {
         const int z = greatest_axis(absolute(ray.direction));
-        axes_[0] = z == 2 ? 0 : z + 1;
-        axes_[1] = z == 0 ? 2 : z - 1;
+        axes_[0] = 1 << z & 3;
+        axes_[1] = 1 << axes_[0] & 3;
         axes_[2] = z;
         const double along = component(direction_, z);
         speed_ = std::abs(along);
-        forward_ = along < 0 ? -1 : 1;
+        forward_ = std::copysign(1.0, along);
         if (speed_ > 0) slope_ = Wide<2>(component(direction_, axes_[0]), component(direction_, axes_[1])) / along;
     }
 
@@ -62,22 +64,22 @@ public:
         const double area = component_sum(weights);
         const bool is_clear = (least > error || most < -error) && std::abs(area) > edge_on * squared(width);
         double distance = is_clear ? inner(weights, Wide<3>(a.z, b.z, c.z)) / area : 0;
-        if (!(std::abs(distance) > slack / edge_on)) distance = clipped_distance(a, b, c, slack);
+        if (!(std::abs(distance) > slack * (1 / edge_on))) distance = clipped_distance(a, b, c, slack);
         if (!(distance >= 0)) return std::nullopt;
         if (distance == 0) return T(0);
         if (!(speed_ > 0)) return std::nullopt;
         const double t = distance / speed_;
         const double last = lesser(max_t, largest<T>);
-        if (!(t - last <= last * (double{epsilon<T>} / 2) + slack / speed_)) return std::nullopt;
+        if (!(t <= last || t - last <= last * (double{epsilon<T>} / 2) + slack / speed_)) return std::nullopt;
         return static_cast<T>(lesser(t, last));
     }
 
-    /// The unit normal, facing the ray, of a triangle that it hits at `t`. In the triangle's plane it is an edge's.
-    [[nodiscard]] Vec<3, T> normal(const Triangle<3, T>& triangle, T t) const {
+    /// The normal, facing the ray, of a triangle that it hits at `t`; 1 to 2 long. In its plane it is an edge's.
+    [[nodiscard]] GRAZE_DETAIL_INLINE Vec<3, T> normal(const Triangle<3, T>& triangle, T t) const {
         const Wide<3> face = front_normal(triangle);
         const double closing = inner(face, direction_);
         if (face != Wide<3>(0) && (t == 0 || std::abs(closing) > rounding * speed_))
-            return Vec<3, T>(closing > 0 ? Wide<3>(0) - face : face);
+            return Vec<3, T>(face * std::copysign(1.0, 0 - closing) + 0.0);
         return Vec<3, T>(rim_normal(triangle, face));
     }
 

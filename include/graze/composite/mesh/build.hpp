@@ -52,7 +52,6 @@ private:
 
         // Half of the centre, so that no difference of two overflows.
         [[nodiscard]] Four key() const { return Four::load(low) * T(0.25) + Four::load(high) * T(0.25); }
-        [[nodiscard]] T key(int axis) const { return low[axis] * T(0.25) + high[axis] * T(0.25); }
     };
 
     struct Box {
@@ -99,52 +98,68 @@ private:
         return {box, keys, first, count, depth};
     }
 
-    /// Moves the items of the cheaper side to the front, and counts them; 0 if no cut leaves enough on both sides.
-    [[nodiscard]] static std::uint32_t cut_by_area(std::span<Item> items, int axis, T start, T length) {
-        const T scale = bin_count / length;
-        if (!is_finite(scale)) return 0;
-        const auto bin_of = [=](const Item& item) {
-            return clamped(static_cast<int>((item.key(axis) - start) * scale), 0, bin_count - 1);
-        };
+    /// Equal slices of a run along one axis.
+    struct Bins {
         Box boxes[bin_count];
         std::uint32_t counts[bin_count] = {};
-        for (const Item& item : items) {
-            const int bin = bin_of(item);
-            boxes[bin].add(Four::load(item.low), Four::load(item.high));
-            ++counts[bin];
-        }
+    };
 
-        // Triangles are tested eight at a time, but a lane is not quite free.
-        const auto cost = [](const Box& box, std::uint32_t count) {
-            return box.area() * (count + ((count + 7) & ~7U));
-        };
+    struct Cut {
+        double cost = largest<double>;
+        int axis = 0;
+        int bin = 0; ///< The first of the back side.
+    };
+
+    /// Triangles are tested eight at a time, but a lane is not quite free.
+    [[nodiscard]] static double cost_of(const Box& box, std::uint32_t count) {
+        return box.area() * (count + ((count + 7) & ~7U));
+    }
+
+    static void improve(Cut& best, const Bins& bins, int axis) {
         double cost_from[bin_count];
         Box side;
-        std::uint32_t count = 0;
-        for (int bin = bin_count - 1; bin > 0; --bin) {
-            side.add(boxes[bin].low, boxes[bin].high);
-            count += counts[bin];
-            cost_from[bin] = cost(side, count);
+        std::uint32_t total = 0;
+        for (int bin = bin_count - 1; bin >= 0; --bin) {
+            side.add(bins.boxes[bin].low, bins.boxes[bin].high);
+            total += bins.counts[bin];
+            cost_from[bin] = cost_of(side, total);
         }
         side = {};
-        count = 0;
-        int best = 0;
-        double least = largest<double>;
+        std::uint32_t count = 0;
         for (int bin = 1; bin < bin_count; ++bin) {
-            side.add(boxes[bin - 1].low, boxes[bin - 1].high);
-            count += counts[bin - 1];
-            if (count < min_leaf || items.size() - count < min_leaf) continue;
-            const double total = cost(side, count) + cost_from[bin];
-            best = total < least ? bin : best;
-            least = lesser(total, least);
+            side.add(bins.boxes[bin - 1].low, bins.boxes[bin - 1].high);
+            count += bins.counts[bin - 1];
+            if (count < min_leaf || total - count < min_leaf) continue;
+            const double cost = cost_of(side, count) + cost_from[bin];
+            if (cost < best.cost) best = {cost, axis, bin};
         }
+    }
+
+    /// Moves the items of one side to the front, and counts them; 0 if no cut leaves enough on both sides.
+    [[nodiscard]] static std::uint32_t cut_by_area(std::span<Item> items, const Box& keys) {
+        const Four scale = Four(bin_count) / greater(keys.high - keys.low, Four(2 * bin_count * smallest<T>));
+        const auto find_bins = [&](const Item& item, std::int32_t* found) GRAZE_DETAIL_LAMBDA {
+            clamped((item.key() - keys.low) * scale, Four(0), Four(bin_count - 1)).truncated().store(found);
+        };
+        Bins bins[3];
+        std::int32_t found[4];
+        for (const Item& item : items) {
+            find_bins(item, found);
+            for (int axis = 0; axis < 3; ++axis) {
+                const int bin = found[axis] & (bin_count - 1);
+                bins[axis].boxes[bin].add(Four::load(item.low), Four::load(item.high));
+                ++bins[axis].counts[bin];
+            }
+        }
+        Cut cut;
+        for (int axis = 0; axis < 3; ++axis) improve(cut, bins[axis], axis);
 
         // Swapping every item costs less than a branch that is mispredicted.
         std::uint32_t front = 0;
         for (Item& item : items) {
-            const bool goes_first = bin_of(item) < best;
+            find_bins(item, found);
             std::swap(item, items[front]);
-            front += goes_first ? 1 : 0;
+            front += found[cut.axis] < cut.bin ? 1U : 0U;
         }
         return front < min_leaf || items.size() - front < min_leaf ? 0 : front;
     }
@@ -152,14 +167,10 @@ private:
     /// Leaves one side in `run`, and returns the other.
     [[nodiscard]] Run split(Run& run) {
         const std::span<Item> items = std::span(items_).subspan(run.first, run.count);
-        const Aabb<3, T> keys = run.keys.stored();
-        const int axis = greatest_axis(keys.size());
-        const T length = component(keys.size(), axis);
-        std::uint32_t front = 0;
-        if (run.depth < halving_depth && length > 0)
-            front = cut_by_area(items, axis, component(keys.min, axis), length);
+        std::uint32_t front = run.depth < halving_depth ? cut_by_area(items, run.keys) : 0;
         if (front == 0) {
             front = run.count / 2;
+            const int axis = greatest_axis(run.keys.stored().size());
             // Stored numbers compare alike wherever the comparison is inlined, which computed ones need not.
             std::nth_element(items.begin(), items.begin() + front, items.end(), [=](const Item& a, const Item& b) {
                 return a.low[axis] != b.low[axis] ? a.low[axis] < b.low[axis] : a.low[3] < b.low[3];

@@ -13,27 +13,21 @@ template <class T>
 class MeshRay {
 public:
     GRAZE_DETAIL_INLINE MeshRay(const Ray<3, T>& ray, const Aabb<3, T>& bounds) : exact_(ray), max_t_(ray.max_t) {
-        using Four = Lanes<T, 4>;
         const Four origin = Four::of(ray.origin.x, ray.origin.y, ray.origin.z, T(0));
-        const Four way = Four::of(ray.direction.x, ray.direction.y, ray.direction.z, T(1));
+        const Four way = Four::of(ray.direction.x, ray.direction.y, ray.direction.z, T(0));
         const Four backward = sign_bit(way);
         const T range = greater(greatest_component(greater(absolute(bounds.min), absolute(bounds.max))),
                                 greatest_component(absolute(ray.origin)));
         // A ray along an axis is tilted by less than the padding, which avoids the product of zero and infinity.
-        const T speed = exact_.speed() > 0 ? static_cast<T>(exact_.speed()) : 1;
-        const Four inverse = lesser(Four(speed) / absolute(way), Four(static_cast<T>(1 / epsilon<double>))) | backward;
+        const Four fastest = absolute(way).greatest();
+        const Four speed = select(fastest > T(0), fastest, T(1));
+        const Four inverse = lesser(speed / absolute(way), Four(static_cast<T>(1 / epsilon<double>))) | backward;
         const Four padding =
             (absolute(origin) * epsilon<T> + range * static_cast<T>(8 * TriangleRay<T>::rounding)) | backward;
-        (origin + padding).store(enter_.origin);
-        (origin - padding).store(leave_.origin);
-        (inverse * static_cast<T>(1 - rounding)).store(enter_.inverse);
-        (inverse * static_cast<T>(1 + rounding)).store(leave_.inverse);
-        for (int k = 0; k < 3; ++k) {
-            const int flip = 3 * static_cast<int>(enter_.inverse[k] < 0);
-            enter_.row[k] = k + flip;
-            leave_.row[k] = k + 3 - flip;
-            origin_[k] = component(ray.origin, exact_.axis(k));
-        }
+        const unsigned flipped = (inverse < T(0)).bits();
+        enter_.set(origin + padding, inverse * static_cast<T>(1 - rounding), flipped);
+        leave_.set(origin - padding, inverse * static_cast<T>(1 + rounding), ~flipped);
+        for (int k = 0; k < 3; ++k) origin_[k] = component(ray.origin, exact_.axis(k));
         slope_[0] = static_cast<T>(exact_.slope().x);
         slope_[1] = static_cast<T>(exact_.slope().y);
     }
@@ -41,10 +35,11 @@ public:
     [[nodiscard]] GRAZE_DETAIL_INLINE bool cast(const MeshTree<T>& tree, bool front_only, SurfaceHit<3, T>& hit) {
         Waiting stack[MeshTree<T>::stack_size];
         int size = 0;
+        const MeshNode<T>* nodes = tree.nodes.data();
         T limit = distance_at(max_t_);
         for (MeshLink link = tree.root;;) {
             if (link.is_node()) {
-                const MeshNode<T>& node = tree.nodes[link.node()];
+                const MeshNode<T>& node = nodes[link.node()];
                 T distances[8];
                 unsigned lanes = boxes_hit(node, limit, distances);
                 if (lanes != 0) {
@@ -65,15 +60,28 @@ public:
     }
 
 private:
+    using Four = Lanes<T, 4>;
     using Eight = Lanes<T, 8>;
     /// Of a few operations, relative to their result.
     static constexpr double rounding = 4 * double{epsilon<T>};
 
     /// How the ray meets three sides of a box, one an axis.
     struct Sides {
-        T origin[4];
-        T inverse[4];
-        int row[3];
+        Eight origin[3];
+        Eight inverse[3];
+        std::size_t row[3];
+
+        /// Bit k of `upper` picks the greater side on axis k.
+        GRAZE_DETAIL_INLINE void set(Four origins, Four inverses, unsigned upper) {
+            T numbers[2][4];
+            origins.store(numbers[0]);
+            inverses.store(numbers[1]);
+            for (unsigned k = 0; k < 3; ++k) {
+                origin[k] = numbers[0][k];
+                inverse[k] = numbers[1][k];
+                row[k] = k + 3 * (upper >> k & 1);
+            }
+        }
 
         [[nodiscard]] GRAZE_DETAIL_INLINE Eight distance(const MeshNode<T>& node, int k) const {
             return (Eight::load(node.sides[row[k]]) - origin[k]) * inverse[k];
@@ -163,8 +171,8 @@ private:
     }
 
     TriangleRay<T> exact_;
-    Sides enter_{};
-    Sides leave_{};
+    Sides enter_;
+    Sides leave_;
     T origin_[3]{}; ///< In the order of the sheared axes.
     T slope_[2]{};
     T max_t_;
