@@ -20,6 +20,7 @@ enum class ErrorCode {
     out_of_range,     ///< An index or coordinate is not among those that exist.
     wrong_count,      ///< A list is not of the length that the other arguments call for.
     self_crossing,    ///< An outline crosses itself or a hole.
+    stale_id,         ///< The id is null, or its collider was removed.
     unsupported,      ///< The request makes no sense for this kind of shape.
 };
 

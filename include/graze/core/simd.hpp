@@ -5,6 +5,8 @@
 #include <graze/core/simd/portable.hpp>
 #include <graze/core/simd/sse2.hpp>
 
+#include <cstddef>
+
 namespace graze::detail {
 GRAZE_DETAIL_BEGIN_ISA
 
@@ -147,6 +149,14 @@ GRAZE_DETAIL_INLINE void transpose_four(From from, To to) {
         for (int j = 0; j < 4; ++j)
             for (int k = 0; k < 4; ++k) to(k)[j] = from(j)[k];
     }
+}
+
+/// Asks for memory that will soon be read, so that its cache lines come in side by side.
+GRAZE_DETAIL_INLINE void prefetch([[maybe_unused]] const void* first, [[maybe_unused]] std::size_t bytes) {
+#if defined(__GNUC__)
+    for (std::size_t offset = 0; offset < bytes; offset += 64)
+        __builtin_prefetch(static_cast<const char*>(first) + offset);
+#endif
 }
 
 GRAZE_DETAIL_END_ISA

@@ -73,7 +73,7 @@ triangle_round_contact(const Triangle<3, T>& triangle, const Capsule<3, T>& roun
     const T least = gap_squared.least().first();
     if (!(least <= squared(reach + rounding))) return std::nullopt;
     // Seams are told by the slope of a normal, so a short gap, whose direction is rounded, will not do.
-    if (may_lie_flat || least <= squared(T(0.02)) * (longest_squared + vv)) return search();
+    if (least <= squared(T(0.02)) * (longest_squared + vv)) return search();
 
     const std::uint32_t nearest = lane_of(gap_squared, L(least));
     T numbers[4][4];
@@ -83,6 +83,8 @@ triangle_round_contact(const Triangle<3, T>& triangle, const Capsule<3, T>& roun
     t.store(numbers[3]);
     const T distance = root(least);
     const V normal = V(numbers[0][nearest], numbers[1][nearest], numbers[2][nearest]) / distance;
+    const bool is_beside_edge = ((across_squared < uu * (vv * T(0.0025))).bits() >> nearest & 1) != 0;
+    if (may_lie_flat && (is_beside_edge || std::abs(inner(normal, area)) * per_area > T(0.995))) return search();
     return single_contact<3, T>(normal, greater(round.radius - distance, 0 - margin),
                                 round.a + way * numbers[3][nearest] - normal * ((round.radius + distance) / 2),
                                 witness_id);

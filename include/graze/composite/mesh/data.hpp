@@ -28,7 +28,11 @@ public:
                 const MeshNode<T>& node = tree.nodes[link.node()];
                 unsigned lanes = meets([&](int k) GRAZE_DETAIL_LAMBDA { return Eight::load(node.sides[k]); },
                                        [&](int k) GRAZE_DETAIL_LAMBDA { return Eight::load(node.sides[k + 3]); });
-                for (; lanes != 0; lanes &= lanes - 1) stack[size++] = node.children[std::countr_zero(lanes)];
+                for (; lanes != 0; lanes &= lanes - 1) {
+                    const MeshLink child = stack[size++] = node.children[std::countr_zero(lanes)];
+                    if (child.is_node()) prefetch(&tree.nodes[child.node()], sizeof node);
+                    else prefetch(tree.leaf(child).numbers, (MeshLeaf<T>::rows * child.count() + 7) * sizeof(T));
+                }
                 continue;
             }
             const MeshLeaf<T> leaf = tree.leaf(link);

@@ -26,6 +26,14 @@ template <int D, class T>
     return inner(m.support(direction).point, direction) + m.radius;
 }
 
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE double top_along(const AnyForm<D, T>& form, const Wide<D>& direction) {
+    if (form.kind != Kind::triangle) return top_along(mapped(form), direction);
+    const Triangle<D, T>& t = form.triangle;
+    return greater(greater(inner(Wide<D>(t.a), direction), inner(Wide<D>(t.b), direction)),
+                   inner(Wide<D>(t.c), direction));
+}
+
 /// Whether `other` reaches beyond `top` along a unit `normal`, at a point that it holds.
 template <int D, class T>
 [[nodiscard]] bool rises_past(const AnyForm<D, T>& other, const Wide<D>& normal, double top, const Vec<D, T>& point,
@@ -38,7 +46,7 @@ template <int D, class T>
     const Aabb<D, T> box = bounds_of(other);
     if (!contains(expand(box, reach), point)) return false;
     const double level = level_angle * double{greatest_component(box.size())} + 2 * double{rounding_of(box)};
-    return top_along(mapped(other), normal) > top + level && contact(other, Ball<D, T>{point, 0}, reach).has_value();
+    return top_along(other, normal) > top + level && contact(other, Ball<D, T>{point, 0}, reach).has_value();
 }
 
 /// Of a surface, at any length.
@@ -107,16 +115,18 @@ public:
     using Lister = CallRef<bool(const Aabb<D, T>&, PartVisitor<D, T>)>;
 
     Seams(Lister parts_in, const AnyForm<D, T>& shape, const Aabb<D, T>& shape_bounds)
-        : parts_in_(parts_in), shape_(shape), size_(greatest_component(shape_bounds.size())) {}
+        : parts_in_(parts_in), shape_(shape), size_(greatest_component(shape_bounds.size())) {
+        const Mapped<D, T> core = mapped(shape);
+        radius_ = static_cast<T>(core.radius);
+        is_round_ = core.radius > 0 || !core.has_vertices();
+    }
 
     /// Whether every point of the contact is on a seam.
     [[nodiscard]] GRAZE_DETAIL_INLINE bool is_ghost(const Part<D, T>& part, const Manifold<D, T>& m) const {
         return !is_face_on(part, m.normal) && is_hidden(part, m);
     }
 
-    [[nodiscard]] T radius() const {
-        return shape_.kind == Kind::half_space ? 0 : static_cast<T>(mapped(shape_).radius);
-    }
+    [[nodiscard]] T radius() const { return radius_; }
 
     /// How near two points of a part must be to be one.
     [[nodiscard]] T nearness(const Part<D, T>& part, T looseness = 1) const {
@@ -162,17 +172,17 @@ public:
     /// Whether the side with this normal is covered where it is nearest to `point`.
     [[nodiscard]] bool is_side_hidden(const Part<D, T>& part, const Wide<D>& normal, const Vec<D, T>& point) const {
         if (part.is_surface) return false;
-        const double rise = top_along(mapped(part.form), normal) - inner(Wide<D>(point), normal);
+        const double rise = top_along(part.form, normal) - inner(Wide<D>(point), normal);
         return is_hidden(part, *single_contact<D, T>(Vec<D, T>(normal), 0, point + Vec<D, T>(normal * rise)));
     }
 
 private:
     [[nodiscard]] GRAZE_DETAIL_OUTLINE bool is_hidden(const Part<D, T>& part, const Manifold<D, T>& m) const {
         const Wide<D> normal(m.normal);
-        const double top = top_along(mapped(part.form), normal);
+        const double top = top_along(part.form, normal);
         // On a round shape a contact is only placed to the root of the accuracy of its depth.
-        const bool is_round = shape_.kind != Kind::half_space && (radius() > 0 || !mapped(shape_).has_vertices());
-        const T reach = nearness(part, is_round ? 30 : 1);
+
+        const T reach = nearness(part, is_round_ ? 30 : 1);
         for (const ContactPoint<D, T>& contact_point : m.points) {
             const Vec<D, T> p = contact_point.position + m.normal * (contact_point.depth / 2);
             // A point that lies back from the part's front, as on a triangle seen edge on, vouches for nothing.
@@ -204,6 +214,8 @@ private:
     Lister parts_in_;
     const AnyForm<D, T>& shape_;
     T size_;
+    T radius_;
+    bool is_round_;
 };
 
 /// A mended contact stands in for a ghost only if it is about as deep as the true contacts beside it, or as the ghost.
@@ -231,7 +243,9 @@ public:
             true_depth_ = greater(m.depth, true_depth_);
             return report_(m, part);
         }
-        if (!deepest_ghost_ || m.depth > deepest_ghost_->manifold.depth) deepest_ghost_ = {part, m};
+        if (!has_true_contact() && (!deepest_ghost_ || m.depth > deepest_ghost_->manifold.depth))
+            deepest_ghost_ = {part, m};
+        if (is_needless(m.depth)) return true;
         if (ghost_count_ == std::size(ghosts_) && !mend()) return false;
         ghosts_[ghost_count_++].ghost = {part, m.depth};
         return true;
@@ -261,12 +275,13 @@ private:
 
     [[nodiscard]] bool has_true_contact() const { return true_depth_ > -largest<T>; }
 
+    /// While its core is clear, a round shape's true contacts are its nearest points, and a mended ghost adds nothing.
+    [[nodiscard]] bool is_needless(T ghost_depth) const { return has_true_contact() && ghost_depth < seams_.radius(); }
+
     [[nodiscard]] bool mend() {
         for (std::size_t i = 0, count = std::exchange(ghost_count_, 0); i < count; ++i) {
             const Ghost& ghost = ghosts_[i].ghost;
-            // While its core is clear, a round shape's true contacts are its nearest points, and there is nothing to
-            // add.
-            if (has_true_contact() && ghost.depth < seams_.radius()) continue;
+            if (is_needless(ghost.depth)) continue;
             const double limit =
                 mending_limit(greater(true_depth_, -margin_), ghost.depth, margin_) + seams_.nearness(ghost.part);
             if (MaybeManifold<D, T> m = seams_.mended(ghost.part, margin_, limit)) {
