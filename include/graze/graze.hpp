@@ -48,3 +48,5 @@
 #include <graze/query/separation.hpp>
 #include <graze/query/sweep.hpp>
 #include <graze/query/time_of_impact.hpp>
+
+#include <graze/world/world.hpp>

@@ -1,0 +1,195 @@
+#pragma once
+
+#include <graze/query/raycast.hpp>
+#include <graze/query/separation.hpp>
+#include <graze/world/detail/pair_tests.hpp>
+
+#include <algorithm>
+
+namespace graze::detail {
+
+/// The colliders that one scene query sees. Shapes and rays must be valid. Ties go to the lower index, so every broad
+/// phase gives the same answer.
+template <int D, class T, class Store>
+class Scene {
+public:
+    using Predicate = CallRef<bool(ColliderId, std::uint64_t)>;
+
+    Scene(const Store& store, const Filter& filter, Predicate predicate)
+        : store_(store), filter_(filter), predicate_(predicate) {}
+
+    /// `fn(hit)` returns the new `max_t`; a negative one stops.
+    void hits(const Ray<D, T>& ray, CallRef<T(const WorldHit<D, T>&)> fn) const {
+        T limit = ray.max_t;
+        const auto visit = [&](std::uint32_t i, T) {
+            if (limit < 0 || !sees(i)) return limit;
+            // The whole ray is cast, since where it is cut short depends on the order of the visits.
+            const MaybeHit<D, T> hit = any_raycast(ray, store_.form(i));
+            if (!hit || hit->t > limit) return limit;
+            const Part<D, T> whole{{}, {}, store_.front(i)};
+            if (whole.is_one_sided() && (hit->started_inside || lets_through(whole, hit->normal))) return limit;
+            return limit = lesser(fn(named(*hit, i)), limit);
+        };
+        store_.scenery.raycast(ray, visit);
+        if (limit >= 0) store_.movers.raycast(Ray<D, T>{ray.origin, ray.direction, limit}, visit);
+    }
+
+    [[nodiscard]] std::optional<WorldHit<D, T>> first_hit(const Ray<D, T>& ray) const {
+        std::optional<WorldHit<D, T>> best;
+        hits(ray, [&](const WorldHit<D, T>& hit) {
+            if (!best || hit.t < best->t || hit.collider < best->collider) best = hit;
+            return hit.t;
+        });
+        return best;
+    }
+
+    void overlaps(const AnyForm<D, T>& shape, CallRef<bool(ColliderId, std::uint64_t)> fn) const {
+        in_box(padded(bounds_of(shape), T(0)), [&](std::uint32_t i) {
+            return !any_overlap(shape, store_.form(i)) || fn(store_.id_of(i), store_.state(i).user);
+        });
+    }
+
+    /// Seams between colliders are filtered as those within one are.
+    void contacts(const AnyForm<D, T>& shape, T margin, CallRef<bool(const WorldManifold<D, T>&)> fn) const {
+        for_each_piece(shape, [&](const Part<D, T>& piece) {
+            return piece_contacts(piece.form, margin, [&](Manifold<D, T>& m, const Part<D, T>& part) {
+                flip(m);
+                m.part_a = piece.id;
+                return fn(named(m, part.owner));
+            });
+        });
+    }
+
+    [[nodiscard]] std::optional<WorldHit<D, T>> sweep(const AnyForm<D, T>& shape, const Vec<D, T>& translation,
+                                                      const SweepOptions<T>& options) const {
+        std::optional<WorldHit<D, T>> best;
+        const auto lister = [&](const Aabb<D, T>& box, PartVisitor<D, T> visit) { return parts_in(box, visit); };
+        for_each_piece(shape, [&](const Part<D, T>& piece) {
+            const Aabb<D, T> from = padded(bounds_of(piece.form), options.skin);
+            const Aabb<D, T> path =
+                padded(merge(from, Aabb<D, T>{from.min + translation, from.max + translation}), T(0));
+            const auto ranked = [&](const PartSearch<D, T>& search) {
+                const auto is_on_path = [&](std::uint32_t i) {
+                    return search.rank(store_.state(i).box) <= search.limit;
+                };
+                in_order(path, is_on_path, [&](std::uint32_t i) {
+                    return !is_on_path(i) ||
+                           open(i, search.visit, [&](const Parts<D, T>& whole, PartVisitor<D, T> visit) {
+                               return walk_ranked<D, T>(whole, {search.rank, visit, search.limit});
+                           });
+                });
+            };
+            sweep_through<D, T>(
+                piece.form, translation, options, best ? best->t : 1, lister,
+                [&](const auto& report) { piece_contacts(piece.form, options.skin, report); }, ranked,
+                [&](const Hit<D, T>& hit, const Part<D, T>& part) { best = named(hit, part.owner); });
+            return !best || best->t > 0;
+        });
+        return best;
+    }
+
+    [[nodiscard]] std::optional<WorldSeparation<D, T>> closest(const AnyForm<D, T>& shape, T max_distance) const {
+        std::optional<WorldSeparation<D, T>> best;
+        const Aabb<D, T> box = bounds_of(shape);
+        const T size = greatest_component(box.size());
+        // The box grows until it holds the answer, so a far limit costs nothing when something is near.
+        T reach = lesser(greater(max_distance, T(0)), greater(is_finite(size) ? size : 0, T(1e-3)));
+        for (T searched = -1; searched < reach;) {
+            in_box(padded(box, reach), [&](std::uint32_t i) {
+                const double apart = distance_between(box, store_.state(i).box);
+                if (apart <= double{searched} || apart > double{greater(best ? best->distance : max_distance, T(0))})
+                    return true;
+                const Separation<D, T> found = any_separation(shape, store_.form(i));
+                const bool is_better = !best || found.distance < best->distance ||
+                                       (found.distance == best->distance && i < best->collider.index);
+                if (is_better && is_finite(found.distance) && found.distance <= max_distance) best = named(found, i);
+                return true;
+            });
+            searched = reach;
+            reach = lesser(reach * 4, lesser(best ? best->distance : max_distance, largest<T> / 8));
+        }
+        return best;
+    }
+
+private:
+    template <class Answer>
+    [[nodiscard]] WithCollider<Answer> named(const Answer& answer, std::uint32_t i) const {
+        return {answer, store_.id_of(i), store_.state(i).user};
+    }
+
+    [[nodiscard]] bool sees(std::uint32_t i) const {
+        const ColliderKey<D, T>& key = store_.key(i);
+        return (key.layers & filter_.mask) != 0 && (filter_.triggers || !key.is_trigger) &&
+               (filter_.group == 0 || filter_.group != key.group) && store_.id_of(i) != filter_.ignore &&
+               predicate_(store_.id_of(i), store_.state(i).user);
+    }
+
+    bool in_box(const Aabb<D, T>& box, CallRef<bool(std::uint32_t)> visit) const {
+        bool go_on = true;
+        const auto if_seen = [&](std::uint32_t i) { return go_on = go_on && (!sees(i) || visit(i)); };
+        store_.scenery.query(box, if_seen);
+        if (go_on) store_.movers.query(box, if_seen);
+        return go_on;
+    }
+
+    /// As `in_box`, by ascending index and with no allocation: each pass keeps the lowest few that are left.
+    bool in_order(const Aabb<D, T>& box, CallRef<bool(std::uint32_t)> is_wanted,
+                  CallRef<bool(std::uint32_t)> visit) const {
+        constexpr std::size_t batch = 256;
+        std::uint32_t found[2 * batch];
+        for (std::uint32_t begin = 0, end = 0; end != broad_phase_id_limit; begin = end) {
+            std::size_t count = 0;
+            end = broad_phase_id_limit;
+            in_box(box, [&](std::uint32_t i) {
+                if (i >= begin && i < end && is_wanted(i)) found[count++] = i;
+                if (count == 2 * batch) {
+                    std::sort(found, found + count);
+                    count = batch;
+                    end = found[batch];
+                }
+                return true;
+            });
+            std::sort(found, found + count);
+            for (std::size_t n = 0; n < count; ++n)
+                if (!visit(found[n])) return false;
+        }
+        return true;
+    }
+
+    /// Visits a convex collider as a part, or has `walk(whole, visit)` list the parts of another.
+    template <class Walk>
+    bool open(std::uint32_t i, PartVisitor<D, T> visit, Walk walk) const {
+        const auto owned = [&](Part<D, T> part) {
+            part.owner = i;
+            if (store_.state(i).one_way != Vec<D, T>(0)) part.front = store_.front(i);
+            return visit(part);
+        };
+        return has_parts(store_.form(i)) ? walk(store_.form(i).parts, owned) : owned({store_.form(i)});
+    }
+
+    bool parts_in(const Aabb<D, T>& box, PartVisitor<D, T> visit) const {
+        return in_order(
+            box, [](std::uint32_t) { return true; },
+            [&](std::uint32_t i) {
+                return open(i, visit, [&](const Parts<D, T>& whole, PartVisitor<D, T> owned) {
+                    return walk_box(whole, box, owned);
+                });
+            });
+    }
+
+    bool piece_contacts(const AnyForm<D, T>& piece, T margin, typename SeamFilter<D, T>::Report report) const {
+        const auto lister = [&](const Aabb<D, T>& box, PartVisitor<D, T> visit) { return parts_in(box, visit); };
+        return listed_contacts<D, T>(lister, piece, margin, report);
+    }
+
+    static void for_each_piece(const AnyForm<D, T>& shape, PartVisitor<D, T> visit) {
+        if (has_parts(shape)) walk_box(shape.parts, bounds_of(shape), visit);
+        else visit({shape});
+    }
+
+    const Store& store_;
+    Filter filter_;
+    Predicate predicate_;
+};
+
+} // namespace graze::detail

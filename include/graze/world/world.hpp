@@ -1,0 +1,324 @@
+#pragma once
+
+#include <graze/broad/default_broad_phase.hpp>
+#include <graze/world/detail/candidates.hpp>
+#include <graze/world/detail/ledger.hpp>
+#include <graze/world/detail/scene.hpp>
+
+#include <functional>
+
+namespace graze {
+
+namespace detail {
+struct WorldAccess;
+} // namespace detail
+
+/// Colliders that last from frame to frame. Move them, call `collide(world)`, and read the contacts and events.
+///
+/// Every broad phase gives the same results in the same order. A copy goes on exactly as the original would, so it
+/// serves for rollback. A call that fails changes nothing. Callbacks and predicates may query the world, but not change
+/// it; `contacts()` and `events()` stay valid through any change until the next `collide`.
+template <int D, Scalar T = float, BroadPhase<D, T> Broad = DefaultBroadPhase<D, T>>
+class World {
+public:
+    World() : World(nullptr) {}
+
+    /// `memory` must outlive the world and its copies. Null means the default resource.
+    explicit World(std::pmr::memory_resource* memory) : World(make_broad_phase(memory), memory) {}
+
+    /// With a broad phase that was given hints. It is cleared first.
+    explicit World(Broad broad_phase, std::pmr::memory_resource* memory = nullptr)
+        : store_(std::move(broad_phase), memory), candidates_(memory), tests_(memory), ledger_(memory),
+          memory_(memory) {
+        store_.movers.clear();
+    }
+
+    // With no move operations, a world is never left half empty.
+    World(const World&) = default;
+    World& operator=(const World&) = default;
+    ~World() = default;
+
+    /// The world owns a copy of the shape. It refuses an invalid shape, pose or `one_way`.
+    template <ShapeOf<D, T> S>
+    Result<ColliderId> add(const S& shape, const ColliderOptions<D, T>& options = {}) {
+        if (const Result<void> valid = validate(shape); !valid) return valid.error();
+        if (const Result<void> valid = validate(options.pose); !valid) return valid.error();
+        if (!detail::is_finite(options.one_way))
+            return Error{ErrorCode::not_finite, "the one-way direction is NaN or infinite"};
+        return store_.add(owned(shape), options);
+    }
+
+    /// Its pairs end in the next step.
+    Result<void> remove(ColliderId id) {
+        return change(id, [&] { store_.remove(id.index); });
+    }
+
+    /// Queries see the new pose at once. In the next step a fast collider is swept to it from where the last step left
+    /// it.
+    GRAZE_DETAIL_INLINE Result<void> set_pose(ColliderId id, const Pose<D, T>& pose) {
+        if (!detail::all_finite(pose.position) || !detail::is_unit(pose.rotation)) [[unlikely]]
+            return validate(pose);
+        return change(id, [&] { store_.set_pose(id.index, pose); });
+    }
+
+    /// As `set_pose`, but a fast collider meets nothing on the way.
+    Result<void> teleport(ColliderId id, const Pose<D, T>& pose) {
+        if (const Result<void> valid = validate(pose); !valid) return valid;
+        return change(id, [&] { store_.teleport(id.index, pose); });
+    }
+
+    /// A disabled collider keeps its id and settings, but pairs with nothing and no query sees it.
+    Result<void> set_enabled(ColliderId id, bool enabled) {
+        if (!contains(id)) return stale;
+        if (!store_.set_enabled(id.index, enabled))
+            return Error{ErrorCode::too_large, "the broad phase takes no more colliders"};
+        return {};
+    }
+
+    template <ShapeOf<D, T> S>
+    Result<void> set_shape(ColliderId id, const S& shape) {
+        if (const Result<void> valid = validate(shape); !valid) return valid;
+        return change(id, [&] { store_.set_shape(id.index, owned(shape)); });
+    }
+
+    /// Calls `edit(shape)` on the caller's tile map or height field, then makes that the collider's shape. An edit
+    /// followed by `set_shape` does the same, but first copies the data that the world shares.
+    template <ShapeOf<D, T> S, std::invocable<S&> Edit>
+        requires(detail::Traits<S>::is_built && !std::same_as<S, AnyShape<D, T>>)
+    Result<void> edit_shape(ColliderId id, S& shape, Edit&& edit) {
+        if (!contains(id)) return stale;
+        Result<void> outcome;
+        store_.release_shape(id.index);
+        if constexpr (std::same_as<std::invoke_result_t<Edit&, S&>, Result<void>>) outcome = edit(shape);
+        else edit(shape);
+        store_.set_shape(id.index, owned(shape));
+        return outcome;
+    }
+
+    Result<void> set_filter(ColliderId id, const ColliderFilter& filter) {
+        return change(id, [&] { store_.set_filter(id.index, filter); });
+    }
+
+    Result<void> set_user(ColliderId id, std::uint64_t user) {
+        return change(id, [&] { store_.set_user(id.index, user); });
+    }
+
+    /// Two colliders pair only if `allows(pair)` too; an empty function allows all. It runs on the thread that calls
+    /// `collide`, in no set order. Sleeping pairs are not asked again: call `wake` if its mind has changed.
+    void set_pair_predicate(std::function<bool(const ColliderPair&)> allows) {
+        allows_ = std::move(allows);
+        for (std::uint32_t i = 0; i < store_.index_end(); ++i) store_.touch(i);
+    }
+
+    /// Has the collider's pairs tested in the next step, though it has not changed.
+    Result<void> wake(ColliderId id) {
+        return change(id, [&] { store_.touch(id.index); });
+    }
+
+    [[nodiscard]] bool contains(ColliderId id) const { return store_.contains(id); }
+    /// Disabled colliders count.
+    [[nodiscard]] std::size_t size() const { return store_.size(); }
+
+    Result<Pose<D, T>> pose(ColliderId id) const {
+        return read(id, [&] { return store_.state(id.index).pose; });
+    }
+    Result<AnyShape<D, T>> shape(ColliderId id) const {
+        return read(id, [&] { return store_.shape(id.index); });
+    }
+    Result<std::uint64_t> user(ColliderId id) const {
+        return read(id, [&] { return store_.state(id.index).user; });
+    }
+    Result<bool> is_enabled(ColliderId id) const {
+        return read(id, [&] { return store_.state(id.index).is_enabled; });
+    }
+
+    /// The collider's settings as they are now. A trigger reads as not static, which makes no difference to it.
+    Result<ColliderOptions<D, T>> options(ColliderId id) const {
+        return read(id, [&] {
+            const auto& key = store_.key(id.index);
+            const auto& s = store_.state(id.index);
+            return ColliderOptions<D, T>{s.pose,         key.layers, key.mask,  key.group, s.is_scenery,
+                                         key.is_trigger, s.is_fast,  s.one_way, s.user};
+        });
+    }
+
+    /// Calls `fn(id)` for each collider, by ascending index.
+    template <Callback<ColliderId> F>
+    void for_each_collider(F&& fn) const {
+        for (std::uint32_t i = 0; i < store_.index_end(); ++i)
+            if (store_.is_live(i) && !detail::notify(fn, store_.id_of(i))) return;
+    }
+
+    /// It holds the colliders that are not static, by index.
+    [[nodiscard]] const Broad& broad_phase() const { return store_.movers; }
+
+    /// Of the last step: one for each pair of parts that touch, in order of the colliders' indices.
+    [[nodiscard]] std::span<const Contact<D, T>> contacts() const {
+        return {ledger_.contacts().data(), ledger_.contacts().size()};
+    }
+    /// Of the last step: one for each pair of colliders that touch or have just parted, in order of their indices.
+    [[nodiscard]] std::span<const Event> events() const { return {ledger_.events().data(), ledger_.events().size()}; }
+    [[nodiscard]] const StepStatistics& statistics() const { return statistics_; }
+
+    /// Calls `fn(contact)` for each contact of one collider in the last step, turned so that it is `a`.
+    template <Callback<const Contact<D, T>&> F>
+    void for_each_contact_of(ColliderId id, F&& fn) const {
+        ledger_.for_each_contact_of(id, [&](Contact<D, T> contact) {
+            if (contact.a != id) {
+                std::swap(contact.a, contact.b);
+                std::swap(contact.user_a, contact.user_b);
+                detail::flip(contact.manifold);
+            }
+            return detail::notify(fn, std::as_const(contact));
+        });
+    }
+
+    /// The first hit along a ray.
+    template <ColliderPredicate P = AnyCollider>
+    [[nodiscard]] std::optional<WorldHit<D, T>> raycast(const Ray<D, T>& ray, const Filter& filter = {},
+                                                        const P& predicate = {}) const {
+        if (!detail::is_valid(ray)) return std::nullopt;
+        return Scene(store_, filter, predicate).first_hit(ray);
+    }
+
+    /// Whether the ray hits anything: a line of sight.
+    template <ColliderPredicate P = AnyCollider>
+    [[nodiscard]] bool any_hit(const Ray<D, T>& ray, const Filter& filter = {}, const P& predicate = {}) const {
+        bool found = false;
+        for_each_hit(ray, filter, [&](const WorldHit<D, T>&) { return !(found = true); }, predicate);
+        return found;
+    }
+
+    /// Calls `fn(hit)` with the first hit on each collider along a ray, in no set order.
+    template <Callback<const WorldHit<D, T>&> F, ColliderPredicate P = AnyCollider>
+    void for_each_hit(const Ray<D, T>& ray, const Filter& filter, F&& fn, const P& predicate = {}) const {
+        if (!detail::is_valid(ray)) return;
+        Scene(store_, filter, predicate).hits(ray, [&](const WorldHit<D, T>& hit) {
+            return detail::notify(fn, hit) ? ray.max_t : T(-1);
+        });
+    }
+
+    /// The first hit of a moving shape. It does not catch on the seams between colliders.
+    template <ShapeOf<D, T> S, ColliderPredicate P = AnyCollider>
+    [[nodiscard]] std::optional<WorldHit<D, T>> sweep(const S& shape, const Vec<D, T>& translation,
+                                                      const Filter& filter = {}, const SweepOptions<T>& options = {},
+                                                      const P& predicate = {}) const {
+        if (!detail::is_valid_shape(shape) || !detail::is_valid_sweep<D>(translation, options)) return std::nullopt;
+        return Scene(store_, filter, predicate).sweep(detail::form_of(shape), translation, options);
+    }
+
+    /// Calls `fn(id, user)`, or just `fn(id)`, for each collider that a shape overlaps, in no set order.
+    template <ShapeOf<D, T> S, class F, ColliderPredicate P = AnyCollider>
+        requires Callback<F, ColliderId, std::uint64_t> || Callback<F, ColliderId>
+    void for_each_overlap(const S& shape, const Filter& filter, F&& fn, const P& predicate = {}) const {
+        if (!detail::is_valid_shape(shape)) return;
+        Scene(store_, filter, predicate).overlaps(detail::form_of(shape), [&](ColliderId id, std::uint64_t user) {
+            if constexpr (Callback<F, ColliderId, std::uint64_t>) return detail::notify(fn, id, user);
+            else return detail::notify(fn, id);
+        });
+    }
+
+    /// Calls `fn(manifold)` for each contact of a shape, as `a`, with the world. Seams between colliders give none.
+    template <ShapeOf<D, T> S, Callback<const WorldManifold<D, T>&> F, ColliderPredicate P = AnyCollider>
+    void for_each_contact(const S& shape, const Filter& filter, F&& fn, const CollideOptions<T>& options = {},
+                          const P& predicate = {}) const {
+        if (!detail::is_valid_shape(shape)) return;
+        Scene(store_, filter, predicate)
+            .contacts(detail::form_of(shape), detail::greater(options.margin, T(0)), [&](const WorldManifold<D, T>& m) {
+                return !detail::is_deep_enough<D, T>(m, options.margin) || detail::notify(fn, m);
+            });
+    }
+
+    /// The collider with the least signed distance from a shape, if that is within `max_distance`, which may be
+    /// infinite.
+    template <ShapeOf<D, T> S, ColliderPredicate P = AnyCollider>
+    [[nodiscard]] std::optional<WorldSeparation<D, T>>
+    closest(const S& shape, T max_distance, const Filter& filter = {}, const P& predicate = {}) const {
+        if (!detail::is_valid_shape(shape)) return std::nullopt;
+        return Scene(store_, filter, predicate).closest(detail::form_of(shape), max_distance);
+    }
+
+private:
+    friend struct detail::WorldAccess;
+    using Store = detail::ColliderStore<D, T, Broad>;
+    using Scene = detail::Scene<D, T, Store>;
+
+    static constexpr Error stale{ErrorCode::stale_id,
+                                 "the id names no collider: it is null, or its collider was removed"};
+
+    static Broad make_broad_phase(std::pmr::memory_resource* memory) {
+        if constexpr (std::constructible_from<Broad, std::pmr::memory_resource*>) return Broad(memory);
+        else return Broad();
+    }
+
+    template <class S>
+    [[nodiscard]] AnyShape<D, T> owned(const S& shape) const {
+        if constexpr (std::same_as<S, AnyShape<D, T>>) return shape;
+        else return {shape, memory_};
+    }
+
+    template <class F>
+    GRAZE_DETAIL_INLINE Result<void> change(ColliderId id, F apply) {
+        if (!contains(id)) [[unlikely]]
+            return stale;
+        apply();
+        return {};
+    }
+
+    template <class F>
+    Result<std::invoke_result_t<F>> read(ColliderId id, F get) const {
+        if (!contains(id)) return stale;
+        return get();
+    }
+
+    void step(const detail::Workers& workers) {
+        const auto list_movers = [&](const auto& offer) {
+            const auto executor = [&](std::size_t count, const Task& task) { workers.run(count, task); };
+            if constexpr (requires { store_.movers.for_each_pair(offer, executor); }) {
+                if (workers.are_parallel()) return store_.movers.for_each_pair(offer, executor);
+            }
+            store_.movers.for_each_pair(offer);
+        };
+        candidates_.find(store_, list_movers, [&](std::uint32_t a, std::uint32_t b) {
+            if (!allows_) return true;
+            if (store_.key(b).is_trigger) std::swap(a, b);
+            return allows_({store_.id_of(a), store_.id_of(b), store_.state(a).user, store_.state(b).user});
+        });
+        tests_.run(store_, candidates_.pairs(), workers);
+        statistics_ = {size(), store_.changed().size(), candidates_.pairs().size()};
+        ledger_.merge(store_, tests_.findings(), statistics_);
+        store_.settle();
+    }
+
+    Store store_;
+    detail::Candidates<D, T> candidates_;
+    detail::PairTests<D, T> tests_;
+    detail::Ledger<D, T> ledger_;
+    std::function<bool(const ColliderPair&)> allows_;
+    StepStatistics statistics_;
+    std::pmr::memory_resource* memory_;
+};
+
+using World2 = World<2>;
+using World3 = World<3>;
+
+struct detail::WorldAccess {
+    template <class W>
+    static void step(W& world, const Workers& workers) {
+        world.step(workers);
+    }
+};
+
+/// One step: finds the world's contacts and events. Call it once a frame, after moving the colliders.
+template <int D, class T, class Broad>
+void collide(World<D, T, Broad>& world) {
+    detail::WorldAccess::step(world, {});
+}
+
+/// The same results, bit for bit, with the broad and narrow phases on the executor's threads.
+template <int D, class T, class Broad, Executor E>
+void collide(World<D, T, Broad>& world, E&& executor) {
+    detail::WorldAccess::step(world, detail::Workers(executor));
+}
+
+} // namespace graze
