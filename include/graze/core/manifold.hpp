@@ -126,8 +126,9 @@ template <int D, class T, class Fill>
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> single_contact(const Vec<D, T>& normal, T depth,
                                                                      const Vec<D, T>& position, std::uint32_t id = 0) {
-    return make_contact<D, T>(normal, depth,
-                              [&](ContactPoints<D, T>& points) { points.push_back({position, depth, id}); });
+    return make_contact<D, T>(normal, depth, [&](ContactPoints<D, T>& points) GRAZE_DETAIL_LAMBDA {
+        points.push_back({position, depth, id});
+    });
 }
 
 } // namespace detail

@@ -53,20 +53,21 @@ template <class T, class Otherwise>
 
     const unsigned deeper = ~is_deeper.bits() & 1;
     const unsigned cut = ~(along == free).bits();
-    const auto id = [&](unsigned end) {
+    const auto id = [&](unsigned end) GRAZE_DETAIL_LAMBDA {
         const std::uint32_t options[2] = {
             contact_id(edge_feature(e.reference_vertex[0]), vertex_feature(e.incident_vertex[end])),
             contact_id(vertex_feature(e.reference_vertex[1 - end]), edge_feature(e.incident_vertex[0]))};
         return std::rotl(options[cut >> end & 1], 16 * static_cast<int>(e.swapped));
     };
     const bool has_second = (other_depth + margin + level >= 0) & (width > 2 * level);
-    return make_contact<2, T>(e.normal * (1 - 2 * static_cast<T>(e.swapped)), depth, [&](ContactPoints<2, T>& points) {
-        points.push_back({{sorted.first(), sorted.template flipped<2>().first()}, depth, id(deeper)});
-        points.push_back_if(has_second,
-                            {{sorted.template flipped<1>().first(), sorted.template shuffled<3, 3, 3, 3>().first()},
-                             clamped(other_depth, 0 - margin, depth),
-                             id(1 - deeper)});
-    });
+    return make_contact<2, T>(
+        e.normal * (1 - 2 * static_cast<T>(e.swapped)), depth, [&](ContactPoints<2, T>& points) GRAZE_DETAIL_LAMBDA {
+            points.push_back({{sorted.first(), sorted.template flipped<2>().first()}, depth, id(deeper)});
+            points.push_back_if(has_second,
+                                {{sorted.template flipped<1>().first(), sorted.template shuffled<3, 3, 3, 3>().first()},
+                                 clamped(other_depth, 0 - margin, depth),
+                                 id(1 - deeper)});
+        });
 }
 
 } // namespace graze::detail

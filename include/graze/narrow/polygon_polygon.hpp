@@ -17,7 +17,7 @@ struct BestEdge {
 /// The edge with the greatest of `gaps(block)`.
 template <class T, class Gaps>
 [[nodiscard]] GRAZE_DETAIL_INLINE BestEdge<T> best_edge(const Polygon<T>& polygon, Gaps gaps) {
-    const auto best_in = [&](std::uint32_t block) {
+    const auto best_in = [&](std::uint32_t block) GRAZE_DETAIL_LAMBDA {
         const Lanes<T, 8> all = gaps(block);
         const Lanes<T, 8> most = all.greatest();
         return BestEdge<T>{most.first(), lesser(block * 8 + lane_of(all, most), polygon.count - 1)};
@@ -33,12 +33,12 @@ template <class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE BestEdge<T> best_edge_against(const Polygon<T>& own, const Polygon<T>& other,
                                                                 const Pose<2, T>& relative) {
     using L = Lanes<T, 8>;
-    return best_edge(own, [&](std::uint32_t block) {
+    return best_edge(own, [&](std::uint32_t block) GRAZE_DETAIL_LAMBDA {
         const L nx = own.normals[block].lanes(0);
         const L ny = own.normals[block].lanes(1);
         const L x = nx * relative.rotation.cos + ny * relative.rotation.sin;
         const L y = ny * relative.rotation.cos - nx * relative.rotation.sin;
-        const auto lower_of_two = [&](const VecBlock<2, T>& points, int i) {
+        const auto lower_of_two = [&](const VecBlock<2, T>& points, int i) GRAZE_DETAIL_LAMBDA {
             return lesser(x * points.coordinate[0][i] + y * points.coordinate[1][i],
                           x * points.coordinate[0][i + 1] + y * points.coordinate[1][i + 1]);
         };
@@ -127,8 +127,9 @@ template <class T, class Search>
                                reference.radius,
                                incident.radius,
                                swapped != 0};
-    return edges_contact(edges, lesser(separation, reach), margin, level + rounding,
-                         [&] { return corners_contact(reference, incident, relative, edges, margin, search); });
+    return edges_contact(edges, lesser(separation, reach), margin, level + rounding, [&]() GRAZE_DETAIL_LAMBDA {
+        return corners_contact(reference, incident, relative, edges, margin, search);
+    });
 }
 
 template <class T, class Search>
@@ -136,7 +137,7 @@ template <class T, class Search>
                                                                            T margin, Search search) {
     if (a.count < 2) return search();
     const Vec<2, T> center = a.rotation.inverse() * (b.center - a.position);
-    const auto [separation, edge] = best_edge(a, [&](std::uint32_t i) {
+    const auto [separation, edge] = best_edge(a, [&](std::uint32_t i) GRAZE_DETAIL_LAMBDA {
         return a.normals[i].lanes(0) * (Lanes<T, 8>(center.x) - a.points[i].lanes(0)) +
                a.normals[i].lanes(1) * (Lanes<T, 8>(center.y) - a.points[i].lanes(1));
     });

@@ -126,7 +126,7 @@ public:
         return read(id, [&] { return store_.shape(id.index); });
     }
     Result<std::uint64_t> user(ColliderId id) const {
-        return read(id, [&] { return store_.state(id.index).user; });
+        return read(id, [&] { return store_.key(id.index).user; });
     }
     Result<bool> is_enabled(ColliderId id) const {
         return read(id, [&] { return store_.state(id.index).is_enabled; });
@@ -138,7 +138,7 @@ public:
             const auto& key = store_.key(id.index);
             const auto& s = store_.state(id.index);
             return ColliderOptions<D, T>{s.pose,         key.layers, key.mask,  key.group, s.is_scenery,
-                                         key.is_trigger, s.is_fast,  s.one_way, s.user};
+                                         key.is_trigger, s.is_fast,  s.one_way, key.user};
         });
     }
 
@@ -282,7 +282,7 @@ private:
         candidates_.find(store_, list_movers, [&](std::uint32_t a, std::uint32_t b) {
             if (!allows_) return true;
             if (store_.key(b).is_trigger) std::swap(a, b);
-            return allows_({store_.id_of(a), store_.id_of(b), store_.state(a).user, store_.state(b).user});
+            return allows_({store_.id_of(a), store_.id_of(b), store_.key(a).user, store_.key(b).user});
         });
         tests_.run(store_, candidates_.pairs(), workers);
         statistics_ = {size(), store_.changed().size(), candidates_.pairs().size()};

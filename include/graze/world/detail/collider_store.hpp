@@ -7,14 +7,16 @@
 
 namespace graze::detail {
 
-/// What deciding on a pair reads, kept small because it is read at random.
+/// What deciding on a pair and naming it read, kept small because it is read at random.
 template <int D, class T>
-struct ColliderKey {
+struct alignas(D == 3 && sizeof(T) == 4 ? 64 : 16) ColliderKey {
+    std::uint64_t user;
     std::uint64_t layers;
     std::uint64_t mask;
     Vec<D, T> center; ///< Of a ball around the shape.
     T radius;         ///< Infinite if the collider is swept.
     std::uint32_t group;
+    std::uint32_t generation; ///< Odd while the slot is in use.
     Kind kind;
     bool is_trigger;
     bool is_changed; ///< Since the last step. A free slot is changed until then too.
@@ -24,14 +26,12 @@ struct ColliderKey {
 template <int D, class T>
 struct ColliderState {
     Pose<D, T> pose;
-    std::uint32_t generation; ///< Odd while the slot is in use.
     bool is_enabled;
     bool is_scenery; ///< Static, and not a trigger.
     bool is_fast;
-    bool is_swept;   ///< Whether it is fast and has moved from `start`.
-    Ball<D, T> ball; ///< Around the shape, in its own frame.
-    Aabb<D, T> box;  ///< As the broad phase has it.
-    std::uint64_t user;
+    bool is_swept;    ///< Whether it is fast and has moved from `start`.
+    Ball<D, T> ball;  ///< Around the shape, in its own frame.
+    Aabb<D, T> box;   ///< As the broad phase has it.
     Pose<D, T> start; ///< Of a fast collider: where this step began.
     Vec<D, T> one_way;
 };
@@ -57,11 +57,11 @@ public:
     /// In the world.
     [[nodiscard]] GRAZE_DETAIL_INLINE const AnyForm<D, T>& form(std::uint32_t i) const { return forms_[i]; }
     [[nodiscard]] const AnyShape<D, T>& shape(std::uint32_t i) const { return shapes_.all[i]; }
-    [[nodiscard]] ColliderId id_of(std::uint32_t i) const { return {i, states_[i].generation}; }
-    [[nodiscard]] bool is_live(std::uint32_t i) const { return states_[i].generation % 2 == 1; }
+    [[nodiscard]] ColliderId id_of(std::uint32_t i) const { return {i, keys_[i].generation}; }
+    [[nodiscard]] bool is_live(std::uint32_t i) const { return keys_[i].generation % 2 == 1; }
 
     [[nodiscard]] GRAZE_DETAIL_INLINE bool contains(ColliderId id) const {
-        return id.index < states_.size() && states_[id.index].generation == id.generation && id.generation % 2 == 1;
+        return id.index < states_.size() && keys_[id.index].generation == id.generation && id.generation % 2 == 1;
     }
 
     /// In the world; zero if the collider is solid from all sides.
@@ -85,17 +85,10 @@ public:
             changed_.reserve(states_.size());
         }
         ++size_;
-        states_[i] = {options.pose,
-                      states_[i].generation + 1,
-                      true,
-                      is_scenery,
-                      options.is_fast && !is_scenery,
-                      false,
-                      {},
-                      {},
-                      options.user,
-                      options.pose,
-                      unit_or(options.one_way, Vec<D, T>(0))};
+        states_[i] = {options.pose, true, is_scenery,   options.is_fast && !is_scenery,        false,
+                      {},           {},   options.pose, unit_or(options.one_way, Vec<D, T>(0))};
+        ++keys_[i].generation;
+        keys_[i].user = options.user;
         keys_[i].is_trigger = options.is_trigger;
         set_filter(i, {options.layers, options.mask, options.group});
         set_shape(i, shape);
@@ -108,7 +101,7 @@ public:
         forms_[i] = {};
         --size_;
         // A slot whose generations have run out is retired, so that no stale id ever comes back to life.
-        if (++states_[i].generation != 0) free_.push_back(i);
+        if (++keys_[i].generation != 0) free_.push_back(i);
     }
 
     [[nodiscard]] bool set_enabled(std::uint32_t i, bool enabled) {
@@ -156,7 +149,7 @@ public:
     }
 
     void set_user(std::uint32_t i, std::uint64_t user) {
-        states_[i].user = user;
+        keys_[i].user = user;
         touch(i);
     }
 

@@ -49,6 +49,11 @@ public:
             sort_.sort(findings.size(), 2 * bits, [&](std::uint32_t n) { return key_of(findings[n].pair); });
         const Touch* before = old.begin();
         for (const KeySort::Item* item = order.begin(); item != order.end();) {
+            // Findings are in the order of the narrow phase, so each is a cache miss.
+            if (order.end() - item > 8) {
+                prefetch(&findings[item[8].number], sizeof(Finding<D, T>) + 63);
+                prefetch(&store.key(static_cast<std::uint32_t>(item[8].key & ((std::uint64_t{1} << bits) - 1))), 1);
+            }
             const KeySort::Item* end = item + 1;
             while (end != order.end() && end->key == item->key) ++end;
             for (; before != old.end() && key_of(before->pair()) < item->key; ++before)
@@ -130,7 +135,7 @@ private:
         auto [a, b] = first.pair;
         const bool is_plain = store.key(a).is_plain && store.key(b).is_plain;
         if (store.key(b).is_trigger) std::swap(a, b);
-        Touch touch{{store.id_of(a), store.id_of(b), store.state(a).user, store.state(b).user},
+        Touch touch{{store.id_of(a), store.id_of(b), store.key(a).user, store.key(b).user},
                     static_cast<std::uint32_t>(contacts().size()),
                     0,
                     {},

@@ -100,8 +100,15 @@ public:
         findings_.clear();
         const std::uint32_t chunks = chunks_for(pairs.size(), chunk_size);
         const auto test_chunk = [&](std::size_t chunk, Keep keep) {
-            for (std::size_t n = chunk * chunk_size; n < lesser((chunk + 1) * chunk_size, pairs.size()); ++n)
+            for (std::size_t n = chunk * chunk_size; n < lesser((chunk + 1) * chunk_size, pairs.size()); ++n) {
+                if (n + 4 < pairs.size()) {
+                    for (const std::uint32_t i : {pairs[n + 4].low, pairs[n + 4].high}) {
+                        prefetch(&store.form(i), 128);
+                        prefetch(&store.key(i), 1);
+                    }
+                }
                 test(store, pairs[n], keep);
+            }
         };
         const auto append = [&](const Finding<D, T>& finding) { findings_.push_back(finding); };
         if (!workers.are_parallel()) {

@@ -45,7 +45,7 @@ public:
 
     void overlaps(const AnyForm<D, T>& shape, CallRef<bool(ColliderId, std::uint64_t)> fn) const {
         in_box(padded(bounds_of(shape), T(0)), [&](std::uint32_t i) {
-            return !any_overlap(shape, store_.form(i)) || fn(store_.id_of(i), store_.state(i).user);
+            return !any_overlap(shape, store_.form(i)) || fn(store_.id_of(i), store_.key(i).user);
         });
     }
 
@@ -114,14 +114,14 @@ public:
 private:
     template <class Answer>
     [[nodiscard]] WithCollider<Answer> named(const Answer& answer, std::uint32_t i) const {
-        return {answer, store_.id_of(i), store_.state(i).user};
+        return {answer, store_.id_of(i), store_.key(i).user};
     }
 
     [[nodiscard]] bool sees(std::uint32_t i) const {
         const ColliderKey<D, T>& key = store_.key(i);
         return (key.layers & filter_.mask) != 0 && (filter_.triggers || !key.is_trigger) &&
                (filter_.group == 0 || filter_.group != key.group) && store_.id_of(i) != filter_.ignore &&
-               predicate_(store_.id_of(i), store_.state(i).user);
+               predicate_(store_.id_of(i), store_.key(i).user);
     }
 
     bool in_box(const Aabb<D, T>& box, CallRef<bool(std::uint32_t)> visit) const {
