@@ -81,9 +81,12 @@ template <int D, class T>
 /// Grows bounds by `growth` and by their rounding, so that no pair is culled that the narrow phase would accept.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE Aabb<D, T> padded(const Aabb<D, T>& box, T growth) {
-    T reach = 0;
-    for (int k = 0; k < D; ++k)
-        for (const T side : {box.min[k], box.max[k]}) reach = greater(is_finite(side) ? std::abs(side) : 0, reach);
+    T reach = greatest_component(greater(absolute(box.min), absolute(box.max)));
+    if (!is_finite(reach)) [[unlikely]] {
+        reach = 0;
+        for (int k = 0; k < D; ++k)
+            for (const T side : {box.min[k], box.max[k]}) reach = greater(is_finite(side) ? std::abs(side) : 0, reach);
+    }
     constexpr T rounding = 4 * epsilon<T>;
     return expand(box, growth * (1 + rounding) + reach * rounding);
 }

@@ -18,8 +18,10 @@ template <int D, class T>
     SurfaceHit<D, T> hit;
     if (!whole.data->first_hit(local, hit)) return std::nullopt;
     const Wide<D> normal = in_place ? Wide<D>(hit.normal) : whole.normal_to_world(hit.normal);
-    return Hit<D, T>{hit.t, ray.point_at(hit.t), Vec<D, T>(unit_or(normal, axis_vector<D, double>(1))), hit.t == 0,
-                     hit.part};
+    const double length = norm(normal);
+    const Wide<D> unit =
+        length > 1e-100 && length < 1e100 ? normal * (1 / length) : unit_or(normal, axis_vector<D, double>(1));
+    return Hit<D, T>{hit.t, ray.point_at(hit.t), Vec<D, T>(unit), hit.t == 0, hit.part};
 }
 
 template <int D, class T>

@@ -9,7 +9,7 @@ namespace graze::detail {
 
 /// What deciding on a pair and naming it read, kept small because it is read at random.
 template <int D, class T>
-struct alignas(D == 3 && sizeof(T) == 4 ? 64 : 16) ColliderKey {
+struct ColliderKey {
     std::uint64_t user;
     std::uint64_t layers;
     std::uint64_t mask;
