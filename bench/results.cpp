@@ -26,7 +26,8 @@ void Results::add(const Timing& timing) {
 
     const int size = parts.size() == 5 ? std::atoi(parts[4].c_str()) : 0;
     if (size <= 0) {
-        Timing& kept = find_or_add(timing.boxes > 0 ? loads : singles, &Timing::name, timing.name);
+        std::vector<Timing>& table = timing.name.starts_with("world/") ? worlds : timing.boxes > 0 ? loads : singles;
+        Timing& kept = find_or_add(table, &Timing::name, timing.name);
         if (kept.seconds == 0 || timing.seconds < kept.seconds) kept = timing;
         return;
     }

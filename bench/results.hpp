@@ -32,7 +32,8 @@ struct League {
 /// All are in the order of their first run.
 struct Results {
     std::vector<League> leagues;
-    std::vector<Timing> loads; ///< Those that stand alone and count their boxes.
+    std::vector<Timing> loads;  ///< Those that stand alone and count their boxes.
+    std::vector<Timing> worlds; ///< Those under "world/".
     std::vector<Timing> singles;
 
     /// Of repeated runs, keeps the fastest.

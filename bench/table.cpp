@@ -59,6 +59,18 @@ void print_loads(const std::vector<Timing>& loads) {
     }
 }
 
+/// A row named BASE-statics-WHERE is also given as a multiple of the row BASE.
+void print_worlds(const std::vector<Timing>& worlds) {
+    std::printf("\n| %-34s | Milliseconds a frame | Against no statics |\n", "Benchmark");
+    std::printf("| %s | %s: | %s: |\n", rule(34).c_str(), rule(19).c_str(), rule(17).c_str());
+    for (const Timing& world : worlds) {
+        std::printf("| %-34s | %20.3f |", world.name.c_str(), world.seconds * 1e3);
+        const auto base = std::ranges::find(worlds, world.name.substr(0, world.name.find("-statics-")), &Timing::name);
+        if (base == worlds.end() || base->name == world.name) std::printf(" %18s |\n", "");
+        else std::printf(" %17.2fx |\n", world.seconds / base->seconds);
+    }
+}
+
 /// Pairs of rows that answer one question, the cheap way first.
 void print_shortcuts(const std::vector<Timing>& singles) {
     constexpr const char* pairs[][2] = {{"level/ground/tyres-sample", "level/ground/tyres-mesh-ray"},
@@ -77,6 +89,7 @@ void print_shortcuts(const std::vector<Timing>& singles) {
 void print_tables(const Results& results) {
     for (const League& league : results.leagues) print_league(league);
     if (!results.loads.empty()) print_loads(results.loads);
+    if (!results.worlds.empty()) print_worlds(results.worlds);
     if (results.singles.empty()) return;
 
     std::printf("\n| %-40s | %11s |\n| %s | %s: |\n", "Benchmark", "Nanoseconds", rule(40).c_str(), rule(10).c_str());
