@@ -73,3 +73,16 @@ TEMPLATE_TEST_CASE("A NaN lane fails every comparison and loses to the second op
     CHECK(lesser(nan, one).first() == 1);
     CHECK(greater(nan, one).first() == 1);
 }
+
+TEMPLATE_TEST_CASE("Four lanes can be listed, reordered and transposed", "[core]", float, double) {
+    using T = TestType;
+    std::array<T, 4> got{};
+    Lanes<T, 4>::of(T(1), T(2), T(3), T(4)).template shuffled<2, 0, 3, 3>().store(got.data());
+    CHECK(got == std::array<T, 4>{3, 1, 4, 4});
+
+    const T rows[4][4] = {{0, 1, 2, 3}, {10, 11, 12, 13}, {20, 21, 22, 23}, {30, 31, 32, 33}};
+    T columns[4][4] = {};
+    graze::detail::transpose_four<T>([&](int j) { return rows[j]; }, [&](int k) { return columns[k]; });
+    for (int j = 0; j < 4; ++j)
+        for (int k = 0; k < 4; ++k) CHECK(columns[k][j] == rows[j][k]);
+}
