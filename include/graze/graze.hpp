@@ -50,3 +50,7 @@
 #include <graze/query/time_of_impact.hpp>
 
 #include <graze/world/world.hpp>
+
+#include <graze/motion/impulse.hpp>
+#include <graze/motion/move_and_slide.hpp>
+#include <graze/motion/response.hpp>

@@ -57,6 +57,18 @@ template <int D, class T>
     return best;
 }
 
+/// Whether a shape is already into a one-way platform, along the platform's outward `normal`. It then did not come from
+/// that side, and falls back out.
+template <int D, class T>
+[[nodiscard]] bool is_passing_through(const AnyForm<D, T>& shape, const Part<D, T>& part, const Vec<D, T>& normal) {
+    if (!part.is_one_sided() || part.is_surface || is_half_space(part.form) || is_half_space(shape)) return false;
+    // A shape that rests on the platform may be this deep, as a share of its size.
+    constexpr double resting_depth = 1e-2;
+    const Aabb<D, T> box = bounds_of(shape);
+    return top_along(part.form, Wide<D>(normal)) + top_along(shape, -Wide<D>(normal)) >
+           resting_depth * double{greatest_component(box.size())} + 8 * double{rounding_of(box)};
+}
+
 /// Moves a convex shape through parts, past their seams.
 template <int D, class T>
 class PartSweep {
@@ -68,6 +80,17 @@ public:
 
     /// The hit on one part, if it is a true one and comes before `max_t`.
     [[nodiscard]] MaybeHit<D, T> against(const Part<D, T>& part, T max_t) const {
+        const MaybeHit<D, T> hit = past_seams(part, max_t);
+        return hit && is_passing_through(shape_, part, hit->normal) ? std::nullopt : hit;
+    }
+
+    /// Whether the motion goes into a surface with this outward normal.
+    [[nodiscard]] bool closes_on(const Vec<D, T>& normal) const {
+        return -inner(Wide<D>(normal), Wide<D>(translation_)) > sliding_angle<T> * norm(Wide<D>(translation_));
+    }
+
+private:
+    [[nodiscard]] MaybeHit<D, T> past_seams(const Part<D, T>& part, T max_t) const {
         MaybeHit<D, T> hit = convex_sweep(shape_, translation_, part.form, options_, max_t);
         if (!hit || hit->t > max_t) return std::nullopt;
         if (part.is_one_sided() && (lets_through(part, hit->normal) || !(inner(part.front, translation_) < 0)))
@@ -94,12 +117,6 @@ public:
         return is_mended || sunk_ + options_.skin > nearness ? std::nullopt : hit;
     }
 
-    /// Whether the motion goes into a surface with this outward normal.
-    [[nodiscard]] bool closes_on(const Vec<D, T>& normal) const {
-        return -inner(Wide<D>(normal), Wide<D>(translation_)) > sliding_angle<T> * norm(Wide<D>(translation_));
-    }
-
-private:
     /// All the points where the shape meets the part along the hit's normal. A wall is real if any of them is.
     [[nodiscard]] MaybeManifold<D, T> touch_of(const Part<D, T>& part, const AnyForm<D, T>& arrived,
                                                const Hit<D, T>& hit, T nearness) const {
@@ -143,7 +160,7 @@ void sweep_through(const AnyForm<D, T>& shape, const Vec<D, T>& translation, con
                            is_side_normal(part, m.normal);
         const bool stops =
             (sinks || !options.ignore_leaving) && (!part.is_one_sided() || inner(part.front, translation) <= 0);
-        if (stops && m.depth > stopped_at) {
+        if (stops && m.depth > stopped_at && !is_passing_through(shape, part, m.normal)) {
             stopped_at = m.depth;
             note(hit_from_contact(m), part);
         }

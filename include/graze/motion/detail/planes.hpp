@@ -1,0 +1,83 @@
+#pragma once
+
+#include <graze/core/matrix.hpp>
+
+#include <optional>
+
+namespace graze::detail {
+
+/// A few limits on a motion `x`, each of the form `inner(normal, x) >= least`.
+template <int D>
+class Planes {
+public:
+    static constexpr int capacity = 8;
+
+    /// Of two with one normal the stricter stays. When there is no room, the loosest goes.
+    void add(const Wide<D>& normal, double least = 0) {
+        constexpr double same_angle = 1e-6;
+        int slot = 0;
+        while (slot < count_ && norm(planes_[slot].normal - normal) > same_angle) ++slot;
+        if (slot == capacity) {
+            slot = 0;
+            for (int i = 1; i < count_; ++i)
+                if (planes_[i].least < planes_[slot].least) slot = i;
+        }
+        if (slot == count_) planes_[count_++] = {normal, least};
+        else if (least >= planes_[slot].least) planes_[slot] = {normal, least};
+    }
+
+    /// The allowed motion that is nearest to `wish`, with every limit raised by `extra`; nothing if none is allowed.
+    ///
+    /// The answer lies on at most `D` of the planes, so trying every such set is exact, and needs no iteration that
+    /// could stop short in a sharp corner.
+    [[nodiscard]] std::optional<Wide<D>> nearest(const Wide<D>& wish, double extra = 0) const {
+        // Normals that should agree, such as those of a corridor's two walls, differ by rounding.
+        constexpr double slack_angle = 1e-6;
+        constexpr double parallel = 1e-5;
+        const auto lack = [&](int i, const Wide<D>& x) {
+            return planes_[i].least + extra - inner(planes_[i].normal, x);
+        };
+        std::optional<Wide<D>> best;
+        const auto offer = [&](const Wide<D>& x) {
+            if (best && norm_squared(x - wish) >= norm_squared(*best - wish)) return;
+            const double slack = slack_angle * norm(x) + 1e-10 * norm(wish);
+            for (int i = 0; i < count_; ++i)
+                if (lack(i, x) > slack) return;
+            best = x;
+        };
+        offer(wish);
+        if (best) return best;
+        for (int i = 0; i < count_; ++i) {
+            const Wide<D>& first = planes_[i].normal;
+            const Wide<D> on_one = wish + first * lack(i, wish);
+            offer(on_one);
+            for (int j = 0; j < i; ++j) {
+                const Wide<D> across = planes_[j].normal - first * inner(first, planes_[j].normal);
+                if (norm(across) < parallel) continue;
+                const Wide<D> on_two = on_one + across * (lack(j, on_one) / norm_squared(across));
+                offer(on_two);
+                if constexpr (D == 3) {
+                    const Wide<3> crease = wedge(first, across) / norm(across);
+                    for (int k = 0; k < j; ++k)
+                        if (const double rate = inner(crease, planes_[k].normal); std::abs(rate) >= parallel)
+                            offer(on_two + crease * (lack(k, on_two) / rate));
+                }
+            }
+        }
+        return best;
+    }
+
+    /// What is left of `wish` by planes that allow standing still.
+    [[nodiscard]] Wide<D> clipped(const Wide<D>& wish) const { return nearest(wish).value_or(Wide<D>(0)); }
+
+private:
+    struct Plane {
+        Wide<D> normal{0.0};
+        double least = 0;
+    };
+
+    Plane planes_[capacity];
+    int count_ = 0;
+};
+
+} // namespace graze::detail

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <graze/world/results.hpp>
+
+#include <optional>
+
+namespace graze {
+
+/// What a character stood on when a move ended, and where that was. The default is nothing.
+template <int D, class T = float>
+struct Footing {
+    ColliderId collider{}; ///< Null in the air.
+    Pose<D, T> pose{};     ///< Of the collider.
+
+    friend bool operator==(const Footing&, const Footing&) = default;
+};
+
+/// Lengths are in the world's units. One that is left out scales with the shape.
+template <int D, class T = float>
+struct MoveOptions {
+    /// Against gravity, at any length. Zero makes every surface a wall, for a game seen from above.
+    Vec<D, T> up = detail::axis_vector<D, T>(1);
+    /// The steepest ground, in radians: 50 degrees.
+    T max_slope = detail::pi<T> * 50 / 180;
+    /// The highest step that it walks up. By default a quarter of the shape's height.
+    std::optional<T> step_height{};
+    /// How far it is drawn down to stay on the ground, unless it jumps. By default a quarter of the shape's height.
+    std::optional<T> snap{};
+    /// The gap that it keeps from surfaces. By default a hundredth of the shape's width; never less than rounding
+    /// needs.
+    std::optional<T> skin{};
+    /// What it meets. If the character has a collider of its own, ignore that.
+    Filter filter{};
+    /// From the last move's result. The character is first carried as that collider has moved since.
+    Footing<D, T> footing{};
+};
+
+/// A surface that stopped or turned a move. `t` is the share of `delta` that was used up by then.
+template <int D, class T = float>
+struct MoveHit : WorldHit<D, T> {
+    Vec<D, T> position{T(0)}; ///< Of the character, as it touched.
+
+    friend bool operator==(const MoveHit&, const MoveHit&) = default;
+};
+
+/// The hits of one move in order, held in place.
+template <int D, class T = float>
+class MoveHits {
+public:
+    using value_type = MoveHit<D, T>;
+    static constexpr std::size_t capacity = 20;
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool empty() const { return size_ == 0; }
+    [[nodiscard]] const value_type* begin() const { return hits_; }
+    [[nodiscard]] const value_type* end() const { return hits_ + size_; }
+    [[nodiscard]] const value_type& operator[](std::size_t i) const { return hits_[i]; }
+
+    /// Does nothing if the list is full.
+    void push_back(const value_type& hit) {
+        if (size_ < capacity) hits_[size_++] = hit;
+    }
+
+    friend bool operator==(const MoveHits&, const MoveHits&) = default;
+
+private:
+    value_type hits_[capacity]{};
+    std::size_t size_ = 0;
+};
+
+template <int D, class T = float>
+struct MoveResult {
+    Vec<D, T> position{T(0)};      ///< The pose's new position.
+    bool grounded = false;         ///< Whether it ends on ground that it can stand on, and is not leaving it.
+    Vec<D, T> ground_normal{T(0)}; ///< Unit and outward; zero in the air.
+    ColliderId ground_collider{};  ///< Null in the air.
+    MoveHits<D, T> hits{};         ///< What it met on the way.
+    Footing<D, T> footing{};       ///< For the next move's options.
+    Vec<D, T> carried{T(0)};       ///< How far the footing carried it. `position` includes this.
+    Rotation<D, T> turned{};       ///< How the footing turned, in the world's frame. The shape itself is not turned.
+    bool stuck = false;            ///< Whether it began in an overlap that it could not leave, as when crushed.
+
+    friend bool operator==(const MoveResult&, const MoveResult&) = default;
+};
+
+using MoveResult2 = MoveResult<2>;
+using MoveResult3 = MoveResult<3>;
+
+} // namespace graze
