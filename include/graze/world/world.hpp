@@ -176,14 +176,14 @@ public:
     /// The first hit along a ray.
     template <ColliderPredicate P = AnyCollider>
     [[nodiscard]] std::optional<WorldHit<D, T>> raycast(const Ray<D, T>& ray, const Filter& filter = {},
-                                                        const P& predicate = {}) const {
+                                                        P&& predicate = {}) const {
         if (!detail::is_valid(ray)) return std::nullopt;
-        return Scene(store_, filter, predicate).first_hit(ray);
+        return Scene(store_, filter, std::ref(predicate)).first_hit(ray);
     }
 
     /// Whether the ray hits anything: a line of sight.
     template <ColliderPredicate P = AnyCollider>
-    [[nodiscard]] bool any_hit(const Ray<D, T>& ray, const Filter& filter = {}, const P& predicate = {}) const {
+    [[nodiscard]] bool any_hit(const Ray<D, T>& ray, const Filter& filter = {}, P&& predicate = {}) const {
         bool found = false;
         for_each_hit(ray, filter, [&](const WorldHit<D, T>&) { return !(found = true); }, predicate);
         return found;
@@ -191,9 +191,9 @@ public:
 
     /// Calls `fn(hit)` with the first hit on each collider along a ray, in no set order.
     template <Callback<const WorldHit<D, T>&> F, ColliderPredicate P = AnyCollider>
-    void for_each_hit(const Ray<D, T>& ray, const Filter& filter, F&& fn, const P& predicate = {}) const {
+    void for_each_hit(const Ray<D, T>& ray, const Filter& filter, F&& fn, P&& predicate = {}) const {
         if (!detail::is_valid(ray)) return;
-        Scene(store_, filter, predicate).hits(ray, [&](const WorldHit<D, T>& hit) {
+        Scene(store_, filter, std::ref(predicate)).hits(ray, [&](const WorldHit<D, T>& hit) {
             return detail::notify(fn, hit) ? ray.max_t : T(-1);
         });
     }
@@ -202,28 +202,29 @@ public:
     template <ShapeOf<D, T> S, ColliderPredicate P = AnyCollider>
     [[nodiscard]] std::optional<WorldHit<D, T>> sweep(const S& shape, const Vec<D, T>& translation,
                                                       const Filter& filter = {}, const SweepOptions<T>& options = {},
-                                                      const P& predicate = {}) const {
+                                                      P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape) || !detail::is_valid_sweep<D>(translation, options)) return std::nullopt;
-        return Scene(store_, filter, predicate).sweep(detail::form_of(shape), translation, options);
+        return Scene(store_, filter, std::ref(predicate)).sweep(detail::form_of(shape), translation, options);
     }
 
     /// Calls `fn(id, user)`, or just `fn(id)`, for each collider that a shape overlaps, in no set order.
     template <ShapeOf<D, T> S, class F, ColliderPredicate P = AnyCollider>
         requires Callback<F, ColliderId, std::uint64_t> || Callback<F, ColliderId>
-    void for_each_overlap(const S& shape, const Filter& filter, F&& fn, const P& predicate = {}) const {
+    void for_each_overlap(const S& shape, const Filter& filter, F&& fn, P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return;
-        Scene(store_, filter, predicate).overlaps(detail::form_of(shape), [&](ColliderId id, std::uint64_t user) {
-            if constexpr (Callback<F, ColliderId, std::uint64_t>) return detail::notify(fn, id, user);
-            else return detail::notify(fn, id);
-        });
+        Scene(store_, filter, std::ref(predicate))
+            .overlaps(detail::form_of(shape), [&](ColliderId id, std::uint64_t user) {
+                if constexpr (Callback<F, ColliderId, std::uint64_t>) return detail::notify(fn, id, user);
+                else return detail::notify(fn, id);
+            });
     }
 
     /// Calls `fn(manifold)` for each contact of a shape, as `a`, with the world. Seams between colliders give none.
     template <ShapeOf<D, T> S, Callback<const WorldManifold<D, T>&> F, ColliderPredicate P = AnyCollider>
     void for_each_contact(const S& shape, const Filter& filter, F&& fn, const CollideOptions<T>& options = {},
-                          const P& predicate = {}) const {
+                          P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return;
-        Scene(store_, filter, predicate)
+        Scene(store_, filter, std::ref(predicate))
             .contacts(detail::form_of(shape), detail::greater(options.margin, T(0)), [&](const WorldManifold<D, T>& m) {
                 return !detail::is_deep_enough<D, T>(m, options.margin) || detail::notify(fn, m);
             });
@@ -232,10 +233,10 @@ public:
     /// The collider with the least signed distance from a shape, if that is within `max_distance`, which may be
     /// infinite.
     template <ShapeOf<D, T> S, ColliderPredicate P = AnyCollider>
-    [[nodiscard]] std::optional<WorldSeparation<D, T>>
-    closest(const S& shape, T max_distance, const Filter& filter = {}, const P& predicate = {}) const {
+    [[nodiscard]] std::optional<WorldSeparation<D, T>> closest(const S& shape, T max_distance,
+                                                               const Filter& filter = {}, P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return std::nullopt;
-        return Scene(store_, filter, predicate).closest(detail::form_of(shape), max_distance);
+        return Scene(store_, filter, std::ref(predicate)).closest(detail::form_of(shape), max_distance);
     }
 
 private:

@@ -1,90 +1,9 @@
 #pragma once
 
 #include <graze/core/executor.hpp>
-#include <graze/query/collide.hpp>
-#include <graze/query/sweep.hpp>
-#include <graze/world/detail/collider_store.hpp>
+#include <graze/world/detail/swept_pair.hpp>
 
 namespace graze::detail {
-
-/// One contact of two colliders, from the lower index to the higher. A trigger's has no manifold.
-template <int D, class T>
-struct Finding {
-    IdPair pair;
-    T t;
-    /// A trigger and a swept collider that touched only as the step began, which is news only if none knew.
-    bool is_parting;
-    Manifold<D, T> manifold;
-};
-
-/// Tests two colliders of which at least one is swept. The other stands where it is now.
-template <int D, class T, class Store>
-class SweptPair {
-public:
-    SweptPair(const Store& store, IdPair pair)
-        : pair_(pair), is_trigger_(store.key(pair.low).is_trigger || store.key(pair.high).is_trigger),
-          a_(form_of(store.shape(pair.low))), b_(form_of(store.shape(pair.high))), now_a_(store.form(pair.low)),
-          now_b_(store.form(pair.high)), motion_a_(motion_of(store.state(pair.low))),
-          motion_b_(motion_of(store.state(pair.high))),
-          size_(lesser(store.state(pair.low).ball.radius, store.state(pair.high).ball.radius)) {}
-
-    /// True if `keep(finding)` was told all there is; else the contacts where the two now stand are the answer.
-    template <class Keep>
-    [[nodiscard]] bool settle(const Keep& keep) const {
-        MaybeHit<D, T> hit = any_impact(a_, motion_a_, b_, motion_b_);
-        if (!hit) return false;
-        if (is_trigger_) {
-            if (hit->started_inside && any_overlap(now_a_, now_b_)) return false;
-            keep(Finding<D, T>{pair_, hit->t, hit->started_inside, {}});
-            return true;
-        }
-        if (hit->started_inside) {
-            // A body that rests or slides has its contacts at the end, unless it has gone through something.
-            const Vec<D, T> way(motion_a_.way() - motion_b_.way());
-            hit = any_sweep(at(a_, motion_a_, 0), way, at(b_, motion_b_, 0), {0, true});
-            if (!hit) return false;
-            hit->point += Vec<D, T>(motion_b_.way()) * hit->t;
-            const auto disagrees = [&](const Manifold<D, T>& m) { return inner(m.normal, hit->normal) > T(-0.5); };
-            if (!any_contacts(now_a_, now_b_, T(0), disagrees)) return false;
-        }
-
-        bool found = false;
-        const T nearness = is_finite(size_) ? size_ * T(1e-3) : 0;
-        any_contacts(at(a_, motion_a_, hit->t), at(b_, motion_b_, hit->t), nearness, [&](Manifold<D, T> m) {
-            m.depth = greater(m.depth, T(0));
-            for (ContactPoint<D, T>& p : m.points) p.depth = greater(p.depth, T(0));
-            // Thin shapes that have only just met have no side of their own to tell.
-            found |= inner(m.normal, hit->normal) < T(-0.5);
-            if (inner(m.normal, hit->normal) < T(0.5)) keep(Finding<D, T>{pair_, hit->t, false, m});
-            return true;
-        });
-        if (!found) {
-            Manifold<D, T> m = *single_contact<D, T>(Vec<D, T>(0) - hit->normal, 0, hit->point);
-            m.part_b = hit->part;
-            keep(Finding<D, T>{pair_, hit->t, false, m});
-        }
-        return true;
-    }
-
-private:
-    [[nodiscard]] static Motion<D> motion_of(const ColliderState<D, T>& s) {
-        return {s.is_swept ? s.start : s.pose, s.pose};
-    }
-
-    [[nodiscard]] static AnyForm<D, T> at(const AnyForm<D, T>& form, const Motion<D>& motion, T t) {
-        return placed(form, motion.template pose<T>(t));
-    }
-
-    IdPair pair_;
-    bool is_trigger_;
-    const AnyForm<D, T>& a_;
-    const AnyForm<D, T>& b_;
-    const AnyForm<D, T>& now_a_;
-    const AnyForm<D, T>& now_b_;
-    Motion<D> motion_a_;
-    Motion<D> motion_b_;
-    T size_;
-};
 
 /// The narrow phase of a step.
 template <int D, class T>

@@ -1,0 +1,204 @@
+#pragma once
+
+#include <graze/query/collide.hpp>
+#include <graze/query/sweep.hpp>
+#include <graze/world/detail/collider_store.hpp>
+
+namespace graze::detail {
+
+/// One contact of two colliders, from the lower index to the higher. A trigger's has no manifold.
+template <int D, class T>
+struct Finding {
+    IdPair pair;
+    T t;
+    /// A trigger and a swept collider that touched only as the step began, which is news only if none knew.
+    bool is_parting;
+    Manifold<D, T> manifold;
+};
+
+/// Tests two colliders of which at least one is swept. The other stands where it is now.
+template <int D, class T, class Store>
+class SweptPair {
+public:
+    SweptPair(const Store& store, IdPair pair)
+        : pair_(pair), is_trigger_(store.key(pair.low).is_trigger || store.key(pair.high).is_trigger),
+          a_(form_of(store.shape(pair.low))), b_(form_of(store.shape(pair.high))), now_a_(store.form(pair.low)),
+          now_b_(store.form(pair.high)), motion_a_(motion_of(store.state(pair.low))),
+          motion_b_(motion_of(store.state(pair.high))),
+          size_(size_of(store.state(pair.low).ball.radius, store.state(pair.high).ball.radius)) {}
+
+    /// True if `keep(finding)` was told all there is; else the contacts where the two now stand are the answer.
+    template <class Keep>
+    [[nodiscard]] bool settle(const Keep& keep) const {
+        MaybeHit<D, T> hit = any_impact(a_, motion_a_, b_, motion_b_);
+        if (!hit) return false;
+        if (is_trigger_) {
+            if (hit->started_inside && any_overlap(now_a_, now_b_)) return false;
+            keep(Finding<D, T>{pair_, hit->t, hit->started_inside, {}});
+            return true;
+        }
+        if (hit->started_inside) {
+            // A body that rests or slides has its contacts at the end, unless it is driven in or meets something new.
+            hit = hit_from_rest();
+            if (!hit) return false;
+        }
+
+        bool found = false;
+        contacts_at(hit->t, [&](Manifold<D, T> m) {
+            m.depth = greater(m.depth, T(0));
+            for (ContactPoint<D, T>& p : m.points) p.depth = greater(p.depth, T(0));
+            // Thin shapes that have only just met have no side of their own to tell.
+            found |= inner(m.normal, hit->normal) < -same_side;
+            if (inner(m.normal, hit->normal) < same_side) keep(Finding<D, T>{pair_, hit->t, false, m});
+            return true;
+        });
+        if (!found) {
+            Manifold<D, T> m = *single_contact<D, T>(Vec<D, T>(0) - hit->normal, 0, hit->point);
+            m.part_b = hit->part;
+            keep(Finding<D, T>{pair_, hit->t, false, m});
+        }
+        return true;
+    }
+
+private:
+    /// Normals within 60 degrees push the same way.
+    static constexpr T same_side = T(0.5);
+    /// A surface within 30 degrees of one that a body rests on is more of the same ground.
+    static constexpr T same_ground = T(0.866);
+    /// Parts this share of the size apart touch at a time of impact, which is found to less.
+    static constexpr T touching_share = T(1e-3);
+
+    [[nodiscard]] static Motion<D> motion_of(const ColliderState<D, T>& s) {
+        return {s.is_swept ? s.start : s.pose, s.pose};
+    }
+
+    /// The lesser radius. A point is given a small share of the other, and two shapes with no size get 0.
+    [[nodiscard]] static T size_of(T a, T b) {
+        const T size = lesser(a, b) > 0 ? lesser(a, b) : greater(a, b) * T(0.02);
+        return is_finite(size) ? size : 0;
+    }
+
+    [[nodiscard]] static AnyForm<D, T> at(const AnyForm<D, T>& form, const Motion<D>& motion, T t) {
+        return placed(form, motion.template pose<T>(t));
+    }
+
+    /// How far a whole step at its speed at `t` takes a point of a moving frame along `normal`.
+    [[nodiscard]] static double advance(const Motion<D>& motion, T t, const Vec<D, T>& point, const Wide<D>& normal) {
+        const auto lever = wedge(Wide<D>(point) - motion.position(t), normal);
+        if constexpr (D == 2) return inner(motion.way(), normal) + motion.spin().z * lever;
+        else return inner(motion.way(), normal) + inner(motion.spin(), lever);
+    }
+
+    /// The widest gap at `t` that counts as touching: the time and the poses are rounded too.
+    [[nodiscard]] T nearness(T t) const {
+        const Wide<D> reach = absolute(motion_a_.position(t)) + absolute(motion_b_.position(t)) +
+                              absolute(motion_a_.way() - motion_b_.way()) * double{t};
+        return size_ * touching_share + 4 * epsilon<T> * static_cast<T>(greatest_component(reach));
+    }
+
+    bool contacts_at(T t, ContactVisitor<D, T> visit) const {
+        return any_contacts(at(a_, motion_a_, t), at(b_, motion_b_, t), nearness(t), visit);
+    }
+
+    [[nodiscard]] static Hit<D, T> hit_of(const Manifold<D, T>& m, T t) {
+        return {t, m.points[0].position, Vec<D, T>(0) - m.normal, t == 0, m.part_b};
+    }
+
+    /// How far the rest of the step presses a contact at `t` in. Only motion along the normal counts, so a body under
+    /// gravity may slide off a ledge.
+    [[nodiscard]] double closing(const Manifold<D, T>& m, T t) const {
+        const Wide<D> normal(m.normal);
+        double most = 0;
+        for (const ContactPoint<D, T>& p : m.points)
+            most = greater(advance(motion_a_, t, p.position, normal) - advance(motion_b_, t, p.position, normal), most);
+        return most * (1 - double{t});
+    }
+
+    /// Whether it is pressed in by more than the size, or out of the far side.
+    [[nodiscard]] bool is_driven(const Manifold<D, T>& m, T t) const {
+        const double way_in = closing(m, t);
+        if (way_in <= double{nearness(t)}) return false;
+        if (way_in > double{size_}) return true;
+        Pose<D, T> pressed = motion_a_.template pose<T>(t);
+        pressed.position += m.normal * static_cast<T>(way_in);
+        return any_contacts(placed(a_, pressed), at(b_, motion_b_, t), nearness(t),
+                            [&](const Manifold<D, T>& then) { return inner(then.normal, m.normal) < same_side; });
+    }
+
+    /// The hit of two that touch from the start, if there is more to tell than their contacts at the end.
+    [[nodiscard]] MaybeHit<D, T> hit_from_rest() const {
+        MaybeHit<D, T> hit;
+        contacts_at(0, [&](const Manifold<D, T>& m) {
+            if (is_driven(m, 0)) hit = hit_of(m, 0);
+            return !hit;
+        });
+        if (!hit && !has_parts(a_) && !has_parts(b_)) return hit;
+
+        if (motion_a_.angle() == 0 && motion_b_.angle() == 0) {
+            // The normal of corners that just touch is one of many, so a cast says whether they cut deeper.
+            const Vec<D, T> way(motion_a_.way() - motion_b_.way());
+            MaybeHit<D, T> cast = any_sweep(at(a_, motion_a_, 0), way, at(b_, motion_b_, 0), {0, true});
+            if (!cast) return cast;
+            cast->point += Vec<D, T>(motion_b_.way()) * cast->t;
+            if (!hit && is_driven(*single_contact<D, T>(-cast->normal, 0, cast->point), cast->t)) hit = cast;
+        }
+        double max_t = hit ? hit->t : 1;
+        if (max_t > 0) find_obstacle(a_, b_, max_t, hit);
+        return hit;
+    }
+
+    /// The hit on what is met at `t`, unless that is only the next piece of the ground or is brushed in passing.
+    [[nodiscard]] MaybeHit<D, T> obstacle_at(T t) const {
+        MaybeHit<D, T> hit;
+        contacts_at(t, [&](const Manifold<D, T>& m) {
+            const auto differs = [&](const Manifold<D, T>& rest) { return inner(rest.normal, m.normal) < same_ground; };
+            if (closing(m, t) > double{nearness(t)} && (contacts_at(0, differs) || is_driven(m, t))) hit = hit_of(m, t);
+            return !hit;
+        });
+        return hit;
+    }
+
+    /// Lowers `max_t` to the first obstacle among the pairs of parts that start apart.
+    void find_obstacle(const AnyForm<D, T>& a, const AnyForm<D, T>& b, double& max_t, MaybeHit<D, T>& best) const {
+        if (!has_parts(a) && !has_parts(b)) {
+            const MaybeHit<D, T> met = convex_impact(a, motion_a_, b, motion_b_, max_t);
+            if (!met || met->started_inside) return;
+            // The foot of a ramp is a seam, and shows its slope only once the shape is some way onto it.
+            const double travel = norm(motion_a_.way() - motion_b_.way());
+            MaybeHit<D, T> hit = obstacle_at(met->t);
+            for (const double share : {1.0 / 64, 1.0 / 4, 1.0}) {
+                const double way_in = share * double{size_};
+                if (hit || way_in >= travel * (max_t - double{met->t})) break;
+                hit = obstacle_at(met->t + static_cast<T>(way_in / travel));
+            }
+            if (!hit || (best && !(hit->t < best->t))) return;
+            best = hit;
+            max_t = hit->t;
+            return;
+        }
+        const bool opens_a = has_parts(a);
+        const Motion<D>& own = opens_a ? motion_a_ : motion_b_;
+        const Motion<D>& other = opens_a ? motion_b_ : motion_a_;
+        const Aabb<D, T> target = turned_bounds(bounds_of(opens_a ? b : a), other);
+        const auto rank = [&](const Aabb<D, T>& box) {
+            return entry_time(turned_bounds(box, own), own.way() - other.way(), target);
+        };
+        const auto visit = [&](const Part<D, T>& part) {
+            find_obstacle(opens_a ? part.form : a, opens_a ? b : part.form, max_t, best);
+            return true;
+        };
+        walk_ranked<D, T>((opens_a ? a : b).parts, {rank, visit, max_t});
+    }
+
+    IdPair pair_;
+    bool is_trigger_;
+    const AnyForm<D, T>& a_;
+    const AnyForm<D, T>& b_;
+    const AnyForm<D, T>& now_a_;
+    const AnyForm<D, T>& now_b_;
+    Motion<D> motion_a_;
+    Motion<D> motion_b_;
+    T size_;
+};
+
+} // namespace graze::detail
