@@ -134,6 +134,7 @@ void check_against_pieces(const AnyShape2& whole, const Pieces& pieces, Dice& di
         const auto swept = sweep(shape, way, whole);
         REQUIRE(swept.has_value() == (sweep_t < expect::inf));
         if (swept) CHECK(std::abs(swept->t - sweep_t) < tolerance);
+        if (swept && swept->t == 0) CHECK(separation(piece(pieces, swept->part), shape).distance < tolerance);
         if (swept && swept->t > 0) CHECK(separation(piece(pieces, swept->part), swept->point).distance < tolerance);
     }
 }

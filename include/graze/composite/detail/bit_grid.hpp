@@ -91,7 +91,7 @@ private:
     }
 
     [[nodiscard]] std::size_t start(int w) const {
-        return static_cast<std::size_t>((w + 1) * (rows_ + spare_rows) + spare_rows);
+        return static_cast<std::size_t>(w + 1) * static_cast<std::size_t>(rows_ + spare_rows) + spare_rows;
     }
 
     int columns_;
