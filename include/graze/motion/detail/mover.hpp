@@ -127,8 +127,12 @@ private:
         auto hit = around_.sweep(from, Vec<D, T>(way), static_cast<T>(gait_.skin));
         // A motion along a surface dips towards it by the error in its normal. The skin is there to take that up.
         if (hit && -inner(normal_of(*hit), way) < still_angle * length) {
-            const auto closer = around_.sweep(from, Vec<D, T>(way), static_cast<T>(gait_.skin / 2));
-            if (!closer || closer->t > hit->t) hit = closer;
+            auto closer = around_.sweep(from, Vec<D, T>(way), static_cast<T>(gait_.skin / 2));
+            const double closing = closer ? -inner(normal_of(*closer), way) : 0;
+            // What it meets squarely still gets the whole skin, or the next move would push it back out.
+            if (closing >= still_angle * length)
+                closer->t = greater(static_cast<T>(closer->t - gait_.skin / 2 / closing), lesser(hit->t, closer->t));
+            if (!closer || closer->t > hit->t || closing >= still_angle * length) hit = closer;
         }
         const double share = hit ? double{hit->t} : 1.0;
         return {from + Vec<D, T>(way * share), share, length * share, hit};
