@@ -2,6 +2,9 @@
 
 #include <graze/query/mass.hpp>
 #include <graze/query/pair_cache.hpp>
+#include <graze/query/raycast.hpp>
+#include <graze/query/separation.hpp>
+#include <graze/query/sweep.hpp>
 #include <graze/query/time_of_impact.hpp>
 #include <graze/shapes/any_shape.hpp>
 #include <graze/shapes/at.hpp>
