@@ -150,7 +150,7 @@ void check_no_ghosts(const AnyShape<D>& level, const Pose<D>& pose = {}) {
         for (int step = -120; step <= 120; ++step) {
             CAPTURE(kind, step);
             // Every other place is just short of a seam, where the way out sideways is the shortest.
-            const float along = static_cast<float>(step / 2) * 0.05F + (step % 2 == 0 ? 0 : 0.004F);
+            const float along = static_cast<float>(step - step % 2) * 0.025F + (step % 2 == 0 ? 0 : 0.004F);
             const AnyShape<D> slider = at(sliders[kind], pose * Pose<D>{x * along + y * 0.49F, {}});
             float deepest = -1;
             for_each_contact(floor, slider, [&](const Manifold<D>& m) {

@@ -54,9 +54,9 @@ struct Image {
     int columns, rows;
     Bytes alpha = Bytes(static_cast<std::size_t>(columns * rows));
 
-    void set(int x, int y, bool solid) { alpha[static_cast<std::size_t>(y * columns + x)] = solid ? 255 : 0; }
+    void set(int x, int y, bool solid) { alpha[static_cast<unsigned>(y * columns + x)] = solid ? 255 : 0; }
     [[nodiscard]] bool has(int x, int y) const {
-        return x >= 0 && y >= 0 && x < columns && y < rows && alpha[static_cast<std::size_t>(y * columns + x)] != 0;
+        return x >= 0 && y >= 0 && x < columns && y < rows && alpha[static_cast<unsigned>(y * columns + x)] != 0;
     }
     [[nodiscard]] Vec2 corner(std::uint32_t element) const {
         return {static_cast<int>(element) % columns, static_cast<int>(element) / columns};
@@ -307,7 +307,7 @@ TEST_CASE("A mask lists each solid pixel once, in few rectangles") {
         const glm::ivec2 low(part.form.aabb.min);
         const glm::ivec2 high(part.form.aabb.max);
         for (int y = low.y; y < high.y; ++y)
-            for (int x = low.x; x < high.x; ++x) --cover[static_cast<std::size_t>(y * 140 + x)];
+            for (int x = low.x; x < high.x; ++x) --cover[static_cast<unsigned>(y * 140 + x)];
     }
     CHECK(cover == image.alpha);
     const auto full = *BasicPixelMask<double>::from_alpha(Bytes(65536, 255), 256, 256);

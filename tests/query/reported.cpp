@@ -3,6 +3,7 @@
 #include "support/expect.hpp"
 
 #include <graze/query/collide.hpp>
+#include <graze/query/raycast.hpp>
 #include <graze/query/separation.hpp>
 #include <graze/query/sweep.hpp>
 #include <graze/shapes/at.hpp>
