@@ -197,9 +197,11 @@ private:
 
         // Room to spare, so that the planner's small corrections do not allocate in the middle of a game.
         if (total + refused_.size() + 2 * leaf_size > stride_ || entries_.size() != stride_) {
-            const bool sizes_vary = refused_.size() > box_count / 64 || total > std::size_t{box_count} * (D + 1) / 2;
+            // The most that there can be is taken at once wherever that is cheap or likely.
+            const bool takes_most =
+                D == 2 || box_count < 4096 || refused_.size() > box_count / 64 || total > std::size_t{box_count} * 2;
             const std::size_t likely =
-                sizes_vary ? std::size_t{box_count} * D + columns_.size() * leaf_size : box_count + box_count / (5 - D);
+                takes_most ? std::size_t{box_count} * D + columns_.size() * leaf_size : box_count + box_count / 2;
             const std::size_t wanted = greater<std::size_t>(total + total / 6, likely);
             stride_ = ((wanted + refused_.size() + 256) / 16 | 1) * 16;
             sides_.clear();
