@@ -2,6 +2,7 @@
 
 #include <graze/narrow/clip.hpp>
 #include <graze/narrow/epa.hpp>
+#include <graze/narrow/tip.hpp>
 
 // Any two bounded convex shapes: GJK on the cores, EPA if they overlap, then clipping. Radii are added afterwards.
 
@@ -23,7 +24,7 @@ template <int D, class T>
                                                     Closest<D>& out) {
     const Approach outcome = approach(shapes, Wide<D>(0), limit, shapes.tiny, simplex, out);
     if (outcome == Approach::measured) simplex.witnesses(Wide<D>(0), out);
-    else if (outcome == Approach::reached) out = Penetration<D, T>::find(shapes, simplex);
+    else if (outcome == Approach::reached && !find_tip(shapes, out)) out = Penetration<D, T>::find(shapes, simplex);
     return outcome != Approach::beyond;
 }
 
