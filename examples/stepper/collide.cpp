@@ -1,0 +1,3 @@
+#include "stepper/simulation.hpp"
+
+template void graze::collide(graze::World3&);
