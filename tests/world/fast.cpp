@@ -254,3 +254,46 @@ TEST_CASE("an edit to a height field in a world reaches beyond its old bounds", 
     CHECK(step(world) == "E");
     CHECK(step(copy) == "B");
 }
+
+TEST_CASE("margins add up, give negative depths, and leave triggers and queries alone", "[world]") {
+    World3 world;
+    REQUIRE(world.add(slab(1, 1), {.is_static = true, .margin = 0.1f}));
+    REQUIRE(world.add(slab(-1.6f, 1), {.is_trigger = true, .margin = 1}));
+    const ColliderId id = *world.add(cube, {.pose = spot(0.19f), .margin = 0.2f});
+    CHECK(world.options(id)->margin == 0.2f);
+    CHECK(step(world).empty());
+    REQUIRE(world.set_pose(id, spot(0.21f)));
+    REQUIRE(step(world) == "B");
+    REQUIRE(world.contacts()[0].manifold.points.size() == 4);
+    for (const auto& point : world.contacts()[0].manifold.points) CHECK(is_about(point.depth, -0.29));
+    CHECK(is_about(world.raycast({{0.8f, 0, 0}, {1, 0, 0}})->t, 0.2));
+
+    CHECK(world.add(cube, {.margin = -1}).error().code == ErrorCode::negative_size);
+    CHECK(world.add(cube, {.margin = std::nanf("")}).error().code == ErrorCode::not_finite);
+    CHECK(world.size() == 3);
+}
+
+TEST_CASE("a fast collider is swept only beyond its margin, and hits with its near corners too", "[world]") {
+    World3 world;
+    REQUIRE(world.add(slab(1, 0.01f), {.is_static = true}));
+    const ColliderId id = *world.add(cube, {.pose = spot(0.45f), .is_fast = true, .margin = 0.1f});
+    REQUIRE(world.set_pose(id, spot(0.54f)));
+    REQUIRE(step(world) == "B");
+    CHECK(has_contact(world, id, {1, 0, 0}, 1));
+
+    const Rotation3 tilt = Rotation3::from_axis_angle({0, 0, 1}, 0.05f);
+    REQUIRE((world.teleport(id, {{0, 0, 0}, tilt}) && world.set_pose(id, {{10, 0, 0}, tilt})));
+    REQUIRE(step(world) == "S");
+    CHECK(has_contact(world, id, {1, 0, 0}, (1 - (std::cos(0.05) + std::sin(0.05)) / 2) / 10));
+    const Manifold3& manifold = world.contacts()[0].manifold;
+    REQUIRE(manifold.points.size() == 4);
+    float depths = 0;
+    for (const auto& point : manifold.points) depths += point.depth;
+    CHECK(is_about(depths, -2 * std::sin(0.05), 1e-3));
+
+    // Turning alone takes its corners farther than the margin.
+    REQUIRE(world.teleport(id, spot(0.35f)));
+    REQUIRE(world.set_pose(id, {{0.35f, 0, 0}, Rotation3::from_axis_angle({0, 0, 1}, 1.57f)}));
+    REQUIRE(step(world) == "S");
+    CHECK(world.contacts()[0].t < 0.5f);
+}

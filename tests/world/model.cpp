@@ -186,7 +186,8 @@ private:
                         .is_static = below(4) == 0,
                         .is_trigger = below(6) == 0,
                         .is_fast = has_fast_ && below(4) == 0,
-                        .user = below(1000)};
+                        .user = below(1000),
+                        .margin = below(3) == 0 ? 0.1f : 0};
         refilter(body.options);
         std::set<ColliderId> ids;
         for (AnyWorld& world : worlds) ids.insert(*world.add(body.shape, body.options));
@@ -236,16 +237,22 @@ private:
         if (event != nullptr)
             REQUIRE((event->user_a == a.options.user && event->user_b == b.options.user &&
                      event->is_trigger == a.options.is_trigger));
+        const float margin = a.options.is_trigger ? 0 : a.options.margin + b.options.margin;
         if (origin_of(a) != a.options.pose || origin_of(b) != b.options.pose) {
             const auto hit =
                 time_of_impact(a.shape, origin_of(a), a.options.pose, b.shape, origin_of(b), b.options.pose);
-            if (!hit) REQUIRE(event == nullptr);
+            const bool ends_near = collide(a.placed(), b.placed(), {margin}).has_value();
+            const Vec3 way =
+                a.options.pose.position - origin_of(a).position - (b.options.pose.position - origin_of(b).position);
+            const bool turns =
+                origin_of(a).rotation != a.options.pose.rotation || origin_of(b).rotation != b.options.pose.rotation;
+            if (!hit || (!turns && glm::length(way) < margin)) REQUIRE((event != nullptr) == ends_near);
             else if (!hit->started_inside) REQUIRE((event != nullptr && is_about(event->t, hit->t, 1e-3)));
             else if (overlaps(a.placed(), b.placed())) REQUIRE(event != nullptr);
             return;
         }
         std::vector<Manifold<3>> manifolds;
-        for_each_contact(a.placed(), b.placed(), [&](const Manifold<3>& m) { manifolds.push_back(m); });
+        for_each_contact(a.placed(), b.placed(), [&](const Manifold<3>& m) { manifolds.push_back(m); }, {margin});
         if ((event == nullptr) != manifolds.empty()) FAIL("a pair with " << manifolds.size() << " contacts is wrong");
         if (event == nullptr) return;
         REQUIRE(event->contact_count == (event->is_trigger ? 0 : manifolds.size()));

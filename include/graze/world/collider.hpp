@@ -41,6 +41,7 @@ struct ColliderOptions {
     bool is_fast = false;            ///< It is swept from its last pose, so that it passes through nothing.
     Vec<D, T> one_way{T(0)};         ///< Unless zero, it stops only what comes from this side, in its own frame.
     std::uint64_t user = 0;          ///< Handed back in results.
+    T margin = 0;                    ///< Two solids count as touching across a gap of up to the sum of theirs.
 };
 
 /// Which colliders a scene query sees.

@@ -38,13 +38,15 @@ public:
     World& operator=(const World&) = default;
     ~World() = default;
 
-    /// The world owns a copy of the shape. It refuses an invalid shape, pose or `one_way`.
+    /// The world owns a copy of the shape. It refuses an invalid shape, pose, `one_way` or `margin`.
     template <ShapeOf<D, T> S>
     Result<ColliderId> add(const S& shape, const ColliderOptions<D, T>& options = {}) {
         if (const Result<void> valid = validate(shape); !valid) return valid.error();
         if (const Result<void> valid = validate(options.pose); !valid) return valid.error();
         if (!detail::is_finite(options.one_way))
             return Error{ErrorCode::not_finite, "the one-way direction is NaN or infinite"};
+        if (!detail::is_finite(options.margin)) return Error{ErrorCode::not_finite, "the margin is NaN or infinite"};
+        if (options.margin < 0) return Error{ErrorCode::negative_size, "the margin is negative"};
         return store_.add(owned(shape), options);
     }
 
@@ -138,7 +140,7 @@ public:
             const auto& key = store_.key(id.index);
             const auto& s = store_.state(id.index);
             return ColliderOptions<D, T>{s.pose,         key.layers, key.mask,  key.group, s.is_scenery,
-                                         key.is_trigger, s.is_fast,  s.one_way, key.user};
+                                         key.is_trigger, s.is_fast,  s.one_way, key.user,  s.margin};
         });
     }
 

@@ -13,14 +13,14 @@ struct ColliderKey {
     std::uint64_t user;
     std::uint64_t layers;
     std::uint64_t mask;
-    Vec<D, T> center; ///< Of a ball around the shape.
+    Vec<D, T> center; ///< Of a ball around the shape and its margin.
     T radius;         ///< Infinite if the collider is swept.
     std::uint32_t group;
     std::uint32_t generation; ///< Odd while the slot is in use.
     Kind kind;
     bool is_trigger;
     bool is_changed; ///< Since the last step. A free slot is changed until then too.
-    bool is_plain;   ///< Whether it is solid from all sides, convex, and not swept.
+    bool is_plain;   ///< Whether it is solid from all sides, convex, not swept, and has no margin.
 };
 
 template <int D, class T>
@@ -34,6 +34,7 @@ struct ColliderState {
     Aabb<D, T> box;   ///< As the broad phase has it.
     Pose<D, T> start; ///< Of a fast collider: where this step began.
     Vec<D, T> one_way;
+    T margin;
 };
 
 /// The colliders of a world, by index, with their boxes in two broad phases: scenery never needs pairing with itself.
@@ -85,8 +86,8 @@ public:
             changed_.reserve(states_.size());
         }
         ++size_;
-        states_[i] = {options.pose, true, is_scenery,   options.is_fast && !is_scenery,        false,
-                      {},           {},   options.pose, unit_or(options.one_way, Vec<D, T>(0))};
+        states_[i] = {options.pose, true, is_scenery,   options.is_fast && !is_scenery,         false,
+                      {},           {},   options.pose, unit_or(options.one_way, Vec<D, T>(0)), options.margin};
         ++keys_[i].generation;
         keys_[i].user = options.user;
         keys_[i].is_trigger = options.is_trigger;
@@ -215,8 +216,8 @@ private:
         });
         key.kind = forms_[i].kind;
         key.center = s.pose * s.ball.center;
-        key.radius = s.ball.radius + 8 * epsilon<T> * greatest_component(absolute(key.center));
-        key.is_plain = !s.is_swept && key.kind != Kind::parts && s.one_way == Vec<D, T>(0);
+        key.radius = s.ball.radius + s.margin + 8 * epsilon<T> * greatest_component(absolute(key.center));
+        key.is_plain = !s.is_swept && key.kind != Kind::parts && s.one_way == Vec<D, T>(0) && s.margin == 0;
         if (s.is_swept) {
             const Motion<D> motion(s.start, s.pose);
             const Aabb<D, T> turned = turned_bounds(bounds_of(local), motion);
@@ -224,7 +225,7 @@ private:
             box = merge(merge(box, turned), Aabb<D, T>{turned.min + way, turned.max + way});
             key.radius = infinity<T>;
         }
-        s.box = padded(box, T(0));
+        s.box = padded(box, s.margin);
         if (s.is_enabled) (void)(s.is_scenery ? scenery.move(i, s.box) : static_cast<bool>(movers.move(i, s.box)));
     }
 

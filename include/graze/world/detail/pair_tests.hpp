@@ -82,7 +82,7 @@ private:
             if (any_overlap(a, b)) keep({pair, 1, false, {}});
             return;
         }
-        any_contacts(a, b, T(0), [&](const Manifold<D, T>& m) {
+        any_contacts(a, b, store.state(pair.low).margin + store.state(pair.high).margin, [&](const Manifold<D, T>& m) {
             keep({pair, 1, false, m});
             return true;
         });

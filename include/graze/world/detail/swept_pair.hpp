@@ -25,11 +25,14 @@ public:
           a_(form_of(store.shape(pair.low))), b_(form_of(store.shape(pair.high))), now_a_(store.form(pair.low)),
           now_b_(store.form(pair.high)), motion_a_(motion_of(store.state(pair.low))),
           motion_b_(motion_of(store.state(pair.high))),
-          size_(size_of(store.state(pair.low).ball.radius, store.state(pair.high).ball.radius)) {}
+          size_(size_of(store.state(pair.low).ball.radius, store.state(pair.high).ball.radius)),
+          margin_(store.state(pair.low).margin + store.state(pair.high).margin), ball_a_(store.state(pair.low).ball),
+          ball_b_(store.state(pair.high).ball) {}
 
     /// True if `keep(finding)` was told all there is; else the contacts where the two now stand are the answer.
     template <class Keep>
     [[nodiscard]] bool settle(const Keep& keep) const {
+        if (margin_ > 0 && !is_trigger_ && greatest_travel() <= double{margin_}) return false;
         MaybeHit<D, T> hit = any_impact(a_, motion_a_, b_, motion_b_);
         if (!hit) return false;
         if (is_trigger_) {
@@ -44,11 +47,15 @@ public:
         }
 
         bool found = false;
-        contacts_at(hit->t, [&](Manifold<D, T> m) {
-            m.depth = greater(m.depth, T(0));
-            for (ContactPoint<D, T>& p : m.points) p.depth = greater(p.depth, T(0));
+        const T touching = nearness(hit->t);
+        const auto closed = [&](T depth) {
+            return margin_ > touching && depth < -touching ? depth : greater(depth, T(0));
+        };
+        contacts_at(hit->t, greater(margin_, touching), [&](Manifold<D, T> m) {
+            m.depth = closed(m.depth);
+            for (ContactPoint<D, T>& p : m.points) p.depth = closed(p.depth);
             // Thin shapes that have only just met have no side of their own to tell.
-            found |= inner(m.normal, hit->normal) < -same_side;
+            found |= m.depth >= 0 && inner(m.normal, hit->normal) < -same_side;
             if (inner(m.normal, hit->normal) < same_side) keep(Finding<D, T>{pair_, hit->t, false, m});
             return true;
         });
@@ -96,8 +103,18 @@ private:
         return size_ * touching_share + 4 * epsilon<T> * static_cast<T>(greatest_component(reach));
     }
 
-    bool contacts_at(T t, ContactVisitor<D, T> visit) const {
-        return any_contacts(at(a_, motion_a_, t), at(b_, motion_b_, t), nearness(t), visit);
+    bool contacts_at(T t, T gap, ContactVisitor<D, T> visit) const {
+        return any_contacts(at(a_, motion_a_, t), at(b_, motion_b_, t), gap, visit);
+    }
+
+    bool contacts_at(T t, ContactVisitor<D, T> visit) const { return contacts_at(t, nearness(t), visit); }
+
+    /// No point of one moves farther than this from any point of the other.
+    [[nodiscard]] double greatest_travel() const {
+        const auto swing = [](const Motion<D>& motion, const Ball<D, T>& ball) {
+            return motion.angle() == 0 ? 0 : motion.angle() * double{norm(ball.center) + ball.radius};
+        };
+        return norm(motion_a_.way() - motion_b_.way()) + swing(motion_a_, ball_a_) + swing(motion_b_, ball_b_);
     }
 
     [[nodiscard]] static Hit<D, T> hit_of(const Manifold<D, T>& m, T t) {
@@ -199,6 +216,9 @@ private:
     Motion<D> motion_a_;
     Motion<D> motion_b_;
     T size_;
+    T margin_;
+    const Ball<D, T>& ball_a_;
+    const Ball<D, T>& ball_b_;
 };
 
 } // namespace graze::detail
