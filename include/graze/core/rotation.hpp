@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/core/trigonometry.hpp>
 #include <graze/core/vec.hpp>
 
 #include <glm/ext/quaternion_float.hpp>
@@ -18,10 +19,13 @@ struct Rotation<2, T> {
     T sin = 0; ///< Of the angle.
 
     /// A positive angle turns x towards y.
-    [[nodiscard]] static Rotation from_angle(T radians) { return {std::cos(radians), std::sin(radians)}; }
+    [[nodiscard]] static Rotation from_angle(T radians) {
+        const detail::CosineAndSine turn = detail::cosine_and_sine(radians);
+        return {static_cast<T>(turn.cos), static_cast<T>(turn.sin)};
+    }
 
     /// In [-pi, pi].
-    [[nodiscard]] T angle() const { return std::atan2(sin, cos); }
+    [[nodiscard]] T angle() const { return static_cast<T>(detail::angle_of(cos, sin)); }
 
     [[nodiscard]] Rotation inverse() const { return {cos, -sin}; }
 
@@ -60,8 +64,9 @@ struct Rotation<3, T> {
     /// Right-handed about `axis`, which need not be unit. A zero axis gives no turn.
     [[nodiscard]] static Rotation from_axis_angle(const Vec<3, T>& axis, T radians) {
         if (axis == Vec<3, T>(0)) return {};
-        const Vec<3, T> v = detail::unit_or(axis, axis) * std::sin(radians / 2);
-        return Rotation(v.x, v.y, v.z, std::cos(radians / 2));
+        const auto half = Rotation<2, T>::from_angle(radians / 2);
+        const Vec<3, T> v = detail::unit_or(axis, axis) * half.sin;
+        return Rotation(v.x, v.y, v.z, half.cos);
     }
 
     [[nodiscard]] glm::qua<T> quaternion() const {

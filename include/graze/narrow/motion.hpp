@@ -18,7 +18,7 @@ public:
         } else {
             const Wide<3> part(turn.x, turn.y, turn.z);
             axis_ = unit_or(part * std::copysign(1.0, turn.w), Wide<3>(0));
-            angle_ = 2 * std::atan2(norm(part), std::abs(turn.w));
+            angle_ = 2 * angle_of(std::abs(turn.w), norm(part));
         }
         if (from.rotation == to.rotation) angle_ = 0;
     }

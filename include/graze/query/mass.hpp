@@ -30,7 +30,8 @@ void add_moments(const Mapped<D, T>& m, const Wide<D>& origin, Moments<D>& sum, 
     Moments<D> moments = is_capsule   ? capsule_moments<D>(m.linear.column[0], m.radius)
                          : is_sampled ? sampled_moments(m, middle, memory)
                                       : source_moments(m).under(m.linear);
-    if (!(moments.volume > 1e-14 * std::pow(extent_of(m).half_width + m.radius, D))) return;
+    const double size = extent_of(m).half_width + m.radius;
+    if (!(moments.volume > 1e-14 * squared(size) * (D == 2 ? 1 : size))) return;
 
     const Wide<D> offset = moments.first / moments.volume;
     moments.add_square(offset, -moments.volume);
