@@ -13,6 +13,26 @@ namespace detail {
 template <class R>
 using ElementOf = std::remove_cvref_t<decltype(*std::data(std::declval<const R&>()))>;
 
+template <class R, class Broad, class F, class T>
+bool collide_range(const R& shapes, Broad& broad_phase, F& fn, const CollideOptions<T>& options) {
+    const auto* const shape = std::data(shapes);
+    if (std::size(shapes) > largest<std::uint32_t>) return false;
+    const auto count = static_cast<std::uint32_t>(std::size(shapes));
+    const T growth = greater(options.margin, T(0)) / 2;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const auto box = padded(bounds(shape[i]), growth);
+        if (!broad_phase.move(i, box) && !broad_phase.insert(i, box)) return false;
+    }
+    for (std::uint32_t left_over = count; broad_phase.remove(left_over);) ++left_over;
+
+    bool go_on = true;
+    broad_phase.for_each_pair([&](std::uint32_t i, std::uint32_t j) {
+        const auto report = [&](const auto& manifold) { return go_on = notify(fn, i, j, manifold); };
+        if (go_on) for_each_contact(shape[i], shape[j], report, options);
+    });
+    return true;
+}
+
 } // namespace detail
 
 /// Shapes that lie side by side in memory: a vector, an array or a span of them.
@@ -27,26 +47,12 @@ concept ShapeRange = Shape<detail::ElementOf<R>> && requires(const R& range) { s
 ///
 /// False, with nothing reported, if the broad phase refuses an id because the range is too long for it.
 template <ShapeRange R, class Broad, class F, class S = detail::ElementOf<R>>
-    requires BroadPhase<Broad, detail::Traits<S>::dim, detail::RealOf<S>> &&
-             Callback<F, std::uint32_t, std::uint32_t, const Manifold<detail::Traits<S>::dim, detail::RealOf<S>>&>
+    requires Callback<F, std::uint32_t, std::uint32_t, const Manifold<detail::Traits<S>::dim, detail::RealOf<S>>&>
 bool collide(const R& shapes, Broad& broad_phase, F&& fn, const CollideOptions<detail::RealOf<S>>& options = {}) {
-    using T = detail::RealOf<S>;
-    const S* const shape = std::data(shapes);
-    if (std::size(shapes) > detail::largest<std::uint32_t>) return false;
-    const auto count = static_cast<std::uint32_t>(std::size(shapes));
-    const T growth = detail::greater(options.margin, T(0)) / 2;
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const auto box = detail::padded(bounds(shape[i]), growth);
-        if (!broad_phase.move(i, box) && !broad_phase.insert(i, box)) return false;
-    }
-    for (std::uint32_t left_over = count; broad_phase.remove(left_over);) ++left_over;
-
-    bool go_on = true;
-    broad_phase.for_each_pair([&](std::uint32_t i, std::uint32_t j) {
-        const auto report = [&](const auto& manifold) { return go_on = detail::notify(fn, i, j, manifold); };
-        if (go_on) for_each_contact(shape[i], shape[j], report, options);
-    });
-    return true;
+    constexpr bool is_suited = BroadPhase<Broad, detail::Traits<S>::dim, detail::RealOf<S>>;
+    static_assert(is_suited, "graze: this call needs a broad phase of the shapes' dimension and number type");
+    if constexpr (is_suited) return detail::collide_range(shapes, broad_phase, fn, options);
+    else return false;
 }
 
 } // namespace graze

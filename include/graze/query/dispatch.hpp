@@ -18,8 +18,8 @@ namespace graze::detail {
 /// Stops a query on shapes that cannot meet with one short message.
 template <class A, class B>
 [[nodiscard]] constexpr bool check_same_space() {
-    static_assert(Traits<A>::dim == Traits<B>::dim, "graze: one shape is 2D and the other 3D");
-    static_assert(std::same_as<RealOf<A>, RealOf<B>>, "graze: one shape is float and the other double");
+    static_assert(Traits<A>::dim == Traits<B>::dim, "graze: this call mixes 2D and 3D");
+    static_assert(std::same_as<RealOf<A>, RealOf<B>>, "graze: this call mixes float and double");
     return Traits<A>::dim == Traits<B>::dim && std::same_as<RealOf<A>, RealOf<B>>;
 }
 

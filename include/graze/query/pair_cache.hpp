@@ -98,17 +98,21 @@ using PairCache2 = PairCache<2>;
 using PairCache3 = PairCache<3>;
 
 /// As `collide(a, b, options)`, with a cache. Shapes with parts do not use it.
-template <int D, class T, ShapeOf<D, T> A, ShapeOf<D, T> B>
+template <int D, class T, Shape A, Shape B>
 [[nodiscard]] std::optional<Manifold<D, T>> collide(const A& a, const B& b, PairCache<D, T>& cache,
                                                     const CollideOptions<std::type_identity_t<T>>& options = {}) {
-    if (!detail::is_valid_shape(a) || !detail::is_valid_shape(b)) return std::nullopt;
-    const T reach = detail::greater(options.margin, T(0));
-    std::optional<Manifold<D, T>> found = detail::by_parts(
-        detail::form_of(a), detail::form_of(b),
-        [&](const auto& f, const auto& g) { return detail::deepest_contact(f, g, reach); },
-        [&](const auto& f, const auto& g) { return detail::CacheAccess::state(cache).contact(f, g, reach); });
-    if (found && !detail::is_deep_enough(*found, options.margin)) found.reset();
-    return found;
+    if constexpr (!detail::check_same_space<A, B>()) return std::nullopt;
+    else if constexpr (!detail::check_same_space<A, Ball<D, T>>()) return std::nullopt;
+    else if (!detail::is_valid_shape(a) || !detail::is_valid_shape(b)) return std::nullopt;
+    else {
+        const T reach = detail::greater(options.margin, T(0));
+        std::optional<Manifold<D, T>> found = detail::by_parts(
+            detail::form_of(a), detail::form_of(b),
+            [&](const auto& f, const auto& g) { return detail::deepest_contact(f, g, reach); },
+            [&](const auto& f, const auto& g) { return detail::CacheAccess::state(cache).contact(f, g, reach); });
+        if (found && !detail::is_deep_enough(*found, options.margin)) found.reset();
+        return found;
+    }
 }
 
 } // namespace graze
