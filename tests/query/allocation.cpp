@@ -60,7 +60,7 @@ GRAZE_DETAIL_OUTLINE void* operator new(std::size_t size, const std::nothrow_t&)
 }
 GRAZE_DETAIL_OUTLINE void* operator new(std::size_t size) {
     void* const p = operator new(size, std::nothrow);
-    if (p == nullptr) throw std::bad_alloc();
+    if (p == nullptr) std::abort();
     return p;
 }
 GRAZE_DETAIL_OUTLINE void operator delete(void* p) noexcept { std::free(p); }

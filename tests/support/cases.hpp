@@ -113,7 +113,7 @@ Pair make_pair(Dice<D>& dice, Group group, Kind kind_a, Kind kind_b) {
     Pair pair{dice.recipe(kind_a, group, sizes[0]), dice.recipe(kind_b, group, sizes[1])};
     Recipe& a = pair.a;
     Recipe& b = pair.b;
-    const double small = std::min(sizes[0], sizes[1]);
+    const double smaller = std::min(sizes[0], sizes[1]);
     a.position = group == Group::distant ? dice.direction() * dice.power(4, 5) : dice.in_box(-5, 5) * unit;
     b.position = a.position + dice.direction() * ((sizes[0] + sizes[1]) * dice.between(0, 1.2));
 
@@ -121,7 +121,7 @@ Pair make_pair(Dice<D>& dice, Group group, Kind kind_a, Kind kind_b) {
         a.position = glm::round(a.position);
         b.position = a.position + glm::round(dice.in_box(-4, 4));
     } else if (group == Group::coincident) {
-        b.position = a.position + dice.direction() * (dice.below(3) == 0 ? small * dice.power(-7, -1) : 0);
+        b.position = a.position + dice.direction() * (dice.below(3) == 0 ? smaller * dice.power(-7, -1) : 0);
         if (dice.below(4) != 0) b.rotation = a.rotation;
         if (sizes[0] == sizes[1]) {
             b.half = a.half;
@@ -136,11 +136,11 @@ Pair make_pair(Dice<D>& dice, Group group, Kind kind_a, Kind kind_b) {
         glm::dvec3 offset = dice.in_box(-1, 1) * a.half * static_cast<double>(dice.below(4) != 0);
         offset.y = 3 * (sizes[0] + sizes[1]);
         b.position = a.position + a.rotation * offset;
-        settle<D>(pair, small * dice.sign() * dice.power(-5, -1));
+        settle<D>(pair, smaller * dice.sign() * dice.power(-5, -1));
     } else if (group == Group::touch) {
-        settle<D>(pair, dice.below(4) == 0 ? 0 : small * dice.sign() * dice.power(-8, -2.5));
+        settle<D>(pair, dice.below(4) == 0 ? 0 : smaller * dice.sign() * dice.power(-8, -2.5));
     } else if (group == Group::ratio || dice.below(2) == 0) {
-        settle<D>(pair, small * dice.sign() * dice.power(-3, 0));
+        settle<D>(pair, smaller * dice.sign() * dice.power(-3, 0));
     }
     return pair;
 }

@@ -20,7 +20,7 @@ public:
     /// There must be a ring. `triangles` gets three indices into `vertices` a triangle, counter-clockwise. None has
     /// zero area.
     OutlineSweep(const RingVertices& vertices, Indices& triangles)
-        : vertices_(vertices), triangles_(triangles), active_(Below{}, vertices.get_allocator()),
+        : vertices_(vertices), triangles_(triangles), active_(IsBelow{}, vertices.get_allocator()),
           links_(vertices.get_allocator()), is_ring_met_(vertices.back().ring + 1, false, vertices.get_allocator()) {}
 
     Result<void> run() {
@@ -64,7 +64,7 @@ private:
         [[nodiscard]] double side(const Wide<2>& p) const { return exact_area(left, right, p); }
     };
 
-    struct Below {
+    struct IsBelow {
         using is_transparent = void;
 
         bool operator()(const Edge& e, const Wide<2>& p) const { return e.side(p) > 0; }
@@ -74,7 +74,7 @@ private:
         }
     };
 
-    using Place = std::pmr::set<Edge, Below>::const_iterator;
+    using Place = std::pmr::set<Edge, IsBelow>::const_iterator;
 
     [[nodiscard]] static bool is_before(const Wide<2>& p, const Wide<2>& q) {
         return p.x != q.x ? p.x < q.x : p.y < q.y;
@@ -204,7 +204,7 @@ private:
 
     const RingVertices& vertices_;
     Indices& triangles_;
-    std::pmr::set<Edge, Below> active_;
+    std::pmr::set<Edge, IsBelow> active_;
     std::pmr::vector<Link> links_;
     std::pmr::vector<bool> is_ring_met_;
     std::uint32_t stray_ = none; ///< The first edge of a hole that is not in the solid.
