@@ -20,3 +20,7 @@
 #else
 #define GRAZE_DETAIL_OUTLINE
 #endif
+
+// Makes a template of code that has no need to be one. Its containers and sorts are then compiled only in the files
+// that call it, and not in all that include it.
+#define GRAZE_DETAIL_ON_DEMAND template <class = void>

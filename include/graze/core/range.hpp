@@ -1,7 +1,7 @@
 #pragma once
 
 #include <concepts>
-#include <iterator>
+#include <span> // The lightest header that declares std::begin.
 
 namespace graze {
 

@@ -4,7 +4,7 @@
 #include <graze/query/collide.hpp>
 
 #include <cstdint>
-#include <iterator>
+#include <span>
 
 namespace graze {
 

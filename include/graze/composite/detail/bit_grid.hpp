@@ -25,6 +25,7 @@ public:
     };
 
     /// All clear.
+    GRAZE_DETAIL_ON_DEMAND
     BitGrid(int columns, int rows, std::pmr::memory_resource* memory)
         : columns_(columns), rows_(rows), words_(start((columns + 63) / 64 + 1), 0, memory) {}
 

@@ -28,6 +28,7 @@ enum class Fill : std::uint8_t { empty, mixed, whole };
 class BlockPyramid {
 public:
     /// All empty. A side is at most 65,536 cells.
+    GRAZE_DETAIL_ON_DEMAND
     BlockPyramid(int columns, int rows, std::pmr::memory_resource* memory)
         : columns_(columns), rows_(rows), fills_(memory) {
         std::size_t count = 0;
@@ -38,6 +39,7 @@ public:
         fills_.resize(count, Fill::empty);
     }
 
+    GRAZE_DETAIL_ON_DEMAND
     BlockPyramid(const BlockPyramid& other, std::pmr::memory_resource* memory) : fills_(memory) { *this = other; }
 
     /// Takes in a change to some cells.

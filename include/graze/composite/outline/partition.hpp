@@ -4,7 +4,6 @@
 #include <graze/shapes/hull/outline.hpp>
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 
 namespace graze::detail {
@@ -13,6 +12,7 @@ namespace graze::detail {
 ///
 /// It drops each diagonal that no corner needs (Hertel and Mehlhorn, 1983), which leaves at most two for each reflex
 /// vertex. Flipping them first, to where one diagonal does the work of two, leaves about one.
+GRAZE_DETAIL_ON_DEMAND
 class ConvexPartition {
 public:
     /// `triangles` has three indices into `vertices` a triangle, counter-clockwise.

@@ -4,8 +4,6 @@
 #include <graze/shapes/hull/outline.hpp>
 
 #include <algorithm>
-#include <iterator>
-#include <numeric>
 #include <set>
 
 namespace graze::detail {
@@ -15,6 +13,7 @@ namespace graze::detail {
 /// The search for crossings is that of Shamos and Hoey (1976), and the cutting that of Hertel and Mehlhorn (1983).
 /// The sweep goes by x and then by y, so no edge is upright to it. Inside and outside alternate from edge to edge, so
 /// the winding of the rings plays no part.
+GRAZE_DETAIL_ON_DEMAND
 class OutlineSweep {
 public:
     /// There must be a ring. `triangles` gets three indices into `vertices` a triangle, counter-clockwise. None has
@@ -25,7 +24,7 @@ public:
 
     Result<void> run() {
         Indices order(vertices_.size(), 0, vertices_.get_allocator());
-        std::iota(order.begin(), order.end(), 0U);
+        for (std::uint32_t v = 0; v < order.size(); ++v) order[v] = v;
         std::sort(order.begin(), order.end(),
                   [&](std::uint32_t i, std::uint32_t j) { return at(i) != at(j) ? is_before(at(i), at(j)) : i < j; });
         for (std::size_t i = 1; i < order.size(); ++i)
@@ -74,7 +73,7 @@ private:
         }
     };
 
-    using Place = std::pmr::set<Edge, IsBelow>::const_iterator;
+    using Place = typename std::pmr::set<Edge, IsBelow>::const_iterator;
 
     [[nodiscard]] static bool is_before(const Wide<2>& p, const Wide<2>& q) {
         return p.x != q.x ? p.x < q.x : p.y < q.y;
@@ -94,7 +93,7 @@ private:
     /// Whether the edge at `upper` and the one below it cross. A touch is found when the sweep reaches its vertex.
     Result<void> check_pair(Place upper) const {
         if (upper == active_.begin() || upper == active_.end()) return {};
-        const Edge& lower = *std::prev(upper);
+        const Edge& lower = *--Place(upper);
         const auto parts = [](const Edge& e, const Edge& f) { return e.side(f.left) * e.side(f.right) < 0; };
         if (parts(lower, *upper) && parts(*upper, lower)) return meeting(lower.id, upper->id);
         return {};
@@ -104,7 +103,7 @@ private:
     Result<void> pass(std::uint32_t v) {
         const RingVertex& vertex = vertices_[v];
         Place above = active_.lower_bound(vertex.at);
-        const Edge* below = above == active_.begin() ? nullptr : &*std::prev(above);
+        const Edge* below = above == active_.begin() ? nullptr : &*--Place(above);
         const bool is_inside_below = below != nullptr && below->is_floor;
         if (!is_ring_met_[vertex.ring] && vertex.ring > 0 && !is_inside_below) note_stray(v);
         is_ring_met_[vertex.ring] = true;

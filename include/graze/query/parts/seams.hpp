@@ -4,7 +4,7 @@
 #include <graze/query/parts/walk.hpp>
 
 #include <algorithm>
-#include <iterator>
+#include <span>
 
 // Where two parts meet there is no corner, but each part alone has one, and a shape that slides across would catch on
 // it. A contact is such a ghost if the surface goes on rising along its normal: if some other part holds its point and

@@ -40,8 +40,9 @@ template <class Score>
 
 /// Gathers the triangles of a solid hull into faces. A face grows from the largest triangle left, and takes in the
 /// neighbours that lie within `flatness` of that triangle's plane, so errors do not add up along a gentle curve.
-inline void merge_facets(const std::pmr::vector<Wide<3>>& points, const std::pmr::vector<Quickhull::Facet>& facets,
-                         double flatness, HullPlan<3>& plan, std::pmr::memory_resource* memory) {
+GRAZE_DETAIL_ON_DEMAND
+void merge_facets(const std::pmr::vector<Wide<3>>& points, const std::pmr::vector<Quickhull::Facet>& facets,
+                  double flatness, HullPlan<3>& plan, std::pmr::memory_resource* memory) {
     std::pmr::vector<Wide<3>> areas(facets.size(), Wide<3>(0), memory);
     Indices order(memory);
     for (std::uint32_t f = 0; f < facets.size(); ++f) {
@@ -83,8 +84,9 @@ inline void merge_facets(const std::pmr::vector<Wide<3>>& points, const std::pmr
 
 /// Lists the corners of the triangles, except those within a flat side or along a straight edge: a true corner has
 /// at least three edges that bend.
-inline void find_corners(const std::pmr::vector<Wide<3>>& points, const std::pmr::vector<Quickhull::Facet>& facets,
-                         HullPlan<3>& plan, std::pmr::memory_resource* memory) {
+GRAZE_DETAIL_ON_DEMAND
+void find_corners(const std::pmr::vector<Wide<3>>& points, const std::pmr::vector<Quickhull::Facet>& facets,
+                  HullPlan<3>& plan, std::pmr::memory_resource* memory) {
     Indices bends(points.size(), 0, memory);
     for (const Quickhull::Facet& f : facets) {
         if (f.removed) continue;
@@ -101,8 +103,9 @@ inline void find_corners(const std::pmr::vector<Wide<3>>& points, const std::pmr
         if (bends[i] >= 3) plan.corners.push_back(i);
 }
 
-inline void plan_hull(const std::pmr::vector<Wide<3>>& points, double flatness, HullPlan<3>& plan,
-                      std::pmr::memory_resource* memory) {
+GRAZE_DETAIL_ON_DEMAND
+void plan_hull(const std::pmr::vector<Wide<3>>& points, double flatness, HullPlan<3>& plan,
+               std::pmr::memory_resource* memory) {
     const std::size_t count = points.size();
     const auto farthest_from = [&](std::uint32_t from) {
         return best_index(count, [&](std::uint32_t i) { return norm_squared(points[i] - points[from]); });
@@ -132,8 +135,9 @@ inline void plan_hull(const std::pmr::vector<Wide<3>>& points, double flatness, 
     find_corners(points, hull.facets(), plan, memory);
 }
 
-inline void plan_hull(const std::pmr::vector<Wide<2>>& points, double /*flatness*/, HullPlan<2>& plan,
-                      std::pmr::memory_resource* /*memory*/) {
+GRAZE_DETAIL_ON_DEMAND
+void plan_hull(const std::pmr::vector<Wide<2>>& points, double /*flatness*/, HullPlan<2>& plan,
+               std::pmr::memory_resource* /*memory*/) {
     for (std::uint32_t i = 0; i < points.size(); ++i) plan.corners.push_back(i);
     keep_outline(plan.corners, [&](std::uint32_t i) { return points[i]; });
     for (std::size_t i = 0; i < plan.corners.size(); ++i) {

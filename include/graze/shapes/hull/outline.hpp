@@ -39,7 +39,8 @@ void keep_outline(Indices& chosen, Point point) {
 }
 
 /// As `keep_outline` for points in space, seen from the side that `normal` points to.
-inline void keep_outline_facing(Indices& chosen, const Wide<3>* points, const Wide<3>& normal) {
+GRAZE_DETAIL_ON_DEMAND
+void keep_outline_facing(Indices& chosen, const Wide<3>* points, const Wide<3>& normal) {
     const int axis = greatest_axis(absolute(normal));
     const int u = (axis + (normal[axis] > 0 ? 1 : 2)) % 3;
     const int v = 3 - axis - u;

@@ -22,6 +22,7 @@ public:
     };
 
     /// `seed[3]` lies below the triangle of the other three.
+    GRAZE_DETAIL_ON_DEMAND
     Quickhull(const std::pmr::vector<Wide<3>>& points, const std::array<std::uint32_t, 4>& seed)
         : points_(points), facets_(points.get_allocator()), next_(points.size(), none, points.get_allocator()),
           starting_at_(points.size(), none, points.get_allocator()), visible_(points.get_allocator()) {
@@ -55,6 +56,7 @@ private:
     }
 
     /// Replaces all that the facet's farthest point sees with a cone to that point.
+    GRAZE_DETAIL_ON_DEMAND
     void raise(std::uint32_t from) {
         const std::uint32_t apex = facets_[from].outside;
         const std::size_t first_new = facets_.size();
