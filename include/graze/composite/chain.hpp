@@ -151,11 +151,13 @@ public:
     template <RangeOf<Vec<2, T>> Points>
     static Result<BasicChain> from_points(Points&& points, const ChainOptions& options = {},
                                           std::pmr::memory_resource* memory = nullptr) {
+        const Error too_many{ErrorCode::too_large, "a chain takes at most 16,777,216 points", max_points};
+        if (detail::known_size(points) > max_points) return too_many;
         memory = detail::resource_or_default(memory);
         auto data = detail::make_shared_in<detail::ChainData<T>>(memory, options, memory);
         for (auto&& point : points) {
             const std::size_t i = data->points.size();
-            if (i == max_points) return Error{ErrorCode::too_large, "a chain takes at most 16,777,216 points", i};
+            if (i == max_points) return too_many;
             if (!detail::is_finite(data->points.emplace_back(point)))
                 return Error{ErrorCode::not_finite, "a point of the chain is NaN or infinite", i};
         }

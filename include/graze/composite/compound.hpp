@@ -20,7 +20,7 @@ public:
     }
 
     /// Checks the children, and builds the tree over them.
-    Result<void> index_children(int max_depth) {
+    Result<void> index_children(int max_depth, std::size_t max_leaves) {
         if (children.empty()) return Error{ErrorCode::empty, "a compound needs at least one child"};
         std::pmr::vector<typename BoxTree<D, T>::Item> items(children.get_allocator());
         items.reserve(children.size());
@@ -33,6 +33,9 @@ public:
             if (form.kind == Kind::parts) this->depth = greater(form.parts.data->depth + 1, this->depth);
             if (this->depth > max_depth)
                 return Error{ErrorCode::too_large, "shapes with parts nest at most 16 deep", i};
+            leaves_ += leaves_of(form);
+            if (leaves_ > max_leaves)
+                return Error{ErrorCode::too_large, "nested compounds hold at most 16,777,216 shapes in all", i};
             const Aabb<D, T> box = bounds_of(form);
             if (!is_finite(box.min) || !is_finite(box.max))
                 return Error{ErrorCode::not_finite, "the bounds of a child are NaN or infinite", i};
@@ -54,12 +57,18 @@ public:
     std::pmr::vector<AnyShape<D, T>> children;
 
 private:
+    [[nodiscard]] static std::size_t leaves_of(const AnyForm<D, T>& form) {
+        const bool is_compound = has_parts(form) && form.parts.data->family == Composite<D, T>::Family::compound;
+        return is_compound ? static_cast<const CompoundData*>(form.parts.data)->leaves_ : 1;
+    }
+
     [[nodiscard]] Part<D, T> part(std::uint32_t i) const {
         const AnyForm<D, T>& form = form_of(children[i]);
         return {.form = form, .id = {i, 0}, .model = &form};
     }
 
     BoxTree<D, T> tree_;
+    std::size_t leaves_ = 0;
 };
 
 /// A range of ranges whose elements convert to `X`.
@@ -82,6 +91,9 @@ public:
     static constexpr std::size_t max_children = std::size_t{1} << 20;
     /// How deep shapes with parts may nest. A compound of convex shapes is 1 deep.
     static constexpr int max_depth = 16;
+    /// The most shapes that are not compounds, counted through every use of a nested compound. Those share their data,
+    /// so a few bytes could otherwise stand for more parts than a query could ever visit.
+    static constexpr std::size_t max_leaves = std::size_t{1} << 24;
     /// The most points that an outline and its holes may have together.
     static constexpr std::size_t max_outline_points = detail::Rings<T>::max_points;
 
@@ -89,17 +101,17 @@ public:
     /// error if there are none or too many, or if one is invalid, a half-space, or nested too deep.
     template <RangeOf<AnyShape<D, T>> Shapes>
     static Result<Compound> from_shapes(Shapes&& shapes, std::pmr::memory_resource* memory = nullptr) {
+        const Error too_many{ErrorCode::too_large, "a compound takes at most 1,048,576 children", max_children};
+        if (detail::known_size(shapes) > max_children) return too_many;
         memory = detail::resource_or_default(memory);
         auto data = detail::make_shared_in<detail::CompoundData<D, T>>(memory, memory);
-        if constexpr (requires { std::size(shapes); })
-            data->children.reserve(detail::lesser(static_cast<std::size_t>(std::size(shapes)), max_children));
+        data->children.reserve(detail::known_size(shapes));
         for (auto&& shape : shapes) {
-            if (data->children.size() == max_children)
-                return Error{ErrorCode::too_large, "a compound takes at most 1,048,576 children", max_children};
+            if (data->children.size() == max_children) return too_many;
             if constexpr (requires { AnyShape<D, T>(shape, memory); }) data->children.emplace_back(shape, memory);
             else data->children.push_back(shape);
         }
-        if (const Result<void> indexed = data->index_children(max_depth); !indexed) return indexed.error();
+        if (const Result<void> indexed = data->index_children(max_depth, max_leaves); !indexed) return indexed.error();
         return Compound(std::move(data));
     }
 

@@ -216,10 +216,8 @@ private:
     /// Refuses a range that knows its size before anything is allocated for it.
     template <class Samples>
     static Result<void> check_count(Samples& samples, std::size_t wanted) {
-        if constexpr (requires { std::size(samples); }) {
-            const auto found = static_cast<std::size_t>(std::size(samples));
-            if (found != wanted) return miscount(found, wanted);
-        }
+        const std::size_t found = detail::known_size(samples);
+        if (detail::SizedRange<Samples> && found != wanted) return miscount(found, wanted);
         return {};
     }
 

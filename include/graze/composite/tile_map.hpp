@@ -20,17 +20,20 @@ public:
     static constexpr std::size_t max_cells = std::size_t{1} << 28; ///< The most cells.
     static constexpr std::int64_t max_kind = 65535;                ///< The greatest number of a tile.
 
-    /// `tiles` has `columns * rows` whole numbers from 0 to `max_kind`, row 0 first. The cell size is above zero.
+    /// `tiles` has `columns * rows` whole numbers from 0 to `max_kind`, row 0 first. The cell size is above zero,
+    /// and keeps the map within a quarter of the largest number.
     template <RangeOf<std::int64_t> Tiles>
     static Result<BasicTileMap> from_tiles(Tiles&& tiles, std::size_t columns, std::size_t rows,
                                            const Vec<2, T>& cell_size, std::pmr::memory_resource* memory = nullptr) {
         static_assert(!std::is_floating_point_v<std::remove_cvref_t<decltype(*std::begin(tiles))>>,
                       "graze: tiles are whole numbers");
         if (const Result<void> grid = check_grid(columns, rows, cell_size); !grid) return grid.error();
-        std::pmr::vector<std::uint16_t> numbers(detail::resource_or_default(memory));
-        if constexpr (requires { std::size(tiles); })
-            numbers.reserve(detail::lesser(static_cast<std::size_t>(std::size(tiles)), columns * rows));
         const char* const miscount = "the number of tiles is not columns times rows";
+        const std::size_t count = detail::known_size(tiles);
+        if (detail::SizedRange<Tiles> && count != columns * rows)
+            return Error{ErrorCode::wrong_count, miscount, detail::lesser(count, columns * rows)};
+        std::pmr::vector<std::uint16_t> numbers(detail::resource_or_default(memory));
+        numbers.reserve(count);
         for (auto&& tile : tiles) {
             const auto number = static_cast<std::int64_t>(tile);
             if (numbers.size() == columns * rows) return Error{ErrorCode::wrong_count, miscount, numbers.size()};

@@ -28,7 +28,9 @@ struct MeshOptions {
 template <class T>
 class BasicTriangleMesh {
 public:
+    /// The most triangles that a mesh may have: 16,777,216.
     static constexpr std::size_t max_triangles = detail::MeshTree<T>::max_triangles;
+    /// The most vertices that may be given, used or not.
     static constexpr std::size_t max_vertices = 3 * max_triangles;
 
     /// Three indices, of any integer type, make a triangle. Triangles may repeat, have no area and meet in any way.
@@ -43,12 +45,12 @@ public:
         const Error many_vertices{ErrorCode::too_large, "a mesh takes at most 50,331,648 vertices", max_vertices};
         const Error many_indices{ErrorCode::too_large, "a mesh takes the indices of at most 16,777,216 triangles",
                                  3 * max_triangles};
-        if (known_size(vertices) > max_vertices) return many_vertices;
-        if (known_size(indices) > 3 * max_triangles) return many_indices;
+        if (detail::known_size(vertices) > max_vertices) return many_vertices;
+        if (detail::known_size(indices) > 3 * max_triangles) return many_indices;
 
         memory = detail::resource_or_default(memory);
         std::pmr::vector<Vec<3, T>> points(memory);
-        points.reserve(known_size(vertices));
+        points.reserve(detail::known_size(vertices));
         for (auto&& vertex : vertices) {
             if (points.size() == max_vertices) return many_vertices;
             points.emplace_back(vertex);
@@ -56,7 +58,7 @@ public:
                 return Error{ErrorCode::not_finite, "a vertex of the mesh is NaN or infinite", points.size() - 1};
         }
         std::pmr::vector<std::uint32_t> corners(memory);
-        corners.reserve(known_size(indices));
+        corners.reserve(detail::known_size(indices));
         for (const auto index : indices) {
             if (corners.size() == 3 * max_triangles) return many_indices;
             // A negative index wraps to a huge one.
@@ -110,13 +112,6 @@ private:
     friend struct detail::CompositeTraits<BasicTriangleMesh, 3, T>;
 
     explicit BasicTriangleMesh(std::shared_ptr<const detail::MeshData<T>> data) : data_(std::move(data)) {}
-
-    /// 0 for a range that must be walked to tell.
-    template <class Range>
-    static std::size_t known_size([[maybe_unused]] Range& range) {
-        if constexpr (requires { std::size(range); }) return static_cast<std::size_t>(std::size(range));
-        else return 0;
-    }
 
     static Result<BasicTriangleMesh> build(std::span<Vec<3, T>> vertices, std::span<const std::uint32_t> indices,
                                            const MeshOptions<T>& options, std::pmr::memory_resource* memory) {

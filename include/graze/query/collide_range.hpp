@@ -18,6 +18,9 @@ bool collide_range(const R& shapes, Broad& broad_phase, F& fn, const CollideOpti
     const auto* const shape = std::data(shapes);
     if (std::size(shapes) > largest<std::uint32_t>) return false;
     const auto count = static_cast<std::uint32_t>(std::size(shapes));
+    // Trying the last id first refuses such a range at once. A strategy of the caller's may well take it.
+    if (count > broad_phase_id_limit && !broad_phase.move(count - 1, {}) && !broad_phase.insert(count - 1, {}))
+        return false;
     const T growth = greater(options.margin, T(0)) / 2;
     for (std::uint32_t i = 0; i < count; ++i) {
         const auto box = padded(bounds(shape[i]), growth);

@@ -18,6 +18,8 @@ public:
         requires(!std::same_as<S, AnyShape> && ShapeOf<S, D, T>)
     AnyShape(const S& shape, std::pmr::memory_resource* memory = nullptr) : validity_(validate(shape)) {
         using Traits = detail::Traits<S>;
+        if (Traits::memory == detail::Memory::self && !validity_) return;
+        scalings_ = Traits::scalings(shape);
         if constexpr (Traits::memory == detail::Memory::self) {
             auto copy = detail::make_shared_in<decltype(Traits::owned(shape))>(memory, Traits::owned(shape));
             form_ = detail::form_of(*copy);
@@ -39,6 +41,7 @@ private:
     Result<void> validity_ = Error{ErrorCode::empty, "the AnyShape holds no shape"};
     detail::AnyForm<D, T> form_;
     std::shared_ptr<const void> owner_;
+    int scalings_ = 0;
 };
 
 using AnyShape2 = AnyShape<2>;
@@ -53,6 +56,7 @@ struct detail::Traits<AnyShape<D, T>> : PlainTraits<D, T> {
     static Result<void> validate(const S& s) { return s.validity_; }
     GRAZE_DETAIL_INLINE static bool is_valid(const S& s) { return s.validity_.has_value(); }
     GRAZE_DETAIL_INLINE static const AnyForm<D, T>& form(const S& s) { return s.form_; }
+    static int scalings(const S& s) { return s.scalings_; }
     static std::shared_ptr<const void> owner(const S& s) { return s.owner_; }
 };
 

@@ -32,6 +32,7 @@ struct Traits<Borrowed<S>> : PlainTraits<Traits<S>::dim, RealOf<S>> {
     GRAZE_DETAIL_INLINE static auto form_at(const B& b, const PoseOf<S>& pose) {
         return detail::form_at(*b.shape, pose);
     }
+    static int scalings(const B& b) { return Traits<S>::scalings(*b.shape); }
     static S owned(const B& b) { return *b.shape; }
     static auto owner(const B& b) { return Traits<S>::owner(*b.shape); }
 };
@@ -52,6 +53,11 @@ struct WrapperTraits : PlainTraits<Traits<S>::dim, RealOf<S>> {
     template <class Wrapper>
     static auto owner(const Wrapper& wrapper) {
         return Traits<S>::owner(wrapper.shape);
+    }
+
+    template <class Wrapper>
+    static int scalings(const Wrapper& wrapper) {
+        return Traits<S>::scalings(wrapper.shape);
     }
 };
 

@@ -20,11 +20,12 @@ public:
     /// none or too many, or if one is not finite. Takes O(n log n) time for all but contrived clouds.
     template <RangeOf<Vec<D, T>> Points>
     static Result<Hull> from_points(Points&& points, std::pmr::memory_resource* memory = nullptr) {
+        const Error too_many{ErrorCode::too_large, "a hull takes at most 4,194,304 points", max_points};
+        if (detail::known_size(points) > max_points) return too_many;
         memory = detail::resource_or_default(memory);
         std::pmr::vector<Vec<D, T>> cloud(memory);
         for (auto&& point : points) {
-            if (cloud.size() == max_points)
-                return Error{ErrorCode::too_large, "a hull takes at most 4,194,304 points", cloud.size()};
+            if (cloud.size() == max_points) return too_many;
             cloud.emplace_back(point);
             if (!detail::is_finite(cloud.back()))
                 return Error{ErrorCode::not_finite, "a point of the hull is NaN or infinite", cloud.size() - 1};

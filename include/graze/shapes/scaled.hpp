@@ -5,6 +5,10 @@
 
 namespace graze {
 
+/// How many times over a shape may be scaled. Each scaling keeps the one before, so a loop that scales an `AnyShape`
+/// into itself would otherwise use up the stack. Scale the original by the product.
+inline constexpr int max_scalings = 64;
+
 /// A shape stretched along the axes of its own frame; `scaled` makes it.
 template <Shape S>
 struct Scaled {
@@ -40,12 +44,14 @@ struct Traits<Scaled<S>> : PlainTraits<Traits<S>::dim, RealOf<S>> {
     static Result<void> validate(const Scaled<S>& s) {
         const Result<void> inside = Traits<S>::validate(s.shape);
         if (!inside) return inside;
+        if (scalings(s) > max_scalings) return Error{ErrorCode::too_large, "a shape is scaled at most 64 times over"};
         if (!all_finite(s.scale)) return validate_numbers(false, T(0));
         if (least_component(absolute(s.scale)) == 0 && AnyForm<dim, T>(form_of(s.shape)).kind < Kind::mapped)
             return Error{ErrorCode::zero_direction, "only a bounded convex shape can be scaled by zero"};
         return {};
     }
     static bool is_valid(const Scaled<S>& s) { return validate(s).has_value(); }
+    static int scalings(const Scaled<S>& s) { return Traits<S>::scalings(s.shape) + 1; }
     static auto form(const Scaled<S>& s) { return stretched(form_of(s.shape), s); }
     static Scaled<Owned<S>> owned(const Scaled<S>& s) { return {Traits<S>::owned(s.shape), s.scale}; }
 

@@ -39,6 +39,12 @@ struct PlainTraits {
         return shape;
     }
 
+    /// How many times over it has been scaled. Each keeps the shape that it was made from.
+    template <class S>
+    [[nodiscard]] static int scalings(const S& /*shape*/) {
+        return 0;
+    }
+
     /// The same shape, with no reference to anything of the caller's.
     template <class S>
     [[nodiscard]] static S owned(const S& shape) {

@@ -39,6 +39,7 @@ public:
     ~World() = default;
 
     /// The world owns a copy of the shape. It refuses an invalid shape, pose, `one_way` or `margin`.
+    /// It holds at most `broad_phase_id_limit` colliders.
     template <ShapeOf<D, T> S>
     Result<ColliderId> add(const S& shape, const ColliderOptions<D, T>& options = {}) {
         if (const Result<void> valid = validate(shape); !valid) return valid.error();

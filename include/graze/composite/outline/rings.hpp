@@ -1,6 +1,7 @@
 #pragma once
 
 #include <graze/core/memory.hpp>
+#include <graze/core/range.hpp>
 #include <graze/core/result.hpp>
 #include <graze/shapes/hull/lattice.hpp>
 
@@ -31,11 +32,12 @@ public:
 
     template <class Points>
     Result<void> add(Points&& ring) {
+        const Error too_many{ErrorCode::too_large, "an outline and its holes take at most 524,288 points", max_points};
         const std::size_t start = points_.size();
+        if (known_size(ring) > max_points - start) return too_many;
         for (auto&& point : ring) {
             const std::size_t i = points_.size();
-            if (i == max_points)
-                return Error{ErrorCode::too_large, "an outline and its holes take at most 524,288 points", i};
+            if (i == max_points) return too_many;
             if (!is_finite(points_.emplace_back(point)))
                 return Error{ErrorCode::not_finite, "a point of the outline or of a hole is NaN or infinite", i};
         }
