@@ -32,6 +32,7 @@ endif()
 
 if(GRAZE_BUILD_TESTS OR GRAZE_BUILD_BENCHMARKS OR GRAZE_BUILD_EXAMPLES)
     include(cmake/programs.cmake)
+    include(cmake/games.cmake)
 endif()
 if(GRAZE_BUILD_TESTS)
     enable_testing()

@@ -9,7 +9,7 @@ target_link_libraries(graze_workloads PUBLIC graze_timed)
 # A new source file here registers its own benchmarks.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 graze_add_program(graze_bench bench ${sources})
-target_link_libraries(graze_bench PRIVATE graze_workloads benchmark::benchmark)
+target_link_libraries(graze_bench PRIVATE graze_workloads graze_racing benchmark::benchmark)
 
 # Google Benchmark 1.7 refuses a unit after a time, and later versions ask for one.
 if(benchmark_VERSION AND benchmark_VERSION VERSION_LESS 1.8)

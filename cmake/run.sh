@@ -17,7 +17,8 @@ usage: cmake/run.sh COMMAND
 END
 }
 
-examples() { (cd "$root/examples" && basename -s .cpp -- *.cpp); }
+games() { (cd "$root/examples" && dirname -- */window); }
+examples() { games && (cd "$root/examples" && basename -s .cpp -- *.cpp); }
 has() { command -v "$1" >/dev/null; }
 fail() { echo "run.sh: $1" >&2 && exit 2; }
 
@@ -46,6 +47,7 @@ need() {
 build() { (cd "$root" && cmake --preset "$1" --log-level=WARNING && cmake --build --preset "$@"); }
 
 loaders=(libtinyobjloader-dev libstb-dev)
+viewer=(libglfw3-dev libepoxy-dev libimgui-dev libgl1 libgl1-mesa-dri)
 command=${1:-}
 shift || true
 if [[ $command == example && ${1:-} == demo ]]; then command=demo && shift; fi
@@ -72,13 +74,19 @@ peers)
     exec "$root/build/bench/bin/peers" "$@"
     ;;
 lint)
-    need catch2 libbenchmark-dev "${loaders[@]}" libtbb-dev clang-format-19 clang-tidy-19
+    need catch2 libbenchmark-dev "${loaders[@]}" "${viewer[@]}" libtbb-dev clang-format-19 clang-tidy-19
     build lint
     exec "$root/cmake/lint.sh" "$@"
     ;;
 example)
     grep -Fqx -- "${1:-}" <<<"$(examples)" || fail "no example is named '${1:-}'; there are: $(examples | xargs)"
-    if [[ $1 == one_tbb ]]; then need "${loaders[@]}" libtbb-dev; else need "${loaders[@]}"; fi
+    if [[ $1 == one_tbb ]]; then
+        need "${loaders[@]}" libtbb-dev
+    elif grep -Fqx -- "$1" <<<"$(games)"; then
+        need "${loaders[@]}" "${viewer[@]}"
+    else
+        need "${loaders[@]}"
+    fi
     build examples --target "graze_example_$1"
     exec "$root/build/examples/bin/$1" "${@:2}"
     ;;

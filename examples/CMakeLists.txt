@@ -25,6 +25,11 @@ if(TARGET graze_example_one_tbb)
     target_link_libraries(graze_example_one_tbb PRIVATE TBB::tbb)
 endif()
 
+option(GRAZE_BUILD_GAMES "Build the games with the examples, if GLFW, libepoxy and Dear ImGui are installed" ON)
+if(GRAZE_BUILD_GAMES)
+    add_subdirectory(viewer)
+endif()
+
 option(GRAZE_BUILD_DEMO "Build the demo with the examples" ON)
 if(GRAZE_BUILD_DEMO)
     add_subdirectory(demo)
