@@ -13,6 +13,7 @@ struct Material {
     float restitution = 0; ///< The share of its speed that a bounce keeps. A pair has the greater.
     float drag = 0;        ///< The rate at which velocity decays, per second.
     float spin_drag = 0;   ///< The same for spin.
+    float rolling = 0; ///< Resistance to rolling and rocking: the most torque for a unit load. A pair has the greater.
 };
 
 /// A step's worth of movement.
@@ -37,6 +38,7 @@ struct Body {
     Material material{};
     bool is_fast = false; ///< Whether its collider is swept.
     Move last_move{};     ///< What the last `integrate` did.
+    float kept_share = 1; ///< Of that move: less than 1 if it is fast and was put back.
     Move correction{};    ///< What the next one adds to the velocity's move, to keep the body out of others.
 
     [[nodiscard]] glm::vec3 center() const { return pose * centroid; }
@@ -49,6 +51,20 @@ struct Body {
         const glm::mat3 axes(pose.rotation * glm::vec3(1, 0, 0), pose.rotation * glm::vec3(0, 1, 0),
                              pose.rotation * glm::vec3(0, 0, 1));
         return axes * inverse_inertia * glm::transpose(axes);
+    }
+
+    /// Where it was at a share `t` of its last move. What is not fast counts as standing still, as it does to the
+    /// world.
+    [[nodiscard]] graze::Pose3 pose_at(float t) const {
+        return is_fast ? moved({last_move.shift * (t - kept_share), last_move.turn * (t - kept_share)}) : pose;
+    }
+
+    /// The pose that a move would give it.
+    [[nodiscard]] graze::Pose3 moved(const Move& move) const {
+        if (move.shift == glm::vec3(0) && move.turn == glm::vec3(0)) return pose;
+        const auto turn = graze::Rotation3::from_axis_angle(move.turn, glm::length(move.turn));
+        const graze::Rotation3 rotation = (turn * pose.rotation).normalized();
+        return {center() + move.shift - rotation * centroid, rotation};
     }
 
     /// It acts for one step, in the next `integrate` or `respond`.

@@ -11,14 +11,6 @@ namespace {
 // A swept collider turns the shorter way, and the solver takes turns to be small.
 constexpr float max_turn = 0.75f; // Radians a step.
 
-void move_by(Body& body, const Move& move) {
-    if (move.shift == glm::vec3(0) && move.turn == glm::vec3(0)) return;
-    const glm::vec3 center = body.center() + move.shift;
-    const auto turn = graze::Rotation3::from_axis_angle(move.turn, glm::length(move.turn));
-    body.pose.rotation = (turn * body.pose.rotation).normalized();
-    body.pose.position = center - body.pose.rotation * body.centroid;
-}
-
 void halt(Body& body, const graze::Pose3& pose) {
     body.pose = pose;
     body.velocity = body.spin = body.force = body.torque = glm::vec3(0);
@@ -72,7 +64,8 @@ void Simulation::integrate(float dt) {
             body.last_move.turn *= max_turn / angle;
             body.spin *= max_turn / angle;
         }
-        move_by(body, body.last_move);
+        body.pose = body.moved(body.last_move);
+        body.kept_share = 1;
     }
 }
 
@@ -85,17 +78,15 @@ void Simulation::update_colliders() {
 }
 
 void Simulation::put_back_fast_bodies() {
-    stops_.assign(bodies_.size(), 1);
     for (const graze::Contact3& contact : world.contacts()) {
-        for (const std::uint32_t i : {contact.a.index, contact.b.index})
-            if (bodies_[i].is_fast && bodies_[i].inverse_mass > 0) stops_[i] = std::min(stops_[i], contact.t);
-    }
-    for (std::size_t i = 0; i < bodies_.size(); ++i) {
-        if (stops_[i] == 1) continue;
-        Body& body = bodies_[i];
-        move_by(body, {body.last_move.shift * (stops_[i] - 1), body.last_move.turn * (stops_[i] - 1)});
-        // Unlike `set_pose`, this does not sweep it back from beyond what it hit.
-        (void)world.teleport(body.collider, body.pose);
+        for (const graze::ColliderId id : {contact.a, contact.b}) {
+            Body& body = bodies_[id.index];
+            if (!body.is_fast || body.inverse_mass == 0 || contact.t >= body.kept_share) continue;
+            body.pose = body.pose_at(contact.t);
+            body.kept_share = contact.t;
+            // Unlike `set_pose`, this does not sweep it back from beyond what it hit.
+            (void)world.teleport(id, body.pose);
+        }
     }
 }
 
@@ -103,7 +94,9 @@ void Simulation::respond(float dt) {
     for (const graze::Contact3& contact : world.contacts())
         bodies_.resize(std::max<std::size_t>({bodies_.size(), contact.a.index + 1, contact.b.index + 1}));
     put_back_fast_bodies();
-    solver_.solve(bodies_, stops_, world.contacts(), settings, dt);
+    patches_.swap(old_patches_);
+    make_patches(bodies_, world.contacts(), old_patches_, settings.point_slip, patches_);
+    solver_.solve(bodies_, patches_, settings, dt);
 }
 
 } // namespace stepper

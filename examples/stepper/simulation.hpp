@@ -4,7 +4,6 @@
 
 #include <graze/world/world.hpp>
 
-#include <span>
 #include <vector>
 
 // Compiled once, in collide.cpp, for every game.
@@ -55,7 +54,8 @@ private:
     void put_back_fast_bodies();
 
     std::vector<Body> bodies_; ///< By the index of their colliders. An unused one has the null id.
-    std::vector<float> stops_; ///< For each body, the share of its last move that it kept.
+    std::vector<Patch> patches_;
+    std::vector<Patch> old_patches_;
     Solver solver_;
 };
 

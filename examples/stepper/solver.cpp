@@ -9,11 +9,13 @@ namespace stepper {
 namespace {
 
 // An overlap is a heavily damped spring, as stiff as a substep can follow.
-constexpr float spring_angle = 2 * std::numbers::pi_v<float> / 4; // Radians a substep.
-constexpr float damping_ratio = 5;
+constexpr float spring_angle = std::numbers::pi_v<float> / 2; // Radians a substep.
+constexpr float damping_ratio = 10;
 constexpr float spring_gain = spring_angle * (2 * damping_ratio + spring_angle);
 constexpr float push_share = spring_angle / (2 * damping_ratio + spring_angle);
 constexpr float softness = 1 / (1 + spring_gain);
+
+constexpr int bounce_passes = 4;
 
 // A fast body that keeps less of its move than this has stalled.
 constexpr float stalled_share = 1e-3f;
@@ -24,14 +26,10 @@ glm::vec3 perpendicular(const glm::vec3& unit) {
 
 } // namespace
 
-Solver::Row::Row(const Mover& a, const Mover& b, const glm::vec3& along, const glm::vec3& torque_a,
-                 const glm::vec3& torque_b)
-    : direction(along), lever_a(torque_a), lever_b(torque_b), spin_a(a.inverse_inertia * torque_a),
-      spin_b(b.inverse_inertia * torque_b) {
-    const float give = (a.inverse_mass + b.inverse_mass) * glm::dot(along, along) + glm::dot(lever_a, spin_a) +
-                       glm::dot(lever_b, spin_b);
-    mass = give > 0 ? 1 / give : 0;
-}
+Solver::Row::Row(const Mover& a, const Mover& b, const glm::vec3& along, const glm::vec3& arm_a, const glm::vec3& arm_b)
+    : direction(along), lever_a(glm::cross(arm_a, along)), lever_b(glm::cross(arm_b, along)),
+      spin_a(a.inverse_inertia * lever_a), spin_b(b.inverse_inertia * lever_b),
+      mass(1 / (a.inverse_mass + b.inverse_mass + glm::dot(lever_a, spin_a) + glm::dot(lever_b, spin_b))) {}
 
 inline float Solver::Row::speed(const Mover& a, const Mover& b) const {
     const glm::vec3 terms = direction * (b.velocity - a.velocity) + lever_b * b.spin - lever_a * a.spin;
@@ -55,129 +53,105 @@ inline void Solver::Row::set_impulse(Mover& a, Mover& b, float total) {
     if (total != impulse) apply(a, b, total - std::exchange(impulse, total));
 }
 
-Solver::Patch Solver::make_patch(std::span<const Body> bodies, std::span<const float> stops,
-                                 const graze::Contact3& contact) const {
-    const Body& body_a = bodies[contact.a.index];
-    const Body& body_b = bodies[contact.b.index];
-    const Mover& a = movers_[contact.a.index];
-    const Mover& b = movers_[contact.b.index];
-    const graze::Manifold3& manifold = contact.manifold;
-
-    // The manifold is as things stood at `contact.t`. A fast body may since have been put somewhere else.
-    const auto since = [&](const Body& body, float stop) {
-        const float share = body.is_fast ? stop - contact.t : 0;
-        return Move{body.last_move.shift * share, body.last_move.turn * share};
-    };
-    const Mover since_a{.moved = since(body_a, stops[contact.a.index])};
-    const Mover since_b{.moved = since(body_b, stops[contact.b.index])};
-    const glm::vec3 center_a = body_a.center() - since_a.moved.shift;
-    const glm::vec3 center_b = body_b.center() - since_b.moved.shift;
-    const auto row_at = [&](const glm::vec3& point, const glm::vec3& along) {
-        return Row(a, b, along, glm::cross(point - center_a, along), glm::cross(point - center_b, along));
-    };
-
-    Patch patch;
-    patch.a = contact.a;
-    patch.b = contact.b;
-    patch.part_a = manifold.part_a;
-    patch.part_b = manifold.part_b;
-    patch.friction = std::sqrt(body_a.material.friction * body_b.material.friction);
-    patch.restitution = std::max(body_a.material.restitution, body_b.material.restitution);
-    const float share = 1 / static_cast<float>(manifold.points.size());
-    glm::vec3 middle(0);
-    for (const auto& point : manifold.points) {
-        const Row row = row_at(point.position, manifold.normal);
-        patch.points[patch.count++] = {row, point.id, row.travel(since_a, since_b) - point.depth, -row.speed(a, b)};
-        middle += point.position * share;
-    }
-    for (const auto& point : manifold.points) patch.radius += glm::distance(point.position, middle) * share;
-    const glm::vec3 tangent = perpendicular(manifold.normal);
-    patch.slide[0] = row_at(middle, tangent);
-    patch.slide[1] = row_at(middle, glm::cross(manifold.normal, tangent));
-    patch.twist = Row(a, b, glm::vec3(0), manifold.normal, manifold.normal);
-    return patch;
-}
-
-// The world lists contacts in order of their colliders' indices, so one pass over both steps' lists matches them.
-void Solver::recall_impulses() {
-    const auto order = [](const Patch& patch) { return std::pair(patch.a.index, patch.b.index); };
-    auto first = old_patches_.begin();
-    for (Patch& patch : patches_) {
-        while (first != old_patches_.end() && order(*first) < order(patch)) ++first;
-        for (auto old = first; old != old_patches_.end() && old->a == patch.a && old->b == patch.b; ++old) {
-            if (old->part_a != patch.part_a || old->part_b != patch.part_b) continue;
-            for (Point& point : std::span(patch.points, patch.count)) {
-                for (const Point& before : std::span(old->points, old->count))
-                    if (before.id == point.id) point.row.impulse = before.row.impulse;
-            }
-            const glm::vec3 sliding =
-                old->slide[0].direction * old->slide[0].impulse + old->slide[1].direction * old->slide[1].impulse;
-            for (Row& row : patch.slide) row.impulse = glm::dot(sliding, row.direction);
-            patch.twist.impulse = old->twist.impulse;
-        }
+void Solver::add_points(std::span<const Body> bodies, Patch& patch, const Settings& settings) {
+    const Body& body_a = bodies[patch.a.index];
+    const Body& body_b = bodies[patch.b.index];
+    const Mover& a = movers_[patch.a.index];
+    const Mover& b = movers_[patch.b.index];
+    const float friction = std::sqrt(body_a.material.friction * body_b.material.friction);
+    const float restitution = std::max(body_a.material.restitution, body_b.material.restitution);
+    const float rolling = std::max(body_a.material.rolling, body_b.material.rolling);
+    if (const glm::mat3 give = a.inverse_inertia + b.inverse_inertia; rolling > 0 && give != glm::mat3(0.0f))
+        brakes_.push_back({&patch, points_.size(), rolling, glm::inverse(give)});
+    const glm::vec3 tangent = perpendicular(patch.normal);
+    for (Anchor& anchor : patch.anchors()) {
+        const glm::vec3 arm_a = anchor.position - body_a.center();
+        const glm::vec3 arm_b = anchor.position - body_b.center();
+        const auto row = [&](const glm::vec3& along) {
+            Row made(a, b, along, arm_a, arm_b);
+            made.impulse = glm::dot(anchor.impulse, along);
+            return made;
+        };
+        Point& point = points_.emplace_back(Point{&anchor,
+                                                  patch.a.index,
+                                                  patch.b.index,
+                                                  row(patch.normal),
+                                                  {row(tangent), row(glm::cross(patch.normal, tangent))},
+                                                  anchor.gap,
+                                                  friction});
+        const float approach = -point.normal.speed(a, b);
+        point.rebound = approach > settings.bounce_speed ? restitution * approach : 0;
     }
 }
 
-void Solver::warm_start(const Patch& patch) {
-    Mover& a = movers_[patch.a.index];
-    Mover& b = movers_[patch.b.index];
-    for (const Point& point : std::span(patch.points, patch.count)) point.row.apply(a, b, point.row.impulse);
-    for (const Row& row : patch.slide) row.apply(a, b, row.impulse);
-    patch.twist.apply(a, b, patch.twist.impulse);
+void Solver::warm_start(const Point& point) {
+    if (point.normal.impulse == 0 && point.tangents[0].impulse == 0 && point.tangents[1].impulse == 0) return;
+    Mover& a = movers_[point.a];
+    Mover& b = movers_[point.b];
+    point.normal.apply(a, b, point.normal.impulse);
+    for (const Row& row : point.tangents) row.apply(a, b, row.impulse);
 }
 
 // With a `max_push_speed` of 0 it only stops bodies from closing, which takes back the speed that pushing gave them.
-void Solver::push(Patch& patch, float substep, float max_push_speed) {
-    Mover& a = movers_[patch.a.index];
-    Mover& b = movers_[patch.b.index];
-    for (Point& point : std::span(patch.points, patch.count)) {
-        Row& row = point.row;
-        const float gap = point.gap + row.travel(a, b);
-        const float least_speed = gap > 0 ? -gap / substep : std::min(-gap * push_share / substep, max_push_speed);
-        float impulse = row.impulse + row.mass * (least_speed - row.speed(a, b));
-        if (gap <= 0 && max_push_speed > 0) impulse *= 1 - softness;
-        row.set_impulse(a, b, std::max(impulse, 0.0f));
-        point.has_pushed = point.has_pushed || impulse > 0;
-    }
+void Solver::push(Point& point, float substep, float max_push_speed) {
+    Mover& a = movers_[point.a];
+    Mover& b = movers_[point.b];
+    Row& row = point.normal;
+    const float gap = point.gap + row.travel(a, b);
+    const float least_speed = gap > 0 ? -gap / substep : std::min(-gap * push_share / substep, max_push_speed);
+    float impulse = row.impulse + row.mass * (least_speed - row.speed(a, b));
+    if (gap <= 0 && max_push_speed > 0) impulse *= 1 - softness;
+    row.set_impulse(a, b, std::max(impulse, 0.0f));
+    point.has_pushed = point.has_pushed || impulse > 0;
 }
 
-void Solver::rub(Patch& patch) {
-    Mover& a = movers_[patch.a.index];
-    Mover& b = movers_[patch.b.index];
-    float grip = 0;
-    for (const Point& point : std::span(patch.points, patch.count)) grip += patch.friction * point.row.impulse;
-
+void Solver::rub(Point& point) {
+    Mover& a = movers_[point.a];
+    Mover& b = movers_[point.b];
     const auto stopping = [&](const Row& row) { return row.impulse - row.mass * row.speed(a, b); };
-    patch.twist.set_impulse(a, b, std::clamp(stopping(patch.twist), -grip * patch.radius, grip * patch.radius));
-    glm::vec2 sliding(stopping(patch.slide[0]), stopping(patch.slide[1]));
-    if (const float needed = glm::length(sliding); needed > grip) sliding *= grip / needed;
-    patch.slide[0].set_impulse(a, b, sliding.x);
-    patch.slide[1].set_impulse(a, b, sliding.y);
+    glm::vec2 impulse(0);
+    if (const float grip = point.friction * point.normal.impulse; grip > 0) {
+        impulse = {stopping(point.tangents[0]), stopping(point.tangents[1])};
+        if (glm::dot(impulse, impulse) > grip * grip) impulse *= grip / glm::length(impulse);
+    }
+    point.tangents[0].set_impulse(a, b, impulse.x);
+    point.tangents[1].set_impulse(a, b, impulse.y);
 }
 
-// A bounce is over at once, so it is not kept for the next step's warm start.
-void Solver::bounce(Patch& patch, float bounce_speed) {
-    if (patch.restitution == 0) return;
+void Solver::turn(const Patch& patch, const glm::vec3& impulse) {
     Mover& a = movers_[patch.a.index];
     Mover& b = movers_[patch.b.index];
-    float given[4] = {};
-    for (std::size_t pass = 0; pass < patch.count; ++pass) {
-        for (std::size_t i = 0; i < patch.count; ++i) {
-            const Point& point = patch.points[i];
-            if (!point.has_pushed || point.approach < bounce_speed) continue;
-            const float wanted = point.row.mass * (patch.restitution * point.approach - point.row.speed(a, b));
-            const float amount = std::max(wanted, -given[i]);
-            point.row.apply(a, b, amount);
-            given[i] += amount;
+    a.spin -= a.inverse_inertia * impulse;
+    b.spin += b.inverse_inertia * impulse;
+}
+
+void Solver::resist(const Brake& brake) {
+    Patch& patch = *brake.patch;
+    float most = 0;
+    for (const Point& point : std::span(points_).subspan(brake.first_point, patch.count))
+        most += brake.rolling * point.normal.impulse;
+    glm::vec3 impulse =
+        patch.rolling_impulse - brake.inertia * (movers_[patch.b.index].spin - movers_[patch.a.index].spin);
+    if (glm::dot(impulse, impulse) > most * most) impulse *= most / glm::length(impulse);
+    turn(patch, impulse - std::exchange(patch.rolling_impulse, impulse));
+}
+
+void Solver::bounce() {
+    std::erase_if(points_, [](const Point& point) { return point.rebound == 0 || !point.has_pushed; });
+    for (Point& point : points_) point.normal.impulse = 0;
+    for (int pass = 0; pass < bounce_passes; ++pass) {
+        for (Point& point : points_) {
+            Mover& a = movers_[point.a];
+            Mover& b = movers_[point.b];
+            Row& row = point.normal;
+            row.set_impulse(a, b, std::max(row.impulse + row.mass * (point.rebound - row.speed(a, b)), 0.0f));
         }
     }
 }
 
-void Solver::solve(std::span<Body> bodies, std::span<const float> stops, std::span<const graze::Contact3> contacts,
-                   const Settings& settings, float dt) {
+void Solver::solve(std::span<Body> bodies, std::span<Patch> patches, const Settings& settings, float dt) {
     movers_.clear();
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        const Body& body = bodies[i];
+    for (const Body& body : bodies) {
         Mover mover{.velocity = body.velocity, .spin = body.spin};
         if (body.inverse_mass > 0) {
             mover.velocity *= std::exp(-body.material.drag * dt);
@@ -185,7 +159,7 @@ void Solver::solve(std::span<Body> bodies, std::span<const float> stops, std::sp
             mover.inverse_mass = body.inverse_mass;
             mover.inverse_inertia = body.world_inverse_inertia();
             mover.acceleration = settings.gravity + body.force * body.inverse_mass;
-            if (stops[i] < stalled_share) {
+            if (body.kept_share < stalled_share) {
                 // Turning about its contacts would drive it in again, and it would never move. So it slides for a step.
                 mover.spin = glm::vec3(0);
                 mover.inverse_inertia = glm::mat3(0.0f);
@@ -194,10 +168,9 @@ void Solver::solve(std::span<Body> bodies, std::span<const float> stops, std::sp
         }
         movers_.push_back(mover);
     }
-    patches_.swap(old_patches_);
-    patches_.clear();
-    for (const graze::Contact3& contact : contacts) patches_.push_back(make_patch(bodies, stops, contact));
-    recall_impulses();
+    points_.clear();
+    brakes_.clear();
+    for (Patch& patch : patches) add_points(bodies, patch, settings);
 
     const float substep = dt / static_cast<float>(settings.substeps);
     for (int n = 0; n < settings.substeps; ++n) {
@@ -205,21 +178,28 @@ void Solver::solve(std::span<Body> bodies, std::span<const float> stops, std::sp
             mover.velocity += mover.acceleration * substep;
             mover.spin += mover.spin_acceleration * substep;
         }
-        for (const Patch& patch : patches_) warm_start(patch);
-        for (Patch& patch : patches_) {
-            push(patch, substep, settings.max_push_speed);
-            rub(patch);
+        for (const Point& point : points_) warm_start(point);
+        for (const Brake& brake : brakes_) turn(*brake.patch, brake.patch->rolling_impulse);
+        for (const Brake& brake : brakes_) resist(brake);
+        for (Point& point : points_) {
+            push(point, substep, settings.max_push_speed);
+            rub(point);
         }
         for (Mover& mover : movers_) {
             mover.moved.shift += mover.velocity * substep;
             mover.moved.turn += mover.spin * substep;
         }
-        for (Patch& patch : patches_) {
-            push(patch, substep, 0);
-            rub(patch);
+        for (const Brake& brake : brakes_) resist(brake);
+        for (Point& point : points_) {
+            push(point, substep, 0);
+            rub(point);
         }
     }
-    for (Patch& patch : patches_) bounce(patch, settings.bounce_speed);
+    for (const Point& point : points_) {
+        point.anchor->impulse = point.normal.direction * point.normal.impulse;
+        for (const Row& row : point.tangents) point.anchor->impulse += row.direction * row.impulse;
+    }
+    bounce();
 
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         Body& body = bodies[i];

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "stepper/body.hpp"
-
-#include <graze/core/manifold.hpp>
-#include <graze/world/results.hpp>
+#include "stepper/patch.hpp"
 
 #include <span>
 #include <vector>
@@ -16,6 +13,7 @@ struct Settings {
     int substeps = 4;         ///< More make contacts stiffer and piles steadier. At least 1.
     float max_push_speed = 3; ///< Bodies that overlap are moved apart no faster than this.
     float bounce_speed = 1;   ///< Bodies that meet more slowly do not bounce.
+    float point_slip = 0.01f; ///< Contact points are kept until the bodies slip this far at them.
 };
 
 /// Sequential impulses, warm started, with soft contacts in substeps: Erin Catto's "soft step".
@@ -24,9 +22,8 @@ struct Settings {
 /// that step, and with the `correction` that makes `integrate` take it to the same place.
 class Solver {
 public:
-    /// `stops` has, for each body, the share of its `last_move` at which it now stands.
-    void solve(std::span<Body> bodies, std::span<const float> stops, std::span<const graze::Contact3> contacts,
-               const Settings& settings, float dt);
+    /// It starts from the impulses of the patches, and leaves the new ones there.
+    void solve(std::span<Body> bodies, std::span<Patch> patches, const Settings& settings, float dt);
 
 private:
     /// A body's state within the step.
@@ -42,8 +39,8 @@ private:
 
     /// One direction in which a contact pushes `b`, and pushes `a` back.
     struct Row {
-        glm::vec3 direction{0}; ///< Zero if it only turns them.
-        glm::vec3 lever_a{0};   ///< The torque on `a` of a unit force.
+        glm::vec3 direction{0};
+        glm::vec3 lever_a{0}; ///< The torque on `a` of a unit force.
         glm::vec3 lever_b{0};
         glm::vec3 spin_a{0}; ///< The spin that a unit impulse gives `a`.
         glm::vec3 spin_b{0};
@@ -51,8 +48,7 @@ private:
         float impulse = 0; ///< Of one substep.
 
         Row() = default;
-        Row(const Mover& a, const Mover& b, const glm::vec3& along, const glm::vec3& torque_a,
-            const glm::vec3& torque_b);
+        Row(const Mover& a, const Mover& b, const glm::vec3& along, const glm::vec3& arm_a, const glm::vec3& arm_b);
         [[nodiscard]] float speed(const Mover& a, const Mover& b) const;
         [[nodiscard]] float travel(const Mover& a, const Mover& b) const;
         void apply(Mover& a, Mover& b, float amount) const;
@@ -60,39 +56,36 @@ private:
     };
 
     struct Point {
-        Row row;
-        std::uint32_t id = 0;
-        float gap = 0;      ///< As the step begins; negative for an overlap.
-        float approach = 0; ///< The speed of closing as the step begins.
+        Anchor* anchor = nullptr;
+        std::uint32_t a = 0;
+        std::uint32_t b = 0;
+        Row normal;
+        Row tangents[2];
+        float gap = 0; ///< As the step begins; negative for an overlap.
+        float friction = 0;
+        float rebound = 0; ///< The speed at which they are to part, if they meet.
         bool has_pushed = false;
     };
 
-    /// One manifold. Friction acts at its middle.
-    struct Patch {
-        graze::ColliderId a{};
-        graze::ColliderId b{};
-        graze::PartId part_a{};
-        graze::PartId part_b{};
-        Point points[4];
-        std::size_t count = 0;
-        Row slide[2];
-        Row twist;
-        float radius = 0; ///< The mean distance of the points from the middle.
-        float friction = 0;
-        float restitution = 0;
+    /// A patch's resistance to rolling.
+    struct Brake {
+        Patch* patch = nullptr;
+        std::size_t first_point = 0;
+        float rolling = 0;
+        glm::mat3 inertia{0.0f}; ///< The impulse for a unit change in relative spin.
     };
 
-    [[nodiscard]] Patch make_patch(std::span<const Body> bodies, std::span<const float> stops,
-                                   const graze::Contact3& contact) const;
-    void recall_impulses();
-    void warm_start(const Patch& patch);
-    void push(Patch& patch, float substep, float max_push_speed);
-    void rub(Patch& patch);
-    void bounce(Patch& patch, float bounce_speed);
+    void add_points(std::span<const Body> bodies, Patch& patch, const Settings& settings);
+    void warm_start(const Point& point);
+    void push(Point& point, float substep, float max_push_speed);
+    void rub(Point& point);
+    void turn(const Patch& patch, const glm::vec3& impulse);
+    void resist(const Brake& brake);
+    void bounce();
 
     std::vector<Mover> movers_;
-    std::vector<Patch> patches_;
-    std::vector<Patch> old_patches_;
+    std::vector<Point> points_;
+    std::vector<Brake> brakes_;
 };
 
 } // namespace stepper
