@@ -1,0 +1,180 @@
+// All of the platformer's collision code. Lengths are pixels, and y points down.
+
+#include "platformer/collisions.hpp"
+
+#include "platformer/art.hpp"
+
+#include <graze/debug/wireframe.hpp>
+#include <graze/graze.hpp>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+namespace platformer {
+namespace {
+
+const Vec2 up{0, -1};
+
+namespace layer {
+constexpr std::uint64_t ground = 1, ledge = 2, player = 4, enemy = 8, hazard = 16, pickup = 32;
+constexpr std::uint64_t player_bullet = 64, enemy_bullet = 128;
+} // namespace layer
+
+/// What a kind is, and what it meets. Walking is a query with a filter of its own, so only bullets pair with the
+/// ground.
+graze::ColliderOptions<2> options_of(Kind kind) {
+    using namespace layer;
+    switch (kind) {
+    case Kind::player: return {.layers = player, .mask = enemy | hazard | pickup | enemy_bullet};
+    case Kind::snail:
+    case Kind::bat:
+    case Kind::turret: return {.layers = enemy, .mask = player | player_bullet};
+    case Kind::spikes: return {.layers = hazard, .mask = player, .is_static = true};
+    case Kind::platform: return {.layers = ledge, .mask = 0, .one_way = up};
+    case Kind::coin:
+    case Kind::checkpoint:
+    case Kind::goal: return {.layers = pickup, .mask = player, .is_trigger = true};
+    // As a trigger, a bullet also reports what it overlaps only as the step begins, as in a shot at arm's length.
+    case Kind::player_bullet:
+        return {.layers = player_bullet, .mask = ground | enemy, .is_trigger = true, .is_fast = true};
+    case Kind::enemy_bullet:
+        return {.layers = enemy_bullet, .mask = ground | player, .is_trigger = true, .is_fast = true};
+    }
+    return {};
+}
+
+template <class X>
+void check(const graze::Result<X>& result) {
+    if (!result) throw std::logic_error(result.error().message);
+}
+
+/// A tile's number in the map is its letter.
+graze::TileMap ground_of(const Level& level) {
+    auto map = *graze::TileMap::from_tiles(level.tiles, level.columns, level.rows, Vec2(tile_size));
+    for (const char letter : {' ', plank_tile}) check(map.set_kind(letter, graze::TileKind::empty()));
+    for (const GroundTile& tile : ground_tiles) {
+        if (tile.left == 0 && tile.right == 0) continue; // A whole cell is the default.
+        const auto slope = graze::ConvexPolygon::from_points(
+            {{0, tile.left}, {tile_size, tile.right}, {tile_size, tile_size}, {0, tile_size}});
+        check(map.set_kind(tile.letter, graze::TileKind::solid(*slope)));
+    }
+    return map;
+}
+
+/// The planks have a map of their own, so that a filter can leave them out and keep the ground.
+graze::TileMap planks_of(const Level& level) {
+    std::vector<int> tiles;
+    for (const char letter : level.tiles) tiles.push_back(letter == plank_tile ? 1 : 0);
+    auto map = *graze::TileMap::from_tiles(tiles, level.columns, level.rows, Vec2(tile_size));
+    check(map.set_kind(1, graze::TileKind::one_way(up, graze::Aabb2{{0, 0}, {tile_size, plank_thickness}})));
+    return map;
+}
+
+/// The opaque pixels of a picture about its middle, mirrored if `facing` is -1.
+graze::AnyShape2 pixels_of(const Picture& picture, float facing) {
+    const auto mask =
+        *graze::PixelMask::from_alpha(picture.rgba, picture.width, picture.height, {.pixel_stride = 4, .offset = 3});
+    const Vec2 mirror{facing, 1};
+    return graze::at(graze::scaled(mask, mirror), {-mirror * picture.size() / 2.0f});
+}
+
+graze::AnyShape2 shape_of(Kind kind, const Picture& picture, float facing) {
+    const Vec2 half = picture.size() / 2.0f;
+    if (is_bullet(kind)) return graze::Circle{{0, 0}, bullet_radius};
+    if (kind == Kind::coin) return graze::Circle{{0, 0}, half.x};
+    if (kind == Kind::platform) return graze::Aabb2{-half, half};
+    // These reach up beyond any jump, so that none is leapt over.
+    if (kind == Kind::checkpoint || kind == Kind::goal) return graze::Aabb2{{-half.x, -6 * tile_size}, half};
+    return pixels_of(picture, facing);
+}
+
+} // namespace
+
+struct Collisions::State {
+    struct Facings {
+        graze::AnyShape2 left, right;
+    };
+
+    graze::World2 world;
+    std::array<std::vector<Facings>, kind_count> shapes; ///< By kind, then by frame.
+
+    [[nodiscard]] const graze::AnyShape2& shape(const Actor& actor) const {
+        const Facings& facings = shapes[static_cast<std::size_t>(actor.kind)][actor.frame];
+        return actor.facing < 0 ? facings.left : facings.right;
+    }
+};
+
+Collisions::Collisions(const Level& level) : state_(std::make_unique<State>()) {
+    const auto add_scenery = [&](const graze::AnyShape2& shape, std::uint64_t layers) {
+        check(state_->world.add(shape, {.layers = layers, .is_static = true, .user = scenery}));
+    };
+    add_scenery(ground_of(level), layer::ground);
+    add_scenery(planks_of(level), layer::ledge);
+    for (const std::vector<Vec2>& outline : level.rocks)
+        add_scenery(*graze::Compound2::from_outline(outline), layer::ground);
+    add_scenery(graze::HalfSpace2{{1, 0}, 0}, layer::ground);
+    add_scenery(graze::HalfSpace2{{-1, 0}, -level.size().x}, layer::ground);
+
+    for (std::size_t i = 0; i < kind_count; ++i) {
+        const auto kind = static_cast<Kind>(i);
+        for (const Picture& picture : frames_of(kind))
+            state_->shapes[i].push_back({shape_of(kind, picture, -1), shape_of(kind, picture, 1)});
+    }
+}
+
+Collisions::~Collisions() = default;
+
+void Collisions::add(Actor& actor, std::size_t index) {
+    graze::ColliderOptions<2> options = options_of(actor.kind);
+    options.pose = {actor.position};
+    options.user = index;
+    actor.collider = *state_->world.add(state_->shape(actor), options);
+}
+
+void Collisions::remove(Actor& actor) {
+    check(state_->world.remove(actor.collider));
+    actor.collider = {};
+}
+
+void Collisions::update(const Actor& actor) {
+    check(state_->world.set_shape(actor.collider, state_->shape(actor)));
+    check(state_->world.set_pose(actor.collider, {actor.position}));
+}
+
+graze::MoveResult2 Collisions::walk(Vec2 position, Vec2 delta, const graze::Footing<2>& footing, bool drops) const {
+    const graze::Filter filter{.mask = drops ? layer::ground : layer::ground | layer::ledge};
+    return graze::move_and_slide(state_->world, walking_box, {position}, delta,
+                                 {.up = up, .filter = filter, .footing = footing});
+}
+
+bool Collisions::has_floor(Vec2 point, float reach) const {
+    return state_->world.any_hit({point, -up, reach}, {.mask = layer::ground | layer::ledge});
+}
+
+bool Collisions::is_in_sight(Vec2 from, Vec2 to) const {
+    return !state_->world.any_hit({from, to - from, 1}, {.mask = layer::ground});
+}
+
+std::vector<Touch> Collisions::find_touches() {
+    graze::World2& world = state_->world;
+    graze::collide(world);
+
+    std::vector<Touch> touches;
+    for (const graze::Event& event : world.events())
+        if (event.phase == graze::Phase::begin)
+            touches.push_back(
+                {static_cast<std::size_t>(event.user_a), static_cast<std::size_t>(event.user_b), event.t});
+    // A bullet reports all that lies on its way, and must be spent on the first.
+    std::stable_sort(touches.begin(), touches.end(), [](const Touch& x, const Touch& y) { return x.t < y.t; });
+    return touches;
+}
+
+void Collisions::for_each_line(const graze::Aabb2& view, const graze::MoveResult2& move, const LineSink& sink) const {
+    const graze::WireframeOptions<2> options{.view = view, .segments = 16, .marker_size = 2.5f};
+    graze::for_each_line(state_->world, sink, options);
+    graze::for_each_line(graze::at(walking_box, {move.position}), sink, options);
+    for (const graze::Hit<2>& hit : move.hits) graze::for_each_line(hit, sink, options);
+}
+
+} // namespace platformer
