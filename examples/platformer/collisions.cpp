@@ -9,7 +9,8 @@
 
 #include <algorithm>
 #include <array>
-#include <stdexcept>
+#include <cstdio>
+#include <cstdlib>
 
 namespace platformer {
 namespace {
@@ -44,9 +45,12 @@ graze::ColliderOptions<2> options_of(Kind kind) {
     return {};
 }
 
+/// Only a fault in this program makes a call fail.
 template <class X>
 void check(const graze::Result<X>& result) {
-    if (!result) throw std::logic_error(result.error().message);
+    if (result) return;
+    std::fprintf(stderr, "platformer: %s\n", result.error().message);
+    std::abort();
 }
 
 /// A tile's number in the map is its letter.
