@@ -11,6 +11,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <tuple>
 
 namespace platformer {
 namespace {
@@ -170,7 +171,8 @@ std::vector<Touch> Collisions::find_touches() {
             touches.push_back(
                 {static_cast<std::size_t>(event.user_a), static_cast<std::size_t>(event.user_b), event.t});
     // A bullet reports all that lies on its way, and must be spent on the first.
-    std::stable_sort(touches.begin(), touches.end(), [](const Touch& x, const Touch& y) { return x.t < y.t; });
+    std::sort(touches.begin(), touches.end(),
+              [](const Touch& x, const Touch& y) { return std::tie(x.t, x.a, x.b) < std::tie(y.t, y.a, y.b); });
     return touches;
 }
 

@@ -124,11 +124,8 @@ private:
     std::mt19937 random_{7};
 };
 
-} // namespace
-
-TEST_CASE("The platformer's autopilot reaches the goal by slope, plank, platform and rock, and is never in a solid") {
-    // A late start meets the platforms and enemies elsewhere.
-    const int delay = GENERATE(0, 277, 690);
+/// `delay` is the steps that pass before it starts.
+void check_autopilot(int delay) {
     CAPTURE(delay);
     Game game(meadow());
     play(game, delay);
@@ -162,6 +159,13 @@ TEST_CASE("The platformer's autopilot reaches the goal by slope, plank, platform
     CHECK(carried.x > 8 * tile_size);
     CHECK(carried.y < -5 * tile_size);
     CHECK(game.score().coins == game.score().all_coins - count_of(game, Kind::coin));
+}
+
+} // namespace
+
+TEST_CASE("The platformer's autopilot reaches the goal by slope, plank, platform and rock, and is never in a solid") {
+    // A late start meets the platforms and enemies elsewhere.
+    for (const int delay : {0, 277, 690}) check_autopilot(delay);
 }
 
 TEST_CASE("Random keys never put the platformer's player in a solid") {

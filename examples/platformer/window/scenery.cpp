@@ -31,8 +31,8 @@ Picture painted(Vec2 size, const F& paint_at) {
 /// From 0 to 1, and the same all over each cell of the given size.
 float noise(Vec2 point, Vec2 cell) {
     const glm::ivec2 index(glm::floor(point / cell));
-    return static_cast<float>(support::scramble(static_cast<std::uint64_t>(index.y * 65537 + index.x + 1)) % 1000) /
-           1000;
+    const auto seed = static_cast<std::uint64_t>(std::int64_t{index.y} * 65537 + index.x + 1);
+    return static_cast<float>(support::scramble(seed) % 1000) / 1000;
 }
 
 bool is_ground(const Level& level, Vec2 point) {
