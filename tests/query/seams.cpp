@@ -169,3 +169,25 @@ TEST_CASE("A shape that is buried in solid parts still has a contact", "[seams]"
     CHECK(found->part_a.child == 13);
     CHECK(found->depth > 0);
 }
+
+TEST_CASE("A corner in the crease between two solid parts is pushed out of it, and not through them", "[seams]") {
+    const auto spike = *ConvexHull::from_points({{0, 0, 0}, {0.3f, 1, 0}, {-0.2f, 1, 0.3f}, {-0.2f, 1, -0.3f}});
+    for (const float slope : {0.02f, 0.3f, 0.785f}) {
+        std::vector<Obb3> sides;
+        for (const float side : {-1.0f, 1.0f}) {
+            const Rotation3 tilt = Rotation3::from_axis_angle({0, 0, 1}, side * slope);
+            sides.push_back({tilt * Vec3(side * 1.9f, -0.2f, 0), {2, 0.2f, 2}, tilt});
+        }
+        const auto groove = *Compound3::from_shapes(sides);
+        for (const float depth : {0.0f, 0.001f, 0.03f}) {
+            for (int step = -10; step <= 10; ++step) {
+                const Vec3 tip(0.002f * static_cast<float>(step), -depth, 0);
+                const auto found = collide(groove, at(spike, {tip}), {.margin = 1e-3f});
+                CAPTURE(slope, depth, step);
+                REQUIRE(found);
+                CHECK(found->normal.y > 0.7f);
+                CHECK(std::abs(found->depth - (depth * std::cos(slope) + std::abs(tip.x) * std::sin(slope))) < 1e-4f);
+            }
+        }
+    }
+}

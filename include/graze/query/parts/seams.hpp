@@ -176,6 +176,12 @@ public:
         return is_hidden(part, *single_contact<D, T>(Vec<D, T>(normal), 0, point + Vec<D, T>(normal * rise)));
     }
 
+    /// Whether no part holds the point.
+    [[nodiscard]] bool is_clear(const Vec<D, T>& point) const {
+        return parts_in_({point, point},
+                         [&](const Part<D, T>& part) { return !contact(part.form, Ball<D, T>{point, 0}, T(0)); });
+    }
+
 private:
     [[nodiscard]] GRAZE_DETAIL_OUTLINE bool is_hidden(const Part<D, T>& part, const Manifold<D, T>& m) const {
         const Wide<D> normal(m.normal);
@@ -243,8 +249,10 @@ public:
             true_depth_ = greater(m.depth, true_depth_);
             return report_(m, part);
         }
-        if (!has_true_contact() && (!deepest_ghost_ || m.depth > deepest_ghost_->manifold.depth))
-            deepest_ghost_ = {part, m};
+        if (!has_true_contact()) {
+            if (!deepest_ghost_ || m.depth > deepest_ghost_->manifold.depth) deepest_ghost_ = {part, m};
+            ghost_normals_ += m.normal;
+        }
         if (is_needless(m.depth)) return true;
         if (ghost_count_ == std::size(ghosts_) && !mend()) return false;
         ghosts_[ghost_count_++].ghost = {part, m.depth};
@@ -253,9 +261,10 @@ public:
 
     [[nodiscard]] bool finish() {
         if (!mend()) return false;
+        if (has_true_contact() || !deepest_ghost_) return true;
         // A shape that is buried has no side to come out of.
-        std::optional<Found>& last_resort = shallowest_ ? shallowest_ : deepest_ghost_;
-        return has_true_contact() || !last_resort || report_(last_resort->manifold, last_resort->part);
+        Found& last_resort = shallowest_ && !is_in_crease() ? *shallowest_ : *deepest_ghost_;
+        return report_(last_resort.manifold, last_resort.part);
     }
 
 private:
@@ -277,6 +286,16 @@ private:
 
     /// While its core is clear, a round shape's true contacts are its nearest points, and a mended ghost adds nothing.
     [[nodiscard]] bool is_needless(T ghost_depth) const { return has_true_contact() && ghost_depth < seams_.radius(); }
+
+    /// In a hollow crease each part hides the other's side, so a tip there has only ghosts. Unlike those of a seam,
+    /// they lead together into the open, by a shorter way than any mended contact.
+    [[nodiscard]] GRAZE_DETAIL_OUTLINE bool is_in_crease() const {
+        const Manifold<D, T>& m = deepest_ghost_->manifold;
+        const T way = 3 * (greater(m.depth, T(0)) + seams_.nearness(deepest_ghost_->part, 2));
+        const Vec<D, T> tip = m.points[0].position - m.normal * (m.points[0].depth / 2);
+        const Vec<D, T> out = unit_or(ghost_normals_, Vec<D, T>(0));
+        return way < shallowest_->manifold.depth && seams_.is_clear(tip + out * way);
+    }
 
     [[nodiscard]] bool mend() {
         for (std::size_t i = 0, count = std::exchange(ghost_count_, 0); i < count; ++i) {
@@ -300,6 +319,7 @@ private:
     Report report_;
     T true_depth_ = -largest<T>;
     std::size_t ghost_count_ = 0;
+    Vec<D, T> ghost_normals_{T(0)}; ///< Their sum, while there is no true contact.
     std::optional<Found> deepest_ghost_;
     std::optional<Found> shallowest_; ///< Of the mended contacts that were too deep to report.
     Slot ghosts_[24];
