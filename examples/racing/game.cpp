@@ -62,18 +62,22 @@ std::span<Input> Game::autopilot() {
     return inputs_;
 }
 
-void Game::place(std::size_t number, glm::vec2 position, glm::vec2 direction, float speed) {
+void Game::place(std::size_t number, const graze::Pose3& pose) {
     Car& car = cars_[number];
+    if (const auto placed = simulation_.place(car.body.collider, pose); !placed)
+        throw std::runtime_error(placed.error().message);
+    car.steering = 0;
+    car.place = track_.line.locate(from_above(pose.position));
+    for (std::size_t i = 0; i < car.tyres.size(); ++i)
+        car.tyres[i] = sample_tyre(track_.ground, pose * car.chassis.tyre(i));
+}
+
+void Game::place(std::size_t number, glm::vec2 position, glm::vec2 direction, float speed) {
     const glm::vec3 foot = track_.on_ground(position), up = sample_tyre(track_.ground, foot).normal;
     const glm::vec3 left = glm::normalize(glm::cross(up, glm::vec3(direction.x, 0, direction.y)));
     const glm::vec3 ahead = glm::cross(left, up);
-    const auto placed = simulation_.place(car.body.collider, {foot, glm::quat_cast(glm::mat3(left, up, ahead))});
-    if (!placed) throw std::runtime_error(placed.error().message);
-    car.body.velocity = ahead * speed;
-    car.steering = 0;
-    car.place = track_.line.locate(position);
-    for (std::size_t i = 0; i < car.tyres.size(); ++i)
-        car.tyres[i] = sample_tyre(track_.ground, car.body.pose * car.chassis.tyre(i));
+    place(number, {foot, glm::quat_cast(glm::mat3(left, up, ahead))});
+    cars_[number].body.velocity = ahead * speed;
 }
 
 void Game::reset(std::size_t number) {

@@ -35,7 +35,9 @@ public:
     /// What each car's autopilot would do now. Replace the first with the player's own.
     [[nodiscard]] std::span<Input> autopilot();
 
-    /// Sets a car down on its tyres at this x and z, meeting nothing on the way.
+    /// Puts a car anywhere, at rest, meeting nothing on the way.
+    void place(std::size_t car, const graze::Pose3& pose);
+    /// Sets a car down on its tyres at this x and z.
     void place(std::size_t car, glm::vec2 position, glm::vec2 direction, float speed = 0);
 
     /// 1 for the leader.
@@ -48,7 +50,6 @@ public:
     [[nodiscard]] std::span<const Car> cars() const { return cars_; }
     /// Of the last step.
     [[nodiscard]] std::span<const Incident> incidents() const { return findings_.incidents; }
-    [[nodiscard]] stepper::Simulation& simulation() { return simulation_; }
     [[nodiscard]] const graze::World3& world() const { return simulation_.world; }
 
 private:

@@ -198,7 +198,7 @@ Track build_track(Land land) {
     for (std::size_t i = 0; i < checkpoint_count; ++i) {
         const Station station = track.line.at(track.checkpoint_along(i));
         track.checkpoints.push_back(
-            panel(track, station.beside(-barrier_offset), station.beside(barrier_offset), 0.2f, 2 * barrier_height));
+            panel(track, station.beside(-barrier_offset), station.beside(barrier_offset), 0.2f, barrier_height));
     }
     return track;
 }
