@@ -114,4 +114,15 @@ move_and_slide(const World<D, T, Broad>& world, const S& shape, const std::type_
     return result;
 }
 
+/// Stops a call with a shape of another dimension or number type than the world's with one short message.
+template <int D, class T, class Broad, Shape S, class P = AnyCollider>
+    requires(!ShapeOf<S, D, T>)
+MoveResult<D, T>
+move_and_slide(const World<D, T, Broad>& /*world*/, const S& /*shape*/,
+               const std::type_identity_t<Pose<D, T>>& /*pose*/, const std::type_identity_t<Vec<D, T>>& /*delta*/,
+               const std::type_identity_t<MoveOptions<D, T>>& /*options*/ = {}, const P& /*predicate*/ = {}) {
+    static_cast<void>(detail::check_same_space<Ball<D, T>, S>());
+    return {};
+}
+
 } // namespace graze

@@ -19,7 +19,7 @@ namespace graze::detail {
 template <class A, class B>
 [[nodiscard]] constexpr bool check_same_space() {
     static_assert(Traits<A>::dim == Traits<B>::dim, "graze: this call mixes 2D and 3D");
-    static_assert(std::same_as<RealOf<A>, RealOf<B>>, "graze: this call mixes float and double");
+    static_assert(std::is_same_v<RealOf<A>, RealOf<B>>, "graze: this call mixes float and double");
     return Traits<A>::dim == Traits<B>::dim && std::same_as<RealOf<A>, RealOf<B>>;
 }
 

@@ -40,7 +40,7 @@ public:
 
     /// The world owns a copy of the shape. It refuses an invalid shape, pose, `one_way` or `margin`.
     /// It holds at most `broad_phase_id_limit` colliders.
-    template <ShapeOf<D, T> S>
+    template <Shape S>
     Result<ColliderId> add(const S& shape, const ColliderOptions<D, T>& options = {}) {
         if (const Result<void> valid = validate(shape); !valid) return valid.error();
         if (const Result<void> valid = validate(options.pose); !valid) return valid.error();
@@ -78,7 +78,7 @@ public:
         return {};
     }
 
-    template <ShapeOf<D, T> S>
+    template <Shape S>
     Result<void> set_shape(ColliderId id, const S& shape) {
         if (const Result<void> valid = validate(shape); !valid) return valid;
         return change(id, [&] { store_.set_shape(id.index, owned(shape)); });
@@ -86,7 +86,7 @@ public:
 
     /// Calls `edit(shape)` on the caller's tile map or height field, then makes that the collider's shape. An edit
     /// followed by `set_shape` does the same, but first copies the data that the world shares.
-    template <ShapeOf<D, T> S, std::invocable<S&> Edit>
+    template <Shape S, std::invocable<S&> Edit>
         requires(detail::Traits<S>::is_built && !std::same_as<S, AnyShape<D, T>>)
     Result<void> edit_shape(ColliderId id, S& shape, Edit&& edit) {
         if (!contains(id)) return stale;
@@ -202,44 +202,44 @@ public:
     }
 
     /// The first hit of a moving shape. It does not catch on the seams between colliders.
-    template <ShapeOf<D, T> S, ColliderPredicate P = AnyCollider>
+    template <Shape S, ColliderPredicate P = AnyCollider>
     [[nodiscard]] std::optional<WorldHit<D, T>> sweep(const S& shape, const Vec<D, T>& translation,
                                                       const Filter& filter = {}, const SweepOptions<T>& options = {},
                                                       P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape) || !detail::is_valid_sweep<D>(translation, options)) return std::nullopt;
-        return Scene(store_, filter, std::ref(predicate)).sweep(detail::form_of(shape), translation, options);
+        return Scene(store_, filter, std::ref(predicate)).sweep(checked_form(shape), translation, options);
     }
 
     /// Calls `fn(id, user)`, or just `fn(id)`, for each collider that a shape overlaps, in no set order.
-    template <ShapeOf<D, T> S, class F, ColliderPredicate P = AnyCollider>
+    template <Shape S, class F, ColliderPredicate P = AnyCollider>
         requires Callback<F, ColliderId, std::uint64_t> || Callback<F, ColliderId>
     void for_each_overlap(const S& shape, const Filter& filter, F&& fn, P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return;
         Scene(store_, filter, std::ref(predicate))
-            .overlaps(detail::form_of(shape), [&](ColliderId id, std::uint64_t user) {
+            .overlaps(checked_form(shape), [&](ColliderId id, std::uint64_t user) {
                 if constexpr (Callback<F, ColliderId, std::uint64_t>) return detail::notify(fn, id, user);
                 else return detail::notify(fn, id);
             });
     }
 
     /// Calls `fn(manifold)` for each contact of a shape, as `a`, with the world. Seams between colliders give none.
-    template <ShapeOf<D, T> S, Callback<const WorldManifold<D, T>&> F, ColliderPredicate P = AnyCollider>
+    template <Shape S, Callback<const WorldManifold<D, T>&> F, ColliderPredicate P = AnyCollider>
     void for_each_contact(const S& shape, const Filter& filter, F&& fn, const CollideOptions<T>& options = {},
                           P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return;
         Scene(store_, filter, std::ref(predicate))
-            .contacts(detail::form_of(shape), detail::greater(options.margin, T(0)), [&](const WorldManifold<D, T>& m) {
+            .contacts(checked_form(shape), detail::greater(options.margin, T(0)), [&](const WorldManifold<D, T>& m) {
                 return !detail::is_deep_enough<D, T>(m, options.margin) || detail::notify(fn, m);
             });
     }
 
     /// The collider with the least signed distance from a shape, if that is within `max_distance`, which may be
     /// infinite.
-    template <ShapeOf<D, T> S, ColliderPredicate P = AnyCollider>
+    template <Shape S, ColliderPredicate P = AnyCollider>
     [[nodiscard]] std::optional<WorldSeparation<D, T>> closest(const S& shape, T max_distance,
                                                                const Filter& filter = {}, P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return std::nullopt;
-        return Scene(store_, filter, std::ref(predicate)).closest(detail::form_of(shape), max_distance);
+        return Scene(store_, filter, std::ref(predicate)).closest(checked_form(shape), max_distance);
     }
 
 private:
@@ -258,7 +258,14 @@ private:
     template <class S>
     [[nodiscard]] AnyShape<D, T> owned(const S& shape) const {
         if constexpr (std::same_as<S, AnyShape<D, T>>) return shape;
-        else return {shape, memory_};
+        else if constexpr (detail::check_same_space<Ball<D, T>, S>()) return {shape, memory_};
+        else return {};
+    }
+
+    template <class S>
+    [[nodiscard]] GRAZE_DETAIL_INLINE static decltype(auto) checked_form(const S& shape) {
+        if constexpr (detail::check_same_space<Ball<D, T>, S>()) return detail::form_of(shape);
+        else return Ball<D, T>{};
     }
 
     template <class F>
