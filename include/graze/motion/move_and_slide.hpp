@@ -28,7 +28,7 @@ template <int D, class T>
     const double width = greater(least_component(own.size()), greatest_component(own.size()) / 10);
     const auto given_or = [](const std::optional<T>& given, double usual) { return given ? double{*given} : usual; };
     return {up,
-            std::cos(lesser(double{options.max_slope} + slope_slack, steepest)),
+            cosine_and_sine(lesser(double{options.max_slope} + slope_slack, steepest)).cos,
             given_or(options.step_height, height / 4),
             given_or(options.snap, height / 4),
             greater(given_or(options.skin, width / 100), greater(width / 2000, 16 * double{epsilon<T>} * reach)),
