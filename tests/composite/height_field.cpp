@@ -1,3 +1,4 @@
+#include "support/counting_memory.hpp"
 #include "support/expect.hpp"
 
 #include <graze/composite/height_field.hpp>
@@ -129,21 +130,6 @@ void check_shape_queries(const S& shape, const std::map<std::uint32_t, Triangle3
         CHECK(about(impact->t, time, 1e-2));
     }
 }
-
-class CountingMemory : public std::pmr::memory_resource {
-public:
-    std::size_t total = 0;
-
-private:
-    void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-        total += bytes;
-        return std::pmr::new_delete_resource()->allocate(bytes, alignment);
-    }
-    void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
-        std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
-    }
-    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
 
 template <class X>
 bool fails(const Result<X>& result, ErrorCode code, std::size_t index = 0) {
@@ -324,15 +310,15 @@ TEST_CASE("an edited height field answers as a new one, and its copies keep what
 }
 
 TEST_CASE("a height field of 1024 x 1024 fits in 6 MB of the given memory, and is edited in place") {
-    CountingMemory memory;
+    expect::CountingMemory memory;
     auto field = *HeightField::from_samples(std::vector<std::uint8_t>(1 << 20), 1024, 1024, {1, 1}, &memory);
-    const std::size_t built = memory.total;
+    const std::size_t built = memory.peak;
     CHECK((built > (1 << 20) && built <= 6'000'000));
     REQUIRE((field.set_height(5, 5, 1) && field.set_hole(9, 9)));
-    CHECK(memory.total == built);
+    CHECK(memory.peak == built);
     const HeightField copy = field;
     REQUIRE(field.set_height(5, 5, 2));
-    CHECK(memory.total == 2 * built);
+    CHECK(memory.peak == 2 * built);
     CHECK(copy.height(5, 5) == 1);
 }
 
@@ -371,5 +357,24 @@ TEST_CASE("the peak, rim and holes of a height field give true normals") {
     for (const Vec3& edge : {Vec3(0, 0, 1.5F), Vec3(1, 0, 0.5F)}) {
         const auto contact = collide(field, Sphere{edge + out * 0.19F, 0.2F});
         CHECK((contact && about(contact->normal, out, 1e-3)));
+    }
+}
+
+TEMPLATE_TEST_CASE("a ray hits a cliff of a height field only where there is ground", "", float, double) {
+    using T = TestType;
+    using V = Vec<3, T>;
+    // The cell is as thin as a rounding of the rays' origins. Its top edge runs from a height of 1 down to 0.
+    const T thin = 8 * std::numeric_limits<T>::epsilon();
+    const auto wall = *BasicHeightField<T>::from_samples({1, 0, -4, -4}, 2, 2, {4, thin});
+    for (const T x : {T(1), T(2), T(3)}) {
+        const T top = 1 - x / 4;
+        CHECK_FALSE(raycast(Ray<3, T>{{x, top + T(0.01), 3}, {0, 0, -1}}, wall));
+        CHECK_FALSE(raycast(Ray<3, T>{{x, T(-4.01), -3}, {0, 0, 1}}, wall));
+        for (const T y : {top, top - T(0.01), T(-4)}) {
+            const V origin(-1, 2, 3);
+            const auto hit = raycast(Ray<3, T>{origin, V(x, y, 0) - origin}, wall);
+            REQUIRE(hit);
+            CHECK(about(hit->point, V(x, y, 0)));
+        }
     }
 }

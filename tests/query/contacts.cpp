@@ -305,3 +305,18 @@ TEST_CASE("Contact ids stay put while a box slides on a box") {
     SECTION("3D hulls") { check_sliding<3>(box_hull<3>(Vec3(2)), box_hull<3>(Vec3(0.5F))); }
     SECTION("3D box and hull") { check_sliding<3>(Obb3{Vec3(0), Vec3(2)}, box_hull<3>(Vec3(0.5F))); }
 }
+
+TEST_CASE("A cylinder that is scaled flat has its contacts within its bounds") {
+    Dice dice(31);
+    int strays = 0;
+    for (int i = 0; i < 2000; ++i) {
+        // A cylinder whose axis lies in the plane has its caps flattened to lines.
+        const Cylinder whole{dice.point<3>(1) * Vec3(1, i % 2, 1), dice.point<3>(1) * Vec3(1, i % 2, 1), 1};
+        const auto flat = at(scaled(whole, Vec3(-2.5F, 0, 4)), dice.pose<3>(1));
+        const auto contact = collide(HalfSpace3{dice.direction<3>(), 9}, flat);
+        REQUIRE(contact);
+        for (const auto& p : contact->points)
+            strays += contains(expand(bounds(flat), 0.01F), p.position - contact->normal * (p.depth / 2)) ? 0 : 1;
+    }
+    CHECK(strays == 0);
+}

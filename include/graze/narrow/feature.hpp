@@ -123,7 +123,9 @@ void add_round_side(Feature<3>& out, const Mapped<3, T>& m, const Wide<3>& direc
     const Wide<3> cap_normal = wedge(first, second);
     const bool is_cone = m.source == Source::cone;
 
-    const bool faces_cap = 2 * squared(inner(cap_normal, direction)) > norm_squared(cap_normal);
+    // A shape that is scaled flat has a cap's area, or else a volume, that is all rounding.
+    const double rounding = squared(1e-8 * (norm_squared(first) + norm_squared(second)));
+    const bool faces_cap = 2 * squared(inner(cap_normal, direction)) > norm_squared(cap_normal) + rounding;
     if (faces_cap && !(is_cone && local.z > 0)) {
         const Wide<3> center = is_cone ? m.position : m.position + axis * std::copysign(1.0, local.z);
         constexpr double h = 0.70710678118654752;
@@ -134,8 +136,11 @@ void add_round_side(Feature<3>& out, const Mapped<3, T>& m, const Wide<3>& direc
     } else if (is_cone) {
         out.add(m.position + first, 8);
         out.add(m.position + axis, 9);
-    } else if (const double rise = inner(axis, cap_normal); rise != 0) {
-        const Wide<3> middle = witness - axis * (inner(witness - m.position, cap_normal) / rise);
+    } else {
+        const double rise = inner(axis, cap_normal);
+        const Wide<3> middle = squared(rise) > rounding * norm_squared(axis)
+                                   ? witness - axis * (inner(witness - m.position, cap_normal) / rise)
+                                   : m.position + first;
         out.add(middle - axis, 8);
         out.add(middle + axis, 9);
     }

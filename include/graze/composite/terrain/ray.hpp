@@ -23,6 +23,32 @@ struct RayStretch {
     [[nodiscard]] bool is_empty() const { return !(enter <= leave); }
 };
 
+/// The part of `over` in which a ray is within about `rounding` times the largest coordinate of a triangle, from where
+/// it is nearest to the plane. `normal` is unit and upward.
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE RayStretch stretch_at_cliff(RayStretch over, const Ray<3, T>& ray,
+                                                               const Triangle<3, T>& triangle, const Wide<3>& normal,
+                                                               double rounding) {
+    const Wide<3> origin(ray.origin);
+    const Wide<3> way(ray.direction);
+    const Wide<3> corners[3] = {Wide<3>(triangle.a), Wide<3>(triangle.b), Wide<3>(triangle.c)};
+    const Wide<3> low = lesser(lesser(corners[0], corners[1]), corners[2]);
+    const Wide<3> high = greater(greater(corners[0], corners[1]), corners[2]);
+    const double slack = rounding * greatest_component(greater(greater(-low, high), absolute(origin)));
+
+    over.keep_between(low.y - origin.y - slack, high.y - origin.y + slack, way.y);
+    for (int k = 0; k < 3; ++k) {
+        const Wide<3> inward = unit_or(wedge(normal, corners[(k + 1) % 3] - corners[k]), Wide<3>(0));
+        over.keep_between(inner(corners[k] - origin, inward) - slack, infinity<double>, inner(way, inward));
+    }
+    const double ahead = inner(corners[0] - origin, normal);
+    const double closing = inner(way, normal);
+    over.keep_between(ahead - slack, ahead + slack, closing);
+    if (!over.is_empty() && over.enter > 0 && closing != 0)
+        over.enter = clamped(ahead / closing, over.enter, over.leave);
+    return over;
+}
+
 /// Tests the two triangles of a cell, and updates `hit` if one is met by `limit`.
 ///
 /// Each triangle is a solid a few roundings thick and wide. Neighbours then overlap, so that no ray passes between
@@ -62,13 +88,20 @@ bool ray_meets_cell(const HeightGrid<T>& grid, std::uint32_t column, std::uint32
         const double thickness = 4 * epsilon<double> * (std::abs(origin.y) + std::abs(double{*corner})) +
                                  rounding * component_sum(absolute(slope));
         RayStretch on = over;
-        on.keep_between(below - thickness, below + thickness, climb);
-        if (on.is_empty()) continue;
-
-        // This measure is 0 on the diagonal, and 1 at the triangle's other corner.
-        const Wide<2> across = Wide<2>(per_side.x, -per_side.y) * (half == 0 ? 1.0 : -1.0);
-        const double side = inner(across, start);
-        on.keep_between(-side - slack * component_sum(per_side), infinity<double>, inner(across, run));
+        // A steep plane that is drawn out sideways, even by rounding, rises far above its triangle.
+        constexpr double steepest = 8;
+        if (component_sum(absolute(slope)) > steepest) [[unlikely]] {
+            on = stretch_at_cliff(over, ray, grid.triangle(column, row, half),
+                                  unit_or(Wide<3>(-slope.x, 1, -slope.y), Wide<3>(0)),
+                                  16 * epsilon<double> + (is_on_rim ? 4 * double{epsilon<T>} : 0));
+        } else {
+            on.keep_between(below - thickness, below + thickness, climb);
+            if (on.is_empty()) continue;
+            // This measure is 0 on the diagonal, and 1 at the triangle's other corner.
+            const Wide<2> across = Wide<2>(per_side.x, -per_side.y) * (half == 0 ? 1.0 : -1.0);
+            const double side = inner(across, start);
+            on.keep_between(-side - slack * component_sum(per_side), infinity<double>, inner(across, run));
+        }
         if (on.is_empty()) continue;
 
         over.leave = limit = on.enter;
