@@ -2,6 +2,8 @@
 
 #include <graze/core/scalar.hpp>
 
+#include <glm/vec2.hpp>
+
 #include <cstddef>
 #include <cstring>
 #include <memory_resource>
@@ -10,10 +12,14 @@
 
 namespace graze::detail {
 
+/// Safe to copy as bytes. Under GLM_FORCE_CTOR_INIT, GLM 0.9.9 writes out its vectors' copies, which do only that.
+template <class X>
+concept PlainData = std::is_trivially_copyable_v<X> ||
+                    (!std::is_trivially_copyable_v<glm::vec<2, float>> && std::is_trivially_destructible_v<X>);
+
 /// A growing array of plain data. Unlike std::pmr::vector, a copy keeps the memory resource, and growing within the
 /// capacity is free: such elements hold zeros or earlier values. Assignment keeps the target's resource.
-template <class X>
-    requires std::is_trivially_copyable_v<X>
+template <PlainData X>
 class Buffer {
 public:
     /// Null means the default resource.

@@ -8,6 +8,8 @@
 #include <graze/shapes/parts.hpp>
 #include <graze/shapes/triangle.hpp>
 
+#include <memory>
+
 namespace graze::detail {
 
 /// The forms, in the order in which the kernels take them.
@@ -58,6 +60,15 @@ struct AnyForm {
     AnyForm(const Aabb<D, T>& f) : kind(Kind::aabb), aabb(f) {}
     AnyForm(const Capsule<D, T>& f) : kind(Kind::capsule), capsule(f) {}
     AnyForm(const Ball<D, T>& f) : kind(Kind::ball), ball(f) {}
+
+#if GLM_CONFIG_DEFAULTED_FUNCTIONS == GLM_DISABLE
+    // GLM then writes out its vectors' copies, which leaves a union of them with none.
+    AnyForm(const AnyForm& other) : AnyForm() { *this = other; }
+    AnyForm& operator=(const AnyForm& other) {
+        if (this != &other) other.visit_any([this](const auto& form) { std::construct_at(this, form); });
+        return *this;
+    }
+#endif
 
     /// `kind` must be that of `F`.
     template <class F>
