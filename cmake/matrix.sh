@@ -18,20 +18,20 @@ no_runtime="-fno-exceptions -fno-rtti"
 force() { printf -- '-DGLM_FORCE_%s ' "$@"; }
 aligned=$(force INTRINSICS DEFAULT_ALIGNED_GENTYPES)
 swizzle=$(force INTRINSICS SWIZZLE QUAT_DATA_WXYZ)
-strict=$(force XYZW_ONLY CTOR_INIT EXPLICIT_CTOR SIZE_T_LENGTH LEFT_HANDED QUAT_DATA_XYZW)
+# With unsigned lengths, any `v[k]` with an int converts its sign.
+strict="$(force XYZW_ONLY CTOR_INIT EXPLICIT_CTOR SIZE_T_LENGTH LEFT_HANDED QUAT_DATA_XYZW) -Wno-sign-conversion"
 
 #   Name               Kind       Toolchain GLM Flags
 row single-header      single     gcc       0.9 -O0
 row mismatch-gcc       mismatch   gcc       0.9
 row mismatch-clang     mismatch   clang19   0.9
-row gcc-avx2           probe      gcc       0.9 -O2 "$avx2"
+row gcc-mixed-simd     mixed      gcc       0.9 -O2 "$avx2"
 row clang14-scalar     probe      clang14   0.9 -O0 -DGRAZE_NO_SIMD "$no_runtime" -include after_x11.hpp
-row clang19-avx2       probe      clang19   0.9 -O1 "$avx2"
+row clang19-avx2       probe      clang19   0.9 -O1 "$avx2" -D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES
 row arm                probe      arm       0.9 -O1
 row mingw              probe      mingw     0.9 -O0 -include after_windows.hpp
 row double-clang19     probe      clang19   0.9 -O0 -DMATRIX_REAL=double "$avx2"
 row double-arm         probe      arm       0.9 -O0 -DMATRIX_REAL=double
-row mixed-simd         mixed      gcc       0.9
 row glm-0.9-aligned    probe      gcc       0.9 -O0 "$aligned"
 row glm-0.9-swizzle    probe      clang19   0.9 -O0 "$swizzle"
 row glm-0.9-strict     probe      clang19   0.9 -O0 "$strict"
@@ -139,14 +139,14 @@ run_single() {
 # The linker keeps the first copy of each inline function. With one file optimised and the other not, a function from
 # one calls functions from the other.
 run_mixed() {
-    need_avx2 && need_tool qemu-x86_64
-    compile -O0 -ffp-contract=off -c "$here/engine.cpp" -o plain.o
-    compile -O1 -ffp-contract=off -mavx2 -mfma -DMATRIX_ENGINE=second_engine -c "$here/engine.cpp" -o wide.o
-    compile "$here/mixed.cpp" wide.o plain.o -pthread -o wide_first
-    compile "$here/mixed.cpp" plain.o wide.o -pthread -o plain_first
+    need_tool qemu-x86_64
+    run_probe
+    compile -O0 -ffp-contract=off -DMATRIX_ENGINE=second_engine -c "$here/engine.cpp" -o plain.o
+    compile "$here/mixed.cpp" engine.o plain.o -pthread -o wide_first
+    compile "$here/mixed.cpp" plain.o engine.o -pthread -o plain_first
     execute ./wide_first
+    execute qemu-x86_64 -cpu Nehalem ./plain_first second
     execute ./plain_first
-    execute qemu-x86_64 -cpu Nehalem ./plain_first first
 }
 
 run_fast_math() {
