@@ -298,6 +298,17 @@ TEST_CASE("racing: a reset rights a flipped car, clear of the others and short o
     CHECK(game.incidents().empty());
 }
 
+TEST_CASE("racing: the autopilot gets going from against a wall, the wrong way round, or off the circuit") {
+    const Station station = plain().line.at(-30);
+    for (const auto& [offset, direction] :
+         {std::pair(8.1f, station.left()), std::pair(0.0f, -station.forward), std::pair(40.0f, station.forward)}) {
+        Game game(plain(), alone);
+        game.place(0, station.beside(offset), direction);
+        while (game.time() < 20 && game.cars()[0].checkpoints < 2) game.step(game.autopilot());
+        CHECK(game.cars()[0].checkpoints == 2);
+    }
+}
+
 TEST_CASE("racing: a model in any units is scaled evenly to fit, and the box follows it") {
     for (const float unit : {1e-30f, 1.0f, 1e30f}) {
         CAPTURE(unit);

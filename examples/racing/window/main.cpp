@@ -22,10 +22,12 @@ Input read_input(viewer::Window& window) {
             .reset = window.take_press(Key('R'))};
 }
 
-Model read_model(const std::string& path) {
-    const support::ObjMesh mesh = support::read_obj_mesh(path);
+/// Puts the file's name before a complaint about what is in it.
+template <class Content, class Use>
+auto load(const std::string& path, Content (*read)(const std::string&), Use use) {
+    const Content content = read(path);
     try {
-        return fit_model(mesh);
+        return use(content);
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(path + ": " + error.what());
     }
@@ -33,9 +35,9 @@ Model read_model(const std::string& path) {
 
 void play(const viewer::Program& program, const viewer::Flags& flags) {
     const auto image = flags.text("--heightmap");
-    const Track track = build_track(image ? land_from(support::read_height_map(*image)) : rolling_hills());
+    const Track track = build_track(image ? load(*image, support::read_height_map, land_from) : rolling_hills());
     std::optional<Model> model;
-    if (const auto path = flags.text("--car")) model = read_model(*path);
+    if (const auto path = flags.text("--car")) model = load(*path, support::read_obj_mesh, fit_model);
     const Rules rules{.chassis = model ? Chassis(model->size) : Chassis()};
     std::optional<Log> log;
     if (const auto path = flags.text("--log")) log.emplace(*path);
