@@ -22,11 +22,13 @@ class Workers {
 public:
     Workers() = default;
 
+    /// The casts serve a plain function as well as an object.
     template <Executor E>
         requires(!std::same_as<std::remove_const_t<E>, Workers>)
     explicit Workers(E& executor)
-        : executor_(&executor), call_([](const void* target, std::size_t count, const Task& task) {
-              (*const_cast<E*>(static_cast<const E*>(target)))(count, task);
+        : executor_(reinterpret_cast<const void*>(&executor)),
+          call_([](const void* target, std::size_t count, const Task& task) {
+              (*reinterpret_cast<E*>(const_cast<void*>(target)))(count, task);
           }) {}
 
     [[nodiscard]] bool are_parallel() const { return call_ != nullptr; }
