@@ -24,8 +24,6 @@ inline constexpr T smallest = (std::numeric_limits<T>::min)();
 template <class T>
 inline constexpr T epsilon = std::numeric_limits<T>::epsilon();
 template <class T>
-inline constexpr T infinity = std::numeric_limits<T>::infinity();
-template <class T>
 inline constexpr T pi = static_cast<T>(3.14159265358979323846);
 
 /// GCC turns the lesser of a float and a constant into a branch, which geometry mispredicts half of the time. It
@@ -69,11 +67,26 @@ template <class T>
 template <Scalar T>
 using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 
+template <Scalar T>
+inline constexpr Bits<T> exponent_bits =
+    sizeof(T) == 4 ? Bits<T>{0x7f800000} : static_cast<Bits<T>>(0x7ff0000000000000);
+
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+// Not const, and never written: under -ffast-math a compiler may drop any path on which it sees an infinity.
+// The namespace keeps it apart from the constant of files that are built without that flag.
+inline namespace finite_math {
+template <Scalar T>
+inline constinit T infinity = std::bit_cast<T>(exponent_bits<T>);
+} // namespace finite_math
+#else
+template <Scalar T>
+inline constexpr T infinity = std::numeric_limits<T>::infinity();
+#endif
+
 /// Looks at the bits, because -ffast-math folds std::isfinite to true.
 template <Scalar T>
 [[nodiscard]] GRAZE_DETAIL_INLINE constexpr bool is_finite(T x) {
-    constexpr Bits<T> exponent = sizeof(T) == 4 ? Bits<T>{0x7f800000} : static_cast<Bits<T>>(0x7ff0000000000000);
-    return (std::bit_cast<Bits<T>>(x) & exponent) != exponent;
+    return (std::bit_cast<Bits<T>>(x) & exponent_bits<T>) != exponent_bits<T>;
 }
 
 } // namespace detail
