@@ -41,9 +41,9 @@ row glm-1.0-strict     probe      gcc       1.0 -O0 "$strict"
 row fast-math-gcc      fast_math  gcc       0.9 -O2
 row fast-math-clang    fast_math  clang19   0.9 -O1 "$avx2"
 row suite-clang14      suite      clang14   0.9 -O0 -DGRAZE_NO_SIMD "$no_runtime"
-row suite-clang19      suite      clang19   1.0 -O0 "$avx2" "$(force QUAT_DATA_XYZW CTOR_INIT)"
-row suite-arm          suite      arm       0.9 -O1
-row suite-mingw        suite      mingw     1.0 -O0
+row suite-clang19      suite      clang19   1.0 -O1 "$avx2" "$(force QUAT_DATA_XYZW CTOR_INIT)"
+row suite-arm          suite      arm       0.9 -Og
+row suite-mingw        suite      mingw     1.0 -Og
 
 compact=(single-header clang14-scalar glm-0.9-aligned mismatch-gcc)
 

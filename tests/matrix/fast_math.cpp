@@ -17,6 +17,9 @@ bool are_ordinary_pairs_right() {
         for_each_case<D>(group, [&](Pair pair, Dice<D>& dice, int seed) {
             Judge<D, float> still(pair);
             still.pair_queries(0);
+            // The judge's own comparisons may let a NaN through in this build.
+            const auto gap = graze::separation(still.a.shape, still.b.shape);
+            still.require(graze::detail::all_finite(gap.normal, gap.point_a, gap.point_b), "not finite", 0);
 
             const glm::dvec3 way = dice.direction() * (4 * static_cast<double>(std::max(still.size, 1e-3L)));
             pair.a.position -= way * dice.between(0, 1.1);
