@@ -12,7 +12,7 @@ namespace racing {
 inline constexpr float road_half_width = 7.5f;
 inline constexpr float barrier_offset = 10.5f; ///< From the centre line to the middle of a barrier.
 inline constexpr float barrier_thickness = 0.4f;
-inline constexpr float barrier_height = 25; ///< Far above the fence that is drawn, so no crash throws a car over.
+inline constexpr float barrier_height = 25; ///< Far above the fence that is drawn, which a crash could clear.
 inline constexpr float boundary_margin = 2; ///< From the rim of the land to the planes that keep the tyres over it.
 inline constexpr std::size_t checkpoint_count = 8;
 
