@@ -67,6 +67,28 @@ TEMPLATE_TEST_CASE("A copy made among resting boxes goes on as its original", "[
     original.check_under_churn(Scene::tiles, 300);
 }
 
+TEMPLATE_TEST_CASE("Ids may come and go in the middle of a long run of busy frames", "[broad]", Grid2, Bvh3, Default2,
+                   Default3) {
+    constexpr std::uint32_t count = 400;
+    TestType s{};
+    const auto jump = [&](std::uint32_t id) { s.put(id, s.some_box(Scene::scattered)); };
+    for (std::uint32_t id = 0; id < count; ++id) jump(id);
+    for (std::uint32_t frame = 0; frame < 40; ++frame) {
+        INFO("frame " << frame);
+        const std::uint32_t movers = frame < 22 ? count : 40;
+        for (std::uint32_t id = 0; id < movers; ++id) jump(id);
+        // The last id can leave with the others staying in place; any other reorders the store.
+        const std::uint32_t leaver = frame < 12 ? count - 1 : frame;
+        s.take(leaver);
+        CHECK_FALSE(s.phase.move(leaver, s.cube(0, 1)));
+        CHECK_FALSE(s.phase.move(count, s.cube(0, 1)));
+        jump(count - 2);
+        jump(leaver);
+        s.check_searches(Scene::scattered, 3);
+        s.check_pairs();
+    }
+}
+
 TEMPLATE_TEST_CASE("Moves and searches may alternate, with no update", "[broad]", EVERY_STRATEGY) {
     TestType s{};
     s.fill(Scene::scattered, 1500);

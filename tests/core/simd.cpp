@@ -80,9 +80,17 @@ TEMPLATE_TEST_CASE("Four lanes can be listed, reordered and transposed", "[core]
     Lanes<T, 4>::of(T(1), T(2), T(3), T(4)).template shuffled<2, 0, 3, 3>().store(got.data());
     CHECK(got == std::array<T, 4>{3, 1, 4, 4});
 
-    const T rows[4][4] = {{0, 1, 2, 3}, {10, 11, 12, 13}, {20, 21, 22, 23}, {30, 31, 32, 33}};
-    T columns[4][4] = {};
-    graze::detail::transpose_four<T>([&](int j) { return rows[j]; }, [&](int k) { return columns[k]; });
-    for (int j = 0; j < 4; ++j)
-        for (int k = 0; k < 4; ++k) CHECK(columns[k][j] == rows[j][k]);
+    T numbers[8][6] = {};
+    const T* rows[8] = {};
+    for (int j = 0; j < 8; ++j) {
+        for (int k = 0; k < 6; ++k) numbers[j][k] = static_cast<T>(10 * j + k);
+        rows[j] = numbers[j];
+    }
+    graze::detail::Lanes<T, 8> columns[4];
+    graze::detail::load_transposed(rows, 2, columns);
+    for (int k = 0; k < 4; ++k) {
+        T column[8] = {};
+        columns[k].store(column);
+        for (int j = 0; j < 8; ++j) CHECK(column[j] == numbers[j][2 + k]);
+    }
 }

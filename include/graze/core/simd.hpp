@@ -133,21 +133,32 @@ private:
     }
 };
 
-/// Copies number k of the four at `from(j)` to number j of the four at `to(k)`, for j and k below 4.
-template <class T, class From, class To>
-GRAZE_DETAIL_INLINE void transpose_four(From from, To to) {
-    using R = Registers<T, 4>;
-    if constexpr (requires(typename R::V v) { R::zip_low(v, v); }) {
-        const typename R::V rows[4] = {R::load(from(0)), R::load(from(1)), R::load(from(2)), R::load(from(3))};
-        const typename R::V low[2] = {R::zip_low(rows[0], rows[2]), R::zip_low(rows[1], rows[3])};
-        const typename R::V high[2] = {R::zip_high(rows[0], rows[2]), R::zip_high(rows[1], rows[3])};
-        R::store(to(0), R::zip_low(low[0], low[1]));
-        R::store(to(1), R::zip_high(low[0], low[1]));
-        R::store(to(2), R::zip_low(high[0], high[1]));
-        R::store(to(3), R::zip_high(high[0], high[1]));
+/// Lane j of `columns[k]` becomes `rows[j][offset + k]`, for k below 4.
+template <class T, int N>
+GRAZE_DETAIL_INLINE void load_transposed(const T* const* rows, std::size_t offset, Lanes<T, N>* columns) {
+    using R = Registers<T, N>;
+    using V = typename R::V;
+    if constexpr (requires(V v) { R::zip_low(v, v); }) {
+        // Zips work within each four lanes, so eight lanes are two transposes side by side.
+        const auto row = [&](int j) GRAZE_DETAIL_LAMBDA {
+            if constexpr (N == 4) return R::load(rows[j] + offset);
+            else return R::load_halves(rows[j] + offset, rows[j + 4] + offset);
+        };
+        const V four[4] = {row(0), row(1), row(2), row(3)};
+        const V low[2] = {R::zip_low(four[0], four[2]), R::zip_low(four[1], four[3])};
+        const V high[2] = {R::zip_high(four[0], four[2]), R::zip_high(four[1], four[3])};
+        columns[0].raw = R::zip_low(low[0], low[1]);
+        columns[1].raw = R::zip_high(low[0], low[1]);
+        columns[2].raw = R::zip_low(high[0], high[1]);
+        columns[3].raw = R::zip_high(high[0], high[1]);
+    } else if constexpr (N > 4) {
+        Lanes<T, N / 2> halves[2][4];
+        load_transposed(rows, offset, halves[0]);
+        load_transposed(rows + N / 2, offset, halves[1]);
+        for (std::size_t k = 0; k < 4; ++k) columns[k].raw = {halves[0][k].raw, halves[1][k].raw};
     } else {
-        for (int j = 0; j < 4; ++j)
-            for (int k = 0; k < 4; ++k) to(k)[j] = from(j)[k];
+        for (std::size_t k = offset; k < offset + 4; ++k)
+            columns[k - offset] = Lanes<T, N>::of(rows[0][k], rows[1][k], rows[2][k], rows[3][k]);
     }
 }
 

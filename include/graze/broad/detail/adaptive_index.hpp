@@ -28,9 +28,9 @@ public:
     void refresh(const BoxStore<D, T>& store, const Workers& workers) {
         ++clock_;
         const std::size_t count = store.boxes().size();
-        bool stale = store.changed().size() != 0;
+        bool stale = store.change_count() != 0;
         if (is_split_) {
-            is_split_ = store.changed().size() <= count / 3;
+            is_split_ = store.change_count() <= count / 3;
             if (is_split_) absorb(store);
             is_split_ = is_split_ && movers_.size() <= count / 3;
             if (is_split_ && idle_cost_ > 3 * count) {
@@ -41,7 +41,7 @@ public:
             if (!is_split_) patience_ = clock_ - split_at_ < 32 ? lesser(patience_ * 4, 1024U) : least_patience;
             stale |= !is_split_;
         } else {
-            calm_ = store.changed().size() <= count / 5 && count >= 64 ? calm_ + 1 : 0;
+            calm_ = store.change_count() <= count / 5 && count >= 64 ? calm_ + 1 : 0;
             if (calm_ >= patience_) {
                 calm_ = 0;
                 movers_.clear();
@@ -171,13 +171,13 @@ private:
 
     /// Puts every box to rest, except those that have just changed and the movers that are not idle.
     void split(const BoxStore<D, T>& store) {
-        const BoxArrays<D, T>& boxes = store.boxes();
+        const BoxList<D, T>& boxes = store.boxes();
         for (std::uint32_t i = movers_.size(); i-- > 0;)
             if (is_idle(i)) remove_mover(i);
         roles_.clear();
         while (roles_.size() < store.id_end()) roles_.push_back(absent);
         for (std::uint32_t i = 0; i < movers_.size(); ++i) roles_[movers_.ids()[i]] = i;
-        const std::size_t room = 2 * greater<std::size_t>(movers_.size(), store.changed().size()) + 16;
+        const std::size_t room = 2 * greater<std::size_t>(movers_.size(), store.change_count()) + 16;
         movers_.reserve(room);
         states_.reserve(room);
         resting_.clear();
@@ -213,10 +213,10 @@ private:
 
     SweepIndex<D, T> sweep_; ///< Of the movers if split, and else of all.
     BvhIndex<D, T> tree_;    ///< Of the boxes that rested at the last split; `roles_` says which still do.
-    BoxArrays<D, T> resting_;
+    BoxList<D, T> resting_;
     Buffer<IdPair> resting_pairs_;
     Buffer<std::uint32_t> roles_; ///< By id.
-    BoxArrays<D, T> movers_;
+    BoxList<D, T> movers_;
     Buffer<MoverState> states_;
     bool is_split_ = false;
     std::uint32_t clock_ = 0; ///< Counts refreshes.

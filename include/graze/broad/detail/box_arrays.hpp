@@ -1,15 +1,8 @@
 #pragma once
 
-#include <graze/core/aabb.hpp>
-#include <graze/core/buffer.hpp>
-
-#include <cstddef>
-#include <cstdint>
+#include <graze/broad/detail/box_list.hpp>
 
 namespace graze::detail {
-
-/// How many boxes a kernel tests at once, on every instruction set.
-inline constexpr int box_lanes = 8;
 
 /// A view of boxes kept as one array a side: the minima along each axis, then the maxima.
 template <int D, Scalar T>
@@ -41,7 +34,8 @@ GRAZE_DETAIL_INLINE void store_sides(const Aabb<D, T>& box, T* first, std::size_
     }
 }
 
-/// Boxes and their ids. `box_lanes` boxes may be read from any position up to `size()`; those past the end are junk.
+/// Boxes and their ids, laid out for searching. `box_lanes` boxes may be read from any position up to `size()`; those
+/// past the end are junk.
 template <int D, Scalar T>
 class BoxArrays {
 public:
@@ -52,52 +46,40 @@ public:
     [[nodiscard]] GRAZE_DETAIL_INLINE const std::uint32_t* ids() const { return ids_.data(); }
     [[nodiscard]] GRAZE_DETAIL_INLINE Aabb<D, T> operator[](std::size_t i) const { return sides()[i]; }
 
-    /// Whether box `i` is `box`. A box that moves at all mostly fails the first test, so the branch is predictable.
-    [[nodiscard]] GRAZE_DETAIL_INLINE bool holds(std::size_t i, const Aabb<D, T>& box) const {
-        return std::bit_cast<Bits<T>>(sides_[i]) == std::bit_cast<Bits<T>>(box.min.x) && (*this)[i] == box;
-    }
-
     void clear() { ids_.clear(); }
 
     void reserve(std::size_t count) {
         if ((count + box_lanes) * side_count > sides_.size()) grow(count);
     }
 
-    GRAZE_DETAIL_INLINE void set(std::size_t i, const Aabb<D, T>& box) { store_sides(box, sides_.data() + i, stride_); }
-
     void push_back(std::uint32_t id, const Aabb<D, T>& box) {
         reserve(ids_.size() + 1);
-        set(ids_.size(), box);
+        store_sides(box, sides_.data() + ids_.size(), stride_);
         ids_.push_back(id);
     }
 
-    /// The last box takes the place of box `i`.
-    void erase(std::size_t i) {
-        const std::size_t last = ids_.size() - 1;
-        set(i, (*this)[last]);
-        ids_[i] = ids_[last];
-        ids_.resize(last);
-    }
-
     /// Becomes the boxes of `from` at the positions `order`.
-    void gather(const BoxArrays& from, const Buffer<std::uint32_t>& order) {
+    void gather(const BoxList<D, T>& from, const Buffer<std::uint32_t>& order) {
         clear();
         reserve(order.size());
         ids_.resize(order.size());
-        if (order.size() == 0) return;
-        // One array at a time, so that the scattered reads stay in the cache.
-        for (std::size_t side = 0; side < side_count; ++side)
-            pick(from.sides_.data() + side * from.stride_, order, sides_.data() + side * stride_);
-        pick(from.ids(), order, ids_.data());
+        const std::size_t count = order.size();
+        const std::size_t stride = stride_;
+        const std::uint32_t* const positions = order.data();
+        const T* const records = from.records();
+        T* const to = sides_.data();
+        std::size_t i = 0;
+        for (; i + box_lanes <= count; i += box_lanes) {
+            const auto record = [&](std::size_t j)
+                                    GRAZE_DETAIL_LAMBDA { return records + positions[i + j] * side_count; };
+            BoxLanes<D, T>(record).store(to + i, stride);
+        }
+        for (; i < count; ++i) store_sides(from[positions[i]], to + i, stride);
+        for (i = 0; i < count; ++i) ids_[i] = from.ids()[positions[i]];
     }
 
 private:
     static constexpr std::size_t side_count = 2 * D;
-
-    template <class X>
-    static void pick(const X* from, const Buffer<std::uint32_t>& order, X* to) {
-        for (const std::uint32_t i : order) *to++ = from[i];
-    }
 
     GRAZE_DETAIL_OUTLINE void grow(std::size_t count) {
         const std::size_t wanted = greater(count + count / 8, sides_.size() / side_count * 3 / 2) + box_lanes;

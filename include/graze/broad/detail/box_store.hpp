@@ -1,20 +1,29 @@
 #pragma once
 
 #include <graze/broad/broad_phase.hpp>
-#include <graze/broad/detail/box_arrays.hpp>
+#include <graze/broad/detail/box_list.hpp>
+
+#include <span>
 
 namespace graze::detail {
 
 /// The current box of every id, packed without gaps, and which ids have changed since `settle()`.
+///
+/// Once too many have changed for that to help, it is flooded: all count as changed, and a move is a bare store.
 template <int D, Scalar T>
 class BoxStore {
 public:
     explicit BoxStore(std::pmr::memory_resource* memory) : boxes_(memory), places_(memory), changed_(memory) {}
 
-    [[nodiscard]] const BoxArrays<D, T>& boxes() const { return boxes_; }
+    [[nodiscard]] const BoxList<D, T>& boxes() const { return boxes_; }
 
-    /// Each id that was inserted, moved or removed, once. A move to the same box does not count.
-    [[nodiscard]] const Buffer<std::uint32_t>& changed() const { return changed_; }
+    [[nodiscard]] bool is_flooded() const { return is_flooded_; }
+
+    /// Unless flooded: each id that was inserted, moved or removed, once. A move to the same box does not count.
+    [[nodiscard]] std::span<const std::uint32_t> changed() const { return {changed_.data(), listed_}; }
+
+    /// If flooded, more than there are boxes.
+    [[nodiscard]] std::size_t change_count() const { return is_flooded_ ? std::size_t{boxes_.size()} + 1 : listed_; }
 
     [[nodiscard]] GRAZE_DETAIL_INLINE bool contains(std::uint32_t id) const {
         return id < places_.size() && position(id) != absent;
@@ -23,7 +32,7 @@ public:
     /// Above every id that was inserted since the last `clear()`.
     [[nodiscard]] std::size_t id_end() const { return places_.size(); }
 
-    /// `id` must have been inserted since the last `clear()`.
+    /// Unless flooded. `id` must have been inserted since the last `clear()`.
     [[nodiscard]] bool has_changed(std::uint32_t id) const { return (places_[id] & changed_flag) != 0; }
 
     /// `id` must be present.
@@ -40,10 +49,17 @@ public:
     }
 
     GRAZE_DETAIL_INLINE bool move(std::uint32_t id, const Aabb<D, T>& box) {
+        if (id < direct_end_) {
+            boxes_.set(id, box);
+            return true;
+        }
         if (!contains(id)) return false;
-        if (boxes_.holds(position(id), box)) return true;
-        boxes_.set(position(id), box);
-        note_change(id);
+        const std::uint32_t where = position(id);
+        if (!is_flooded_) {
+            if (boxes_.holds(where, box)) return true;
+            note_change(id);
+        }
+        boxes_.set(where, box);
         return true;
     }
 
@@ -54,6 +70,7 @@ public:
         place(boxes_.ids()[boxes_.size() - 1], gap);
         boxes_.erase(gap);
         place(id, absent);
+        direct_end_ = 0;
         return true;
     }
 
@@ -61,15 +78,21 @@ public:
         boxes_.clear();
         places_.clear();
         changed_.clear();
+        listed_ = 0;
+        floods_ = 0;
+        direct_end_ = 0;
+        is_flooded_ = false;
     }
 
     void settle() {
-        if (changed_.size() > places_.size() / 4) {
-            for (std::size_t id = 0; id < places_.size(); ++id) places_[id] &= ~changed_flag;
-        } else {
-            for (const std::uint32_t id : changed_) places_[id] &= ~changed_flag;
-        }
-        changed_.clear();
+        for (const std::uint32_t id : changed()) places_[id] &= ~changed_flag;
+        listed_ = 0;
+        floods_ = is_flooded_ ? floods_ + 1 : 0;
+        direct_end_ = 0;
+        is_flooded_ = false;
+        // After a run of floods the list is kept short, but for a full one now and then to see whether they are over.
+        changed_.resize(boxes_.size() / 3 + 16);
+        if (floods_ >= 2 && floods_ % 8 != 0) changed_.resize(boxes_.size() / 32 + 16);
     }
 
 private:
@@ -84,13 +107,22 @@ private:
 
     GRAZE_DETAIL_INLINE void note_change(std::uint32_t id) {
         if (places_[id] & changed_flag) return;
-        changed_.push_back(id);
+        if (listed_ == changed_.size()) [[unlikely]] {
+            is_flooded_ = true;
+            direct_end_ = boxes_.are_ids_positions() ? boxes_.size() : 0;
+            return;
+        }
         places_[id] |= changed_flag;
+        changed_[listed_++] = id;
     }
 
-    BoxArrays<D, T> boxes_;
-    Buffer<std::uint32_t> places_; ///< By id: its position in `boxes_` or `absent`, and `changed_flag`.
-    Buffer<std::uint32_t> changed_;
+    BoxList<D, T> boxes_;
+    Buffer<std::uint32_t> places_;  ///< By id: its position in `boxes_` or `absent`, and `changed_flag`.
+    Buffer<std::uint32_t> changed_; ///< As long as the list may get.
+    std::size_t listed_ = 0;
+    std::uint32_t floods_ = 0;     ///< Settles in a row that found it flooded.
+    std::uint32_t direct_end_ = 0; ///< While flooded, ids below it are present, each at the position of its own number.
+    bool is_flooded_ = false;
 };
 
 } // namespace graze::detail

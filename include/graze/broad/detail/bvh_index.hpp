@@ -18,7 +18,7 @@ public:
     void clear() { levels_.clear(); }
     /// Enough for `count` boxes in any layout.
     void reserve(std::size_t count) { levels_.reserve(count); }
-    void build(const BoxArrays<D, T>& boxes) { levels_.build(boxes); }
+    void build(const BoxList<D, T>& boxes) { levels_.build(boxes); }
 
     [[nodiscard]] std::uint32_t chunk_count() const { return levels_.size(chunk_level); }
 

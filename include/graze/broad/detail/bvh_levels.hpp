@@ -38,7 +38,7 @@ public:
         bounds_.reserve(2 * D * stride_for(count));
     }
 
-    void build(const BoxArrays<D, T>& boxes) {
+    void build(const BoxList<D, T>& boxes) {
         reserve(boxes.size());
         order_.sort(boxes, boxes_);
         lay_out();

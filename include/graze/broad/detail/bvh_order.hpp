@@ -52,7 +52,7 @@ public:
     }
 
     /// Makes `sorted` the ordered boxes of `boxes`.
-    void sort(const BoxArrays<D, T>& boxes, BoxArrays<D, T>& sorted) {
+    void sort(const BoxList<D, T>& boxes, BoxArrays<D, T>& sorted) {
         const std::uint32_t count = boxes.size();
         order_.resize(count);
         members_.resize(count);
@@ -60,7 +60,8 @@ public:
         for (std::uint32_t i = 0; i < count; ++i) members[i] = i;
 
         jobs_.clear();
-        const std::uint32_t ordered = count == 0 ? 0 : run({0, count, 0}, boxes.sides());
+        sorted.gather(boxes, members_);
+        const std::uint32_t ordered = count == 0 ? 0 : run({0, count, 0}, sorted.sides());
         while (jobs_.size() != 0) {
             const Job job = jobs_[jobs_.size() - 1];
             jobs_.resize(jobs_.size() - 1);

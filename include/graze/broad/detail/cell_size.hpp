@@ -32,7 +32,7 @@ template <Scalar T>
 }
 
 template <int D, Scalar T>
-[[nodiscard]] CellSizes<T> estimate_cell_sizes(const BoxArrays<D, T>& boxes) {
+[[nodiscard]] CellSizes<T> estimate_cell_sizes(const BoxList<D, T>& boxes) {
     using L = Lanes<T, box_lanes>;
     T lengths[cell_sample_size]{};
     T corners[std::size_t{D}][cell_sample_size]{};

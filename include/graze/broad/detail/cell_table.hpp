@@ -71,7 +71,7 @@ public:
     }
 
     /// Counts the boxes into cells, and says how many of them found their bucket full. `fill` completes the table.
-    std::uint32_t count(const BoxArrays<D, T>& boxes, T cell_size) {
+    std::uint32_t count(const BoxList<D, T>& boxes, T cell_size) {
         scale_ = 1 / clamped(cell_size, smallest<T> * 4, largest<T> / 16);
         mask_ = std::bit_ceil(greater(boxes.size() + boxes.size() / 2, least_bucket_count)) - 1;
         for (int k = 1; k < D; ++k) steps_[k] = step_for(k, bucket_count());
@@ -96,7 +96,7 @@ public:
         return crowded;
     }
 
-    void fill(const BoxArrays<D, T>& boxes) {
+    void fill(const BoxList<D, T>& boxes) {
         std::uint32_t* const starts = starts_.data();
         const std::uint32_t* const keys = keys_.data();
         const std::uint32_t buckets = bucket_count();
@@ -148,10 +148,9 @@ private:
         return (cells - select(cells < L(T(0)), L(T(1)), L(T(0)))).truncated();
     }
 
-    void compute_keys(const BoxArrays<D, T>& boxes) {
+    void compute_keys(const BoxList<D, T>& boxes) {
         using L = Lanes<T, box_lanes>;
         using I = Lanes<std::int32_t, box_lanes>;
-        const BoxSides<D, T> sides = boxes.sides();
         const std::uint32_t end = boxes.size();
         keys_.resize(end + box_lanes);
         std::uint32_t* const keys = keys_.data();
@@ -168,9 +167,10 @@ private:
             I key(0);
             auto fits = I::load(lane_numbers) < I(static_cast<std::int32_t>(end - i));
             unsigned ordered = ~0U;
+            const BoxLanes<D, T> eight = boxes.lanes(i);
             for (int k = 0; k < D; ++k) {
-                const L low = L::load(sides.low(k) + i);
-                const L high = L::load(sides.high(k) + i);
+                const L low = eight.sides[k];
+                const L high = eight.sides[D + k];
                 const I last = cells_along(k, high);
                 home[k] = cells_along(k, low);
                 ordered &= (low <= high).bits();

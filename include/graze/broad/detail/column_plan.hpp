@@ -13,7 +13,7 @@ struct Survey {
 
     Survey() = default;
 
-    explicit Survey(const BoxArrays<D, T>& boxes) {
+    explicit Survey(const BoxList<D, T>& boxes) {
         T sizes[std::size_t{D}][cell_sample_size]{};
         auto all = Aabb<D, T>::empty();
         std::uint32_t count = 0;
@@ -40,6 +40,9 @@ struct Survey {
 ///
 /// The endless columns wrap onto a table, by a linear function with a step of 1 across the first other axis and `step`
 /// across the second. A box may span less than half of the wrap, so two that overlap never meet under two names.
+///
+/// Where the counts of a sort by column and place together fit the cache, each column is also cut into buckets along
+/// the axis. A key is a column's name and, in its low bits, a bucket.
 template <int D, Scalar T>
 struct ColumnPlan {
     int axis = 0;
@@ -50,8 +53,17 @@ struct ColumnPlan {
     std::uint32_t step = 1;
     std::uint32_t mask = 0;
 
+    std::uint32_t most_columns = 0; ///< In any plan for as many boxes.
+    int bucket_bits = 0;            ///< 0, or enough for `box_lanes` buckets.
+    T bucket_origin = 0;
+    T bucket_scale = 0; ///< Buckets to a unit of length.
+
     [[nodiscard]] std::uint32_t column_count() const { return mask + 1; }
+    [[nodiscard]] std::uint32_t key_count() const { return column_count() << bucket_bits; }
 };
+
+/// Fewer boxes than twice this are sorted on one thread.
+inline constexpr std::uint32_t least_slice = 8192;
 
 /// What a sort found, from which the next plan is made.
 struct ColumnStatistics {
@@ -69,7 +81,7 @@ public:
     static constexpr int window = D == 2 ? 8 : 12;
     static_assert(window >= box_lanes, "the padding of a column must also cover one read of eight");
 
-    void survey(const BoxArrays<D, T>& boxes) {
+    void survey(const BoxList<D, T>& boxes) {
         survey_ = Survey<D, T>(boxes);
         count_ = boxes.size();
         const auto room = [&](int k) { return survey_.extent[k] / (survey_.size[k] + survey_.extent[k] * T(1e-4)); };
@@ -111,11 +123,22 @@ public:
             columns[i] = survey_.extent[k] / width + 1;
         }
         const std::uint32_t root_count = 1U << (std::bit_width(count_) * (D == 2 ? 3 : 4) / 6);
-        const std::uint32_t table = clamped(lesser(root_count * 4, std::bit_floor(count_ / 8)), 16U, 1U << 16);
+        std::uint32_t table = clamped(lesser(root_count * 4, std::bit_floor(count_ / 8)), 16U, 1U << 16);
+        plan.most_columns = table;
+        // The sample's bounds fall a little short of the scene's.
+        const auto names_for = [](double count) { return count > 1 ? greater(1.05 * count + 1, 7.0) : 1; };
+        if (const double names = names_for(columns[0]) * names_for(columns[1]); names < table)
+            table = std::bit_ceil(greater(static_cast<std::uint32_t>(names), 16U));
         plan.mask = table - 1;
         if (D == 3 && plan.scale[0] != 0) {
-            const double room = greater(root(static_cast<double>(table)), table / (2 * columns[1] - 1));
+            const double room = greater(root(static_cast<double>(table)), table / names_for(columns[1]));
             plan.step = static_cast<std::uint32_t>(lesser(2 * columns[0] + 1, room));
+        }
+        const std::uint32_t buckets = std::bit_floor(count_ + count_ / 2) / table;
+        if (count_ < 2 * least_slice && buckets >= box_lanes && survey_.extent[axis_] > 0x1p20 * smallest<T>) {
+            plan.bucket_bits = std::countr_zero(buckets);
+            plan.bucket_origin = survey_.low[axis_] - survey_.extent[axis_] / 32;
+            plan.bucket_scale = static_cast<T>(buckets) * T(16.0 / 17) / survey_.extent[axis_];
         }
         plan.most_extra[0] = lesser(static_cast<std::int32_t>(((D == 2 ? table : plan.step) - 1) / 2), 15);
         plan.most_extra[1] = lesser(static_cast<std::int32_t>((table / plan.step - 1) / 2), 15);
@@ -126,7 +149,7 @@ public:
 
 private:
     /// The mean number of later entries that an entry should reach, so that few go beyond the window.
-    static constexpr double wanted_reach = D == 2 ? 4.8 : 9.6;
+    static constexpr double wanted_reach = D == 2 ? 4.6 : 10.4;
     /// In sizes of a common box. In narrower columns, repeated entries cost more than long reaches do.
     static constexpr double least_width = D == 2 ? 2.5 : 1.7;
 

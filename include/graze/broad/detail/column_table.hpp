@@ -24,8 +24,8 @@ public:
     };
 
     explicit ColumnTable(std::pmr::memory_resource* memory)
-        : records_(memory), codes_(memory), cursors_(memory), columns_(memory), groups_(memory), sides_(memory),
-          entries_(memory), numbers_(memory), words_(memory), refused_(memory), banned_(memory), tree_(memory) {}
+        : codes_(memory), cursors_(memory), columns_(memory), groups_(memory), sides_(memory), entries_(memory),
+          numbers_(memory), words_(memory), refused_(memory), banned_(memory), tree_(memory) {}
 
     [[nodiscard]] int axis() const { return plan_.axis; }
     [[nodiscard]] BoxSides<D, T> sides() const { return {sides_.data(), stride_}; }
@@ -51,7 +51,7 @@ public:
     }
 
     /// Without `measure`, the statistics tell only of crowding.
-    ColumnStatistics sort(const BoxArrays<D, T>& boxes, const ColumnPlan<D, T>& plan, bool measure,
+    ColumnStatistics sort(const BoxList<D, T>& boxes, const ColumnPlan<D, T>& plan, bool measure,
                           const Workers& workers) {
         plan_ = plan;
         banned_.clear();
@@ -59,7 +59,7 @@ public:
     }
 
     /// Sorts the same boxes again, and refuses those that start in a column that was crowded.
-    void thin_out(const BoxArrays<D, T>& boxes, const Workers& workers) {
+    void thin_out(const BoxList<D, T>& boxes, const Workers& workers) {
         banned_.assign_zeros(plan_.column_count() + 1);
         for (const Column& column : columns_) banned_[column.name] = column.reach > crowded_reach;
         fill(boxes, false, workers);
@@ -76,16 +76,17 @@ private:
         std::size_t scratch; ///< How many entries' worth the groups before it use.
     };
 
-    ColumnStatistics fill(const BoxArrays<D, T>& boxes, bool measure, const Workers& workers) {
+    ColumnStatistics fill(const BoxList<D, T>& boxes, bool measure, const Workers& workers) {
         // The input is cut by its size alone, so that the order of entries does not depend on the threads.
         const std::uint32_t count = boxes.size();
-        const std::uint32_t slices = clamped(count / 8192, 1U, 8U);
+        const std::uint32_t slices = plan_.bucket_bits != 0 ? 1 : clamped(count / least_slice, 1U, 8U);
         const std::uint32_t slice_size = (count / slices + 16) / 16 * 16;
-        const std::size_t row = plan_.column_count() + 16;
-        records_.resize((count + 1 + box_lanes) * record_size);
+        const std::size_t row = plan_.key_count() + 16;
+
         codes_.resize(count + box_lanes);
+        cursors_.reserve(greater(slices * (plan_.most_columns + 16), count < 2 * least_slice ? 2 * count : 0));
         cursors_.assign_zeros(slices * row);
-        banned_.reserve(row);
+        banned_.reserve(plan_.most_columns + 1);
         const auto each_slice = [&](auto work) {
             workers.run(slices, [&](std::size_t i) {
                 const auto begin = static_cast<std::uint32_t>(i) * slice_size;
@@ -94,34 +95,36 @@ private:
         };
 
         each_slice([&](std::uint32_t begin, std::uint32_t end, std::uint32_t* counts) {
-            copy_records(boxes.sides(), begin, end);
-            compute_codes(plan_, boxes.sides(), begin, end, codes_.data());
+            compute_codes(plan_, boxes, begin, end, codes_.data());
             for (std::uint32_t i = begin; banned_.size() != 0 && i < end; ++i)
-                if (banned_[codes_[i] & code_column]) codes_[i] = plan_.column_count();
-            for_each_entry(plan_, codes_.data(), begin, end,
-                           [counts](std::uint32_t column, std::uint32_t) { ++counts[column]; });
+                if (banned_[(codes_[i] & code_key) >> plan_.bucket_bits]) codes_[i] = plan_.key_count();
+            for_each_entry(
+                plan_, codes_.data(), begin, end, [counts](std::uint32_t key) { return counts[key]++; },
+                [](std::uint32_t, std::uint32_t) {});
         });
         // Where many boxes span many columns, they are better off in the tree, and memory stays in proportion.
         if (greater(plan_.most_extra[0], plan_.most_extra[1]) > 1 && has_many_entries(count)) {
             for (std::int32_t& extra : plan_.most_extra) extra = lesser(extra, 1);
             return fill(boxes, measure, workers);
         }
-        store_sides(Aabb<D, T>::empty(), records_.data() + count * record_size, 1);
         const std::uint32_t refused_begin = lay_out(count, slices, row);
         each_slice([&](std::uint32_t begin, std::uint32_t end, std::uint32_t* cursors) {
             std::uint32_t* const entries = entries_.data();
-            for_each_entry(plan_, codes_.data(), begin, end,
-                           [=](std::uint32_t column, std::uint32_t entry) { entries[cursors[column]++] = entry; });
+            for_each_entry(
+                plan_, codes_.data(), begin, end, [=](std::uint32_t key) { return cursors[key]++; },
+                [=](std::uint32_t place, std::uint32_t entry) { entries[place] = entry; });
         });
         for (std::size_t i = 0; i < refused_.size(); ++i) refused_[i] = entries_[refused_begin + i];
 
         workers.run(groups_.size(), [&](std::size_t g) {
             const Group group = groups_[g];
-            const RoughSort<T> rough_sort{records_.data() + plan_.axis, record_size, numbers_.data() + group.scratch,
+            const RoughSort<T> rough_sort{boxes.records() + plan_.axis, record_size, numbers_.data() + group.scratch,
                                           words_.data() + group.scratch * RoughSort<T>::words_for_each};
             for (std::uint32_t i = group.first; i < group.first + group.count; ++i) {
                 Column& column = columns_[i];
-                rough_sort(entries_.data() + column.begin, column.count);
+                const std::uint32_t* const ends = cursors_.data() + (column.name << plan_.bucket_bits);
+                if (plan_.bucket_bits == 0) rough_sort(entries_.data() + column.begin, column.count);
+                else rough_sort.refine(entries_.data(), column.begin, ends, 1U << plan_.bucket_bits, 0);
                 gather(column, boxes);
                 if (measure || static_cast<float>(column.count) > 2 * crowded_reach)
                     column.reach = sample_reach(column);
@@ -145,18 +148,6 @@ private:
         return total > std::size_t{box_count} * D;
     }
 
-    /// With each box in one piece, fetching it in sorted order costs one cache miss and not one a side.
-    void copy_records(BoxSides<D, T> from, std::uint32_t begin, std::uint32_t end) {
-        T* const records = records_.data();
-        for (std::size_t i = begin; i < end; i += 4) {
-            for (int side = 0; side + 4 <= 2 * D; side += 2) {
-                transpose_four<T>(
-                    [&](int k) { return from.low(side + k) + i; },
-                    [&](int j) { return records + (i + static_cast<std::size_t>(j)) * record_size + side; });
-            }
-        }
-    }
-
     [[nodiscard]] static std::uint32_t padded(std::uint32_t count) {
         return (count + window + leaf_size) / leaf_size * leaf_size;
     }
@@ -164,22 +155,25 @@ private:
     /// Turns the counts into places. Returns where the refused boxes go, after all the columns.
     std::uint32_t lay_out(std::uint32_t box_count, std::uint32_t slices, std::size_t row) {
         columns_.clear();
-        columns_.reserve(plan_.column_count());
+        columns_.reserve(plan_.most_columns);
         std::uint32_t total = 0;
-        const auto place = [&](std::uint32_t name) {
+        const auto place = [&](std::uint32_t key) {
             std::uint32_t count = 0;
             for (std::size_t slice = 0; slice < slices; ++slice)
-                count += std::exchange(cursors_[slice * row + name], total + count);
+                count += std::exchange(cursors_[slice * row + key], total + count);
             return count;
         };
+        const int bits = plan_.bucket_bits;
         for (std::uint32_t name = 0; name < plan_.column_count(); ++name) {
-            if (const std::uint32_t count = place(name); count != 0) {
+            const std::uint32_t count =
+                bits == 0 ? place(name) : counts_to_starts(cursors_.data() + (name << bits), 1U << bits, total);
+            if (count != 0) {
                 columns_.push_back({total, count, name, 0});
                 total += padded(count);
             }
         }
         refused_.reserve(box_count / 32);
-        refused_.resize(place(plan_.column_count()));
+        refused_.resize(place(plan_.key_count()));
 
         groups_.clear();
         groups_.reserve(most_groups + 1);
@@ -217,26 +211,29 @@ private:
     }
 
     /// Fetches a sorted column's boxes, and turns its positions into ids.
-    void gather(const Column& column, const BoxArrays<D, T>& boxes) {
+    void gather(const Column& column, const BoxList<D, T>& boxes) {
         using L = Lanes<T, box_lanes>;
         const std::uint32_t end = column.begin + padded(column.count);
         const std::size_t stride = stride_;
-        const T* const records = records_.data();
+        const T* const records = boxes.records();
         const std::uint32_t* const ids = boxes.ids();
         std::uint32_t* const entries = entries_.data();
         T* const to = sides_.data();
-        for (std::uint32_t i = column.begin + column.count; i < end; ++i) entries[i] = boxes.size() | continues;
-        for (std::size_t i = column.begin; i < end; i += 4) {
-            const T* record[4];
-            for (std::size_t j = 0; j < 4; ++j) {
-                const std::uint32_t position = entries[i + j] & ~continues;
-                record[j] = records + position * record_size;
-                entries[i + j] = (entries[i + j] & continues) | ids[position];
-            }
-            for (int side = 0; side + 4 <= 2 * D; side += 2) {
-                transpose_four<T>([&](int j) { return record[j] + side; },
-                                  [&](int k) { return to + static_cast<std::size_t>(side + k) * stride + i; });
-            }
+        const std::uint32_t padding = column.begin + column.count;
+        for (std::uint32_t i = padding; i < end; ++i) entries[i] = continues;
+        for (std::size_t i = column.begin; i < padding; i += box_lanes) {
+            const auto record = [&](std::size_t j) GRAZE_DETAIL_LAMBDA {
+                return records + (entries[i + j] & ~continues) * record_size;
+            };
+            BoxLanes<D, T>(record).store(to + i, stride);
+        }
+        if (!boxes.are_ids_positions())
+            for (std::uint32_t i = column.begin; i < padding; ++i)
+                entries[i] = (entries[i] & continues) | ids[entries[i] & ~continues];
+        for (std::uint32_t i = padding; i < end; i += box_lanes) {
+            T* const empty = to + lesser(i, end - box_lanes);
+            for (std::size_t k = 0; k < record_size; ++k)
+                L(k < std::size_t{D} ? Aabb<D, T>::empty().min.x : Aabb<D, T>::empty().max.x).store(empty + k * stride);
         }
 
         const BoxSides<D, T> sorted = sides();
@@ -280,7 +277,6 @@ private:
     }
 
     ColumnPlan<D, T> plan_;
-    Buffer<T> records_; ///< The input's boxes one after another, and an empty one for padding.
     Buffer<std::uint32_t> codes_;
     Buffer<std::uint32_t> cursors_; ///< By slice of the input, then by column.
     Buffer<Column> columns_;

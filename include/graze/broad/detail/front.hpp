@@ -71,7 +71,7 @@ public:
     /// Makes searches fast again after changes. Free while fewer than the square root of `size()` boxes have changed.
     void update() {
         // Checking that many boxes in each search costs about what their share of a rebuild would.
-        if (squared(std::uint64_t{store_.changed().size()}) >= size()) rebuild({});
+        if (squared(std::uint64_t{store_.change_count()}) >= size()) rebuild({});
     }
 
     /// Updates, then calls `fn(i, j)` once for each pair of overlapping boxes, with i < j.
@@ -111,8 +111,8 @@ public:
             return !drawable || notify(fn, cell, int{level});
         };
         if (!index_.list_cells(visit)) return;
-        for (const std::uint32_t id : store_.changed())
-            if (store_.contains(id) && !visit(store_.box_of(id), 0)) return;
+        for (std::uint32_t i = 0; i < size(); ++i)
+            if (is_stale(store_.boxes().ids()[i]) && !visit(store_.boxes()[i], 0)) return;
     }
 
 protected:
@@ -148,10 +148,13 @@ private:
             rebuild({});
     }
 
+    /// Whether the index cannot answer for the id.
+    [[nodiscard]] bool is_stale(std::uint32_t id) const { return store_.is_flooded() || store_.has_changed(id); }
+
     GRAZE_DETAIL_OUTLINE void rebuild(const Workers& workers) {
         backlog_.clear();
         if constexpr (requires { index_.refresh(store_, workers); }) index_.refresh(store_, workers);
-        else if (store_.changed().size() != 0) index_.build(store_.boxes());
+        else if (store_.change_count() != 0) index_.build(store_.boxes());
         store_.settle();
     }
 
@@ -179,31 +182,37 @@ private:
     GRAZE_DETAIL_OUTLINE void search(const Aabb<D, T>& box, BoxVisitor visit) const {
         if (!is_ordered(box)) return;
         const auto if_current = [&](std::uint32_t id) { return store_.has_changed(id) || visit(id); };
-        if (store_.changed().size() == 0) index_.query(box, visit);
-        else if (index_.query(box, if_current)) scan_changed(BoxProbe<D, T>(box), visit);
+        if (store_.change_count() == 0) index_.query(box, visit);
+        else if (store_.is_flooded() || index_.query(box, if_current)) scan_changed(BoxProbe<D, T>(box), visit);
     }
 
     GRAZE_DETAIL_OUTLINE void search(const Ray<D, T>& ray, RayVisitor<T> visit) const {
         if (!is_valid(ray)) return;
         RayProbe<D, T> probe(ray);
         const auto if_current = [&](std::uint32_t id, T t) { return store_.has_changed(id) ? t : visit(id, t); };
-        if (store_.changed().size() == 0) index_.raycast(probe, visit);
-        else if (index_.raycast(probe, if_current))
+        if (store_.change_count() == 0) index_.raycast(probe, visit);
+        else if (store_.is_flooded() || index_.raycast(probe, if_current))
             scan_changed(probe, [&](std::uint32_t id) { return probe.report(id, visit); });
     }
 
     template <class Probe, std::predicate<std::uint32_t> F>
     void scan_changed(const Probe& probe, const F& visit) const {
-        const BoxArrays<D, T>& boxes = store_.boxes();
-        const Buffer<std::uint32_t>& changed = store_.changed();
-        backlog_.add(lesser<std::size_t>(changed.size(), boxes.size() / box_lanes));
-        if (changed.size() > boxes.size() / box_lanes) {
-            scan(probe, boxes.sides(), 0, boxes.size(), [&](std::uint32_t i) {
-                return !store_.has_changed(boxes.ids()[i]) || !is_ordered(boxes[i]) || visit(boxes.ids()[i]);
-            });
+        const BoxList<D, T>& boxes = store_.boxes();
+        const std::span<const std::uint32_t> changed = store_.changed();
+        backlog_.add(lesser<std::size_t>(store_.change_count(), boxes.size() / box_lanes));
+        T sides[std::size_t{2 * D * box_lanes}]{};
+        if (store_.change_count() > boxes.size() / box_lanes) {
+            for (std::uint32_t first = 0; first < boxes.size(); first += box_lanes) {
+                boxes.lanes(first).store(sides, box_lanes);
+                const auto if_changed = [&](std::uint32_t lane) {
+                    const std::uint32_t id = boxes.ids()[first + lane];
+                    return !is_stale(id) || !is_ordered(boxes[first + lane]) || visit(id);
+                };
+                const std::uint32_t count = lesser(boxes.size() - first, std::uint32_t{box_lanes});
+                if (!scan(probe, BoxSides<D, T>{sides, box_lanes}, 0, count, if_changed)) return;
+            }
             return;
         }
-        T sides[std::size_t{2 * D * box_lanes}]{};
         std::uint32_t ids[box_lanes]{};
         for (std::size_t next = 0; next < changed.size();) {
             std::uint32_t count = 0;

@@ -23,7 +23,7 @@ public:
         atlas_.clear();
     }
 
-    void build(const BoxArrays<D, T>& boxes) {
+    void build(const BoxList<D, T>& boxes) {
         count_into_cells(boxes);
         table_.fill(boxes);
 
@@ -93,7 +93,7 @@ private:
 
     [[nodiscard]] bool has_atlas() const { return atlas_.boxes().size() != 0; }
 
-    void count_into_cells(const BoxArrays<D, T>& boxes) {
+    void count_into_cells(const BoxList<D, T>& boxes) {
         if (cell_size_ > 0) {
             table_.count(boxes, cell_size_);
             return;
@@ -162,7 +162,7 @@ private:
 
     T cell_size_; ///< 0 to choose it from the boxes.
     Table table_;
-    BoxArrays<D, T> refused_;
+    BoxList<D, T> refused_;
     BvhIndex<D, T> overflow_;
     BvhIndex<D, T> atlas_; ///< Of all the boxes while the grid sprawls; otherwise empty.
     std::size_t overflow_room_ = 0;

@@ -12,7 +12,7 @@ public:
 
     void clear() { boxes_.clear(); }
 
-    void build(const BoxArrays<D, T>& boxes) {
+    void build(const BoxList<D, T>& boxes) {
         clear();
         boxes_.reserve(boxes.size());
         for (std::uint32_t i = 0; i < boxes.size(); ++i)

@@ -49,27 +49,30 @@ struct RoughSort {
         }
 
         std::memcpy(unsorted, entries, count * sizeof *entries);
-        for (std::uint32_t i = 0; i < count; ++i) ++starts[keys[i]];
-        I fullest(0);
-        for (std::uint32_t i = 0; i < count; i += box_lanes)
-            fullest = greater(fullest, I::load(reinterpret_cast<const std::int32_t*>(starts + i)));
-        std::uint32_t total = 0;
-        for (std::uint32_t* s = starts; s < starts + count; s += 4) {
-            s[0] = total += s[0];
-            s[1] = total += s[1];
-            s[2] = total += s[2];
-            s[3] = total += s[3];
-        }
-        for (std::uint32_t i = 0; i < count; ++i) entries[--starts[keys[i]]] = unsorted[i];
+        const auto load = [&](std::size_t i) GRAZE_DETAIL_LAMBDA { return Keyed{keys[i], unsorted[i]}; };
+        const auto place = [&](Keyed item) GRAZE_DETAIL_LAMBDA { return Keyed{starts[item.key]++, item.entry}; };
+        in_fours(0, count, load, place, [](Keyed) {});
+        counts_to_starts(starts, count, 0);
+        in_fours(0, count, load, place, [&](Keyed item) GRAZE_DETAIL_LAMBDA { entries[item.key] = item.entry; });
+        if (depth < depth_limit)
+            RoughSort{coordinates, stride, numbers, keys}.refine(entries, 0, starts, count, depth + 1);
+    }
 
-        // Clusters far apart land in a bucket each, and get a scale of their own.
-        constexpr std::uint32_t full = 12;
-        if (depth == depth_limit || fullest.greatest().first() <= std::int32_t{full}) return;
-        starts[count] = count;
-        for (std::uint32_t i = 0; i < count; ++i) {
-            if (starts[i + 1] - starts[i] > full)
-                RoughSort{coordinates, stride, numbers, keys}(entries + starts[i], starts[i + 1] - starts[i],
-                                                              depth + 1);
+    /// Sorts the full ones of `count` buckets, which run from `begin` to each of `ends`. Clusters far apart land in a
+    /// bucket each, and so get a scale of their own.
+    void refine(std::uint32_t* entries, std::uint32_t begin, const std::uint32_t* ends, std::uint32_t count,
+                int depth) const {
+        using I = Lanes<std::int32_t, box_lanes>;
+        constexpr std::int32_t full = 12;
+        if (ends[0] - begin > full) (*this)(entries + begin, ends[0] - begin, depth);
+        for (std::uint32_t i = 1; i < count; i += box_lanes) {
+            const auto* const eight = reinterpret_cast<const std::int32_t*>(ends + i);
+            unsigned crowded = (I::load(eight) - I::load(eight - 1) > I(full)).bits();
+            if (crowded == 0) continue;
+            for (crowded &= first_lanes(count - i); crowded != 0; crowded &= crowded - 1) {
+                const std::uint32_t* const end = ends + i + lowest_lane(crowded);
+                (*this)(entries + end[-1], end[0] - end[-1], depth);
+            }
         }
     }
 };

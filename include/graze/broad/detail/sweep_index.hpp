@@ -20,10 +20,10 @@ public:
     }
 
     void refresh(const BoxStore<D, T>& store, const Workers& workers) {
-        if (store.changed().size() != 0) build(store.boxes(), workers);
+        if (store.change_count() != 0) build(store.boxes(), workers);
     }
 
-    void build(const BoxArrays<D, T>& boxes, const Workers& workers) {
+    void build(const BoxList<D, T>& boxes, const Workers& workers) {
         if (boxes.size() == 0) return clear();
         const std::uint32_t known = planner_.surveyed_count();
         if (boxes.size() > known + known / 4 || boxes.size() < known - known / 4) builds_ = 0;
@@ -104,7 +104,7 @@ private:
     ColumnPlanner<D, T> planner_;
     std::uint32_t builds_ = 0;
     ColumnTable<D, T> table_;
-    BoxArrays<D, T> refused_;
+    BoxList<D, T> refused_;
     BvhIndex<D, T> overflow_;
     std::size_t overflow_room_ = 0;
 };

@@ -54,7 +54,7 @@ public:
 
     /// Fills in all of `nodes` but their `reach`, parents before children. Returns the positions of the ordered boxes,
     /// in the order that the nodes refer to.
-    const Buffer<std::uint32_t>& build(const BoxArrays<D, T>& boxes, Buffer<Node>& nodes) {
+    const Buffer<std::uint32_t>& build(const BoxList<D, T>& boxes, Buffer<Node>& nodes) {
         reserve(boxes.size());
         items_.clear();
         for (std::uint32_t i = 0; i < boxes.size(); ++i) {

@@ -40,7 +40,7 @@ public:
         misfits_.reserve(count);
     }
 
-    void build(const BoxArrays<D, T>& boxes) {
+    void build(const BoxList<D, T>& boxes) {
         reserve(boxes.size());
         const Buffer<std::uint32_t>& order = builder_.build(boxes, nodes_);
         boxes_.gather(boxes, order);
@@ -135,7 +135,7 @@ private:
     }
 
     /// Takes the boxes that outgrow their cells out of the leaves. `order` is where `boxes_` came from in `boxes`.
-    void evict_misfits(const BoxArrays<D, T>& boxes, const Buffer<std::uint32_t>& order) {
+    void evict_misfits(const BoxList<D, T>& boxes, const Buffer<std::uint32_t>& order) {
         kept_before_.assign_zeros(order.size() + 1);
         for (const std::uint32_t leaf : leaves_) {
             const Node& node = nodes_[leaf / width];
@@ -272,7 +272,7 @@ private:
     Buffer<std::uint32_t> order_;       ///< Positions in the input, once the misfits are last.
     Buffer<std::uint32_t> kept_before_; ///< By position before eviction.
     Buffer<std::uint32_t> misfit_order_;
-    BoxArrays<D, T> misfit_boxes_;
+    BoxList<D, T> misfit_boxes_;
     BvhIndex<D, T> misfits_;
 };
 

@@ -18,6 +18,11 @@ struct Registers<float, 8> {
     GRAZE_DETAIL_INLINE static V splat(T x) { return _mm256_set1_ps(x); }
     GRAZE_DETAIL_INLINE static V load(const T* p) { return _mm256_loadu_ps(p); }
     GRAZE_DETAIL_INLINE static void store(T* p, V a) { _mm256_storeu_ps(p, a); }
+    GRAZE_DETAIL_INLINE static V load_halves(const T* low, const T* high) {
+        return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(low)), _mm_loadu_ps(high), 1);
+    }
+    GRAZE_DETAIL_INLINE static V zip_low(V a, V b) { return _mm256_unpacklo_ps(a, b); }
+    GRAZE_DETAIL_INLINE static V zip_high(V a, V b) { return _mm256_unpackhi_ps(a, b); }
     GRAZE_DETAIL_INLINE static T first(V a) { return _mm256_cvtss_f32(a); }
     GRAZE_DETAIL_INLINE static V add(V a, V b) { return _mm256_add_ps(a, b); }
     GRAZE_DETAIL_INLINE static V subtract(V a, V b) { return _mm256_sub_ps(a, b); }
