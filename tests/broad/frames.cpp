@@ -71,8 +71,10 @@ TEMPLATE_TEST_CASE("Ids may come and go in the middle of a long run of busy fram
                    Default3) {
     constexpr std::uint32_t count = 400;
     TestType s{};
-    const auto jump = [&](std::uint32_t id) { s.put(id, s.some_box(Scene::scattered)); };
-    for (std::uint32_t id = 0; id < count; ++id) jump(id);
+    s.fill(Scene::scattered, count);
+    const auto jump = [&](std::uint32_t id) {
+        s.put(id, random_box<TestType::dimension, typename TestType::Number>(Scene::scattered, s.random));
+    };
     for (std::uint32_t frame = 0; frame < 40; ++frame) {
         INFO("frame " << frame);
         const std::uint32_t movers = frame < 22 ? count : 40;
