@@ -6,6 +6,7 @@
 #include <graze/shapes/cylinder.hpp>
 #include <graze/shapes/segment.hpp>
 
+#include <array>
 #include <random>
 
 using namespace graze;
@@ -164,6 +165,23 @@ TEST_CASE("a fast collider that rests on a thin floor cannot be driven through i
     }
 }
 
+TEST_CASE("a fast collider that is put back where it hit slides on from there", "[world]") {
+    for (const AnyShape3& ground : {AnyShape3(Aabb3{{-9, -1, -9}, {9, 0, 9}}), AnyShape3(room())}) {
+        for (const AnyShape3& shape : {AnyShape3(ball), AnyShape3(cube)}) {
+            World3 world;
+            REQUIRE(world.add(ground, {.is_static = true}));
+            const ColliderId id = *world.add(shape, {.pose = spot(-4, 0.50001f), .is_fast = true});
+            REQUIRE(world.set_pose(id, spot(1, 0.499f)));
+            REQUIRE(step(world) == "B");
+            for (const Contact3& c : world.contacts()) CHECK(c.t == 1);
+
+            REQUIRE((world.teleport(id, spot(-4, 0.50001f)) && world.set_pose(id, spot(1, -5))));
+            REQUIRE(step(world) == "S");
+            CHECK(has_contact(world, id, {0, -1, 0}, 0));
+        }
+    }
+}
+
 TEST_CASE("a fast plate cannot be pressed through a thin floor by less than its width", "[world]") {
     World3 world;
     REQUIRE(world.add(room(), {.is_static = true}));
@@ -171,6 +189,26 @@ TEST_CASE("a fast plate cannot be pressed through a thin floor by less than its 
     REQUIRE(world.set_pose(id, spot(0, -0.1f)));
     REQUIRE(step(world) == "B");
     CHECK(has_contact(world, id, {0, -1, 0}, 0));
+}
+
+TEST_CASE("a fast plate cannot swing through a thin floor about the edge that it stands on", "[world]") {
+    const auto leaning = [](float angle) {
+        return Pose3{{-std::cos(angle), std::sin(angle), 0}, Rotation3::from_axis_angle({0, 0, 1}, -angle)};
+    };
+    for (const AnyShape3& ground : {AnyShape3(Aabb3{{-9, -0.01f, -9}, {9, 0, 9}}), AnyShape3(room())}) {
+        for (int variant = 0; variant < 6; ++variant) {
+            CAPTURE(variant);
+            World3 world;
+            if (variant % 2 == 0) REQUIRE(world.add(ground, {.is_static = true}));
+            const ColliderId id =
+                *world.add(Aabb3{{-1, 0, -1}, {1, 0.01f, 1}}, {.pose = leaning(0.6f), .is_fast = true});
+            if (variant % 2 == 1) REQUIRE(world.add(ground, {.is_static = true}));
+            const float angle = std::array{-0.2f, 0.0f, 0.9f}[static_cast<std::size_t>(variant / 2)];
+            REQUIRE(world.set_pose(id, leaning(angle)));
+            collide(world);
+            CHECK(has_contact(world, id, {0, -1, 0}, 0) == (angle < 0));
+        }
+    }
 }
 
 TEST_CASE("a fast flipper cannot turn through a ball that lies on it", "[world]") {

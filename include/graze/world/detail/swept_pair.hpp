@@ -40,7 +40,8 @@ public:
             keep(Finding<D, T>{pair_, hit->t, hit->started_inside, {}});
             return true;
         }
-        if (hit->started_inside) {
+        // One that was put back at its last hit is a hair away. Were that a new hit, it could never slide on.
+        if (hit->started_inside || !contacts_at(0, [](const Manifold<D, T>&) { return false; })) {
             // A body that rests or slides has its contacts at the end, unless it is driven in or meets something new.
             hit = hit_from_rest();
             if (!hit) return false;
@@ -131,6 +132,12 @@ private:
         return most * (1 - double{t});
     }
 
+    /// Whether two that were pressed together at `m` have no contact left on that side.
+    [[nodiscard]] bool is_through(const AnyForm<D, T>& a, const AnyForm<D, T>& b, const Manifold<D, T>& m, T t) const {
+        return any_contacts(a, b, nearness(t),
+                            [&](const Manifold<D, T>& then) { return inner(then.normal, m.normal) < same_side; });
+    }
+
     /// Whether it is pressed in by more than the size, or out of the far side.
     [[nodiscard]] bool is_driven(const Manifold<D, T>& m, T t) const {
         const double way_in = closing(m, t);
@@ -138,15 +145,29 @@ private:
         if (way_in > double{size_}) return true;
         Pose<D, T> pressed = motion_a_.template pose<T>(t);
         pressed.position += m.normal * static_cast<T>(way_in);
-        return any_contacts(placed(a_, pressed), at(b_, motion_b_, t), nearness(t),
-                            [&](const Manifold<D, T>& then) { return inner(then.normal, m.normal) < same_side; });
+        return is_through(placed(a_, pressed), at(b_, motion_b_, t), m, t);
+    }
+
+    /// Whether the smaller shape swings out of the far side, as a tilted plate can while its contact stays in place.
+    [[nodiscard]] bool swings_through(const Manifold<D, T>& m) const {
+        if (motion_a_.angle() == 0 && motion_b_.angle() == 0) return false;
+        const bool is_a = ball_a_.radius <= ball_b_.radius;
+        const Vec<D, T> middle = (is_a ? motion_a_ : motion_b_).template pose<T>(0) * (is_a ? ball_a_ : ball_b_).center;
+        const Wide<D> normal(m.normal);
+        const double height = double{inner(m.points[0].position - middle, m.normal)} * (is_a ? 1 : -1);
+        const double fall = advance(motion_a_, 0, middle, normal) - advance(motion_b_, 0, middle, normal);
+        if (height < 0 || fall <= greater(height - double{m.depth} / 2, double{nearness(0)})) return false;
+        Pose<D, T> pressed = motion_a_.template pose<T>(1);
+        const Wide<D> way = motion_a_.way() - motion_b_.way();
+        pressed.position -= Vec<D, T>(way - normal * inner(way, normal));
+        return is_through(placed(a_, pressed), now_b_, m, 1);
     }
 
     /// The hit of two that touch from the start, if there is more to tell than their contacts at the end.
     [[nodiscard]] MaybeHit<D, T> hit_from_rest() const {
         MaybeHit<D, T> hit;
         contacts_at(0, [&](const Manifold<D, T>& m) {
-            if (is_driven(m, 0)) hit = hit_of(m, 0);
+            if (is_driven(m, 0) || swings_through(m)) hit = hit_of(m, 0);
             return !hit;
         });
         if (!hit && !has_parts(a_) && !has_parts(b_)) return hit;
