@@ -15,7 +15,8 @@ constexpr float spring_gain = spring_angle * (2 * damping_ratio + spring_angle);
 constexpr float push_share = spring_angle / (2 * damping_ratio + spring_angle);
 constexpr float softness = 1 / (1 + spring_gain);
 
-constexpr int bounce_passes = 4;
+// A hard hit gets more passes, or the point that is solved first would set the bodies spinning.
+constexpr int impact_passes = 6;
 
 // A fast body that keeps less of its move than this has stalled.
 constexpr float stalled_share = 1e-3f;
@@ -80,7 +81,8 @@ void Solver::add_points(std::span<const Body> bodies, Patch& patch, const Settin
                                                   anchor.gap,
                                                   friction});
         const float approach = -point.normal.speed(a, b);
-        point.rebound = approach > settings.bounce_speed ? restitution * approach : 0;
+        point.rebound = restitution * approach;
+        if (approach > settings.bounce_speed) impacts_.push_back(points_.size() - 1);
     }
 }
 
@@ -137,10 +139,11 @@ void Solver::resist(const Brake& brake) {
 }
 
 void Solver::bounce() {
-    std::erase_if(points_, [](const Point& point) { return point.rebound == 0 || !point.has_pushed; });
-    for (Point& point : points_) point.normal.impulse = 0;
-    for (int pass = 0; pass < bounce_passes; ++pass) {
-        for (Point& point : points_) {
+    std::erase_if(impacts_, [&](std::size_t i) { return points_[i].rebound == 0 || !points_[i].has_pushed; });
+    for (const std::size_t i : impacts_) points_[i].normal.impulse = 0;
+    for (int pass = 0; pass < impact_passes; ++pass) {
+        for (const std::size_t i : impacts_) {
+            Point& point = points_[i];
             Mover& a = movers_[point.a];
             Mover& b = movers_[point.b];
             Row& row = point.normal;
@@ -149,52 +152,56 @@ void Solver::bounce() {
     }
 }
 
+Solver::Mover::Mover(const Body& body, const glm::vec3& gravity, float dt) : velocity(body.velocity), spin(body.spin) {
+    if (body.inverse_mass == 0) return;
+    velocity *= std::exp(-body.material.drag * dt);
+    inverse_mass = body.inverse_mass;
+    acceleration = gravity + body.force * inverse_mass;
+    if (body.kept_share < stalled_share) {
+        // Turning about its contacts would drive it in again, and it would never move. So it slides for a step.
+        spin = glm::vec3(0);
+        return;
+    }
+    spin *= std::exp(-body.material.spin_drag * dt);
+    inverse_inertia = body.world_inverse_inertia();
+    spin_acceleration = inverse_inertia * body.torque;
+}
+
+void Solver::advance(float substep, float max_push_speed) {
+    for (Mover& mover : movers_) {
+        mover.velocity += mover.acceleration * substep;
+        mover.spin += mover.spin_acceleration * substep;
+    }
+    for (const Point& point : points_) warm_start(point);
+    for (const Brake& brake : brakes_) turn(*brake.patch, brake.patch->rolling_impulse);
+    for (int pass = 1; pass < impact_passes; ++pass)
+        for (const std::size_t i : impacts_) push(points_[i], substep, max_push_speed);
+    for (const Brake& brake : brakes_) resist(brake);
+    for (Point& point : points_) {
+        push(point, substep, max_push_speed);
+        rub(point);
+    }
+    for (Mover& mover : movers_) {
+        mover.moved.shift += mover.velocity * substep;
+        mover.moved.turn += mover.spin * substep;
+    }
+    for (const Brake& brake : brakes_) resist(brake);
+    for (Point& point : points_) {
+        push(point, substep, 0);
+        rub(point);
+    }
+}
+
 void Solver::solve(std::span<Body> bodies, std::span<Patch> patches, const Settings& settings, float dt) {
     movers_.clear();
-    for (const Body& body : bodies) {
-        Mover mover{.velocity = body.velocity, .spin = body.spin};
-        if (body.inverse_mass > 0) {
-            mover.velocity *= std::exp(-body.material.drag * dt);
-            mover.spin *= std::exp(-body.material.spin_drag * dt);
-            mover.inverse_mass = body.inverse_mass;
-            mover.inverse_inertia = body.world_inverse_inertia();
-            mover.acceleration = settings.gravity + body.force * body.inverse_mass;
-            if (body.kept_share < stalled_share) {
-                // Turning about its contacts would drive it in again, and it would never move. So it slides for a step.
-                mover.spin = glm::vec3(0);
-                mover.inverse_inertia = glm::mat3(0.0f);
-            }
-            mover.spin_acceleration = mover.inverse_inertia * body.torque;
-        }
-        movers_.push_back(mover);
-    }
+    for (const Body& body : bodies) movers_.emplace_back(body, settings.gravity, dt);
     points_.clear();
     brakes_.clear();
+    impacts_.clear();
     for (Patch& patch : patches) add_points(bodies, patch, settings);
 
-    const float substep = dt / static_cast<float>(settings.substeps);
-    for (int n = 0; n < settings.substeps; ++n) {
-        for (Mover& mover : movers_) {
-            mover.velocity += mover.acceleration * substep;
-            mover.spin += mover.spin_acceleration * substep;
-        }
-        for (const Point& point : points_) warm_start(point);
-        for (const Brake& brake : brakes_) turn(*brake.patch, brake.patch->rolling_impulse);
-        for (const Brake& brake : brakes_) resist(brake);
-        for (Point& point : points_) {
-            push(point, substep, settings.max_push_speed);
-            rub(point);
-        }
-        for (Mover& mover : movers_) {
-            mover.moved.shift += mover.velocity * substep;
-            mover.moved.turn += mover.spin * substep;
-        }
-        for (const Brake& brake : brakes_) resist(brake);
-        for (Point& point : points_) {
-            push(point, substep, 0);
-            rub(point);
-        }
-    }
+    for (int n = 0; n < settings.substeps; ++n)
+        advance(dt / static_cast<float>(settings.substeps), settings.max_push_speed);
     for (const Point& point : points_) {
         point.anchor->impulse = point.normal.direction * point.normal.impulse;
         for (const Row& row : point.tangents) point.anchor->impulse += row.direction * row.impulse;

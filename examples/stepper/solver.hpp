@@ -35,6 +35,8 @@ private:
         glm::mat3 inverse_inertia{0.0f}; ///< In the world's frame.
         glm::vec3 acceleration{0};
         glm::vec3 spin_acceleration{0};
+
+        Mover(const Body& body, const glm::vec3& gravity, float dt);
     };
 
     /// One direction in which a contact pushes `b`, and pushes `a` back.
@@ -81,11 +83,13 @@ private:
     void rub(Point& point);
     void turn(const Patch& patch, const glm::vec3& impulse);
     void resist(const Brake& brake);
+    void advance(float substep, float max_push_speed);
     void bounce();
 
     std::vector<Mover> movers_;
     std::vector<Point> points_;
     std::vector<Brake> brakes_;
+    std::vector<std::size_t> impacts_; ///< The points at which bodies meet fast enough to bounce.
 };
 
 } // namespace stepper
