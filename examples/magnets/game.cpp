@@ -93,7 +93,7 @@ void Game::order(Kind kind, int wanted) {
 std::optional<graze::Pose3> Game::find_drop_pose(Kind kind) {
     const glm::vec3 spread(table_half_width - magnet_length, 0.5f, table_half_depth - magnet_length);
     const glm::vec3 place = glm::vec3(0, drop_height, 0) + random_.in_cube<3>(-1, 1) * spread;
-    if (!table_.is_clear(place, kind == Kind::magnet ? magnet_length : 2 * coin_radius)) return std::nullopt;
+    if (!table_.is_clear(place, kind == Kind::magnet ? 0.75f * magnet_length : 2 * coin_radius)) return std::nullopt;
     return graze::Pose3{place, random_.rotation<3>()};
 }
 

@@ -241,12 +241,18 @@ TEST_CASE("a coin thrown at any speed and tilt does not pass the table", "[magne
 TEST_CASE("the autopilot lifts a chain, and the hand cannot press coins through the table", "[magnets]") {
     Game game;
     const Table& table = game.table();
-    float lowest_hanging = 9;
-    while (game.seconds() < 11) game.step(autopilot(game));
-    for (std::size_t i = 0; i < table.pieces.size(); ++i)
-        if (table.pieces[i].links > 1 && bottom_of(table.body(i)) > rim_height)
-            lowest_hanging = std::min(lowest_hanging, bottom_of(table.body(i)));
-    CHECK(lowest_hanging < game.hand().y - magnet_length / 2 - 3 * coin_radius);
+    float longest = 0;
+    while (game.seconds() < 11) {
+        game.step(autopilot(game));
+        const float end = table.body(Game::held_magnet).center().y - magnet_length / 2;
+        for (std::size_t i = 0; i < table.pieces.size(); ++i) {
+            const glm::vec3 offset = table.body(i).center() - game.hand();
+            const float bottom = bottom_of(table.body(i));
+            if (table.pieces[i].links > 2 && bottom > coin_thickness && std::hypot(offset.x, offset.z) < 1)
+                longest = std::max(longest, end - bottom);
+        }
+    }
+    CHECK(longest > 4 * coin_radius);
 
     const int coins = game.count(Kind::diamagnetic_coin);
     game.step({.diamagnetic_coins = 5, .magnets = 1});
