@@ -9,8 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <cstdlib>
 #include <tuple>
 
 namespace platformer {
@@ -46,23 +44,15 @@ graze::ColliderOptions<2> options_of(Kind kind) {
     return {};
 }
 
-/// Only a fault in this program makes a call fail.
-template <class X>
-void check(const graze::Result<X>& result) {
-    if (result) return;
-    std::fprintf(stderr, "platformer: %s\n", result.error().message);
-    std::abort();
-}
-
 /// A tile's number in the map is its letter.
 graze::TileMap ground_of(const Level& level) {
     auto map = *graze::TileMap::from_tiles(level.tiles, level.columns, level.rows, Vec2(tile_size));
-    for (const char letter : {' ', plank_tile}) check(map.set_kind(letter, graze::TileKind::empty()));
+    for (const char letter : {' ', plank_tile}) *map.set_kind(letter, graze::TileKind::empty());
     for (const GroundTile& tile : ground_tiles) {
         if (tile.left == 0 && tile.right == 0) continue; // A whole cell is the default.
         const auto slope = graze::ConvexPolygon::from_points(
             {{0, tile.left}, {tile_size, tile.right}, {tile_size, tile_size}, {0, tile_size}});
-        check(map.set_kind(tile.letter, graze::TileKind::solid(*slope)));
+        *map.set_kind(tile.letter, graze::TileKind::solid(*slope));
     }
     return map;
 }
@@ -72,7 +62,7 @@ graze::TileMap planks_of(const Level& level) {
     std::vector<int> tiles;
     for (const char letter : level.tiles) tiles.push_back(letter == plank_tile ? 1 : 0);
     auto map = *graze::TileMap::from_tiles(tiles, level.columns, level.rows, Vec2(tile_size));
-    check(map.set_kind(1, graze::TileKind::one_way(up, graze::Aabb2{{0, 0}, {tile_size, plank_thickness}})));
+    *map.set_kind(1, graze::TileKind::one_way(up, graze::Aabb2{{0, 0}, {tile_size, plank_thickness}}));
     return map;
 }
 
@@ -112,7 +102,7 @@ struct Collisions::State {
 
 Collisions::Collisions(const Level& level) : state_(std::make_unique<State>()) {
     const auto add_scenery = [&](const graze::AnyShape2& shape, std::uint64_t layers) {
-        check(state_->world.add(shape, {.layers = layers, .is_static = true, .user = scenery}));
+        *state_->world.add(shape, {.layers = layers, .is_static = true, .user = scenery});
     };
     add_scenery(ground_of(level), layer::ground);
     add_scenery(planks_of(level), layer::ledge);
@@ -138,13 +128,13 @@ void Collisions::add(Actor& actor, std::size_t index) {
 }
 
 void Collisions::remove(Actor& actor) {
-    check(state_->world.remove(actor.collider));
+    *state_->world.remove(actor.collider);
     actor.collider = {};
 }
 
 void Collisions::update(const Actor& actor) {
-    check(state_->world.set_shape(actor.collider, state_->shape(actor)));
-    check(state_->world.set_pose(actor.collider, {actor.position}));
+    *state_->world.set_shape(actor.collider, state_->shape(actor));
+    *state_->world.set_pose(actor.collider, {actor.position});
 }
 
 graze::MoveResult2 Collisions::walk(Vec2 position, Vec2 delta, const graze::Footing<2>& footing, bool drops) const {

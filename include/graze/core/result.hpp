@@ -35,7 +35,7 @@ struct Error {
 namespace detail {
 
 [[noreturn]] inline void stop_at_misread(const char* message) {
-    std::fprintf(stderr, "graze: read the value of a failed Result: %s\n", message);
+    std::fprintf(stderr, "graze: used * or -> on a failed Result: %s\n", message);
     std::abort();
 }
 
@@ -45,17 +45,27 @@ namespace detail {
 template <class X>
 class [[nodiscard]] Result {
 public:
+    ///@{
+    /// Implicit, so that a function can return either.
     Result(X value) : value_(std::move(value)) {}
     Result(const Error& error) : error_(error) {}
+    ///@}
 
+    ///@{
+    /// Whether the call succeeded, whatever the value.
     [[nodiscard]] bool has_value() const { return value_.has_value(); }
     explicit operator bool() const { return has_value(); }
+    ///@}
 
+    ///@{
+    /// The value. If there is none, prints the error's message to `stderr` and aborts, in every build. So
+    /// `*world.add(wall);` insists on success where the value is not needed.
     [[nodiscard]] const X& operator*() const& { return checked(*this); }
     [[nodiscard]] X& operator*() & { return checked(*this); }
-    [[nodiscard]] X operator*() && { return std::move(checked(*this)); }
+    X operator*() && { return std::move(checked(*this)); }
     const X* operator->() const { return &checked(*this); }
     X* operator->() { return &checked(*this); }
+    ///@}
 
     /// Means something only if there is no value.
     [[nodiscard]] const Error& error() const { return error_; }
@@ -75,11 +85,22 @@ private:
 template <>
 class [[nodiscard]] Result<void> {
 public:
+    /// Success.
     Result() = default;
+    /// Failure.
     Result(const Error& error) : error_(error), failed_(true) {}
 
+    ///@{
+    /// Whether the call succeeded.
     [[nodiscard]] bool has_value() const { return !failed_; }
     explicit operator bool() const { return has_value(); }
+    ///@}
+
+    /// Insists on success, as in `*world.remove(id);`. After a failure, prints the error's message to `stderr` and
+    /// aborts, in every build.
+    void operator*() const {
+        if (failed_) detail::stop_at_misread(error_.message);
+    }
 
     /// Means something only after a failure.
     [[nodiscard]] const Error& error() const { return error_; }
