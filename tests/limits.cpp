@@ -174,5 +174,6 @@ TEST_CASE("A world whose broad phase is full refuses a collider, and stays as it
     REQUIRE(world.set_enabled(first, false));
     CHECK(world.add(ball)->index == 2);
     CHECK(is_too_large(world.set_enabled(first, true)));
-    CHECK_FALSE(*world.is_enabled(first));
+    CHECK(world.contains(first));
+    CHECK_FALSE(world.is_enabled(first));
 }

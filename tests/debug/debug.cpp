@@ -251,13 +251,35 @@ TEST_CASE("shapes and results print exactly, whatever the stream's locale and fl
     CHECK(has(printed(Chain::from_points(points)), "(15, 0), and 24 more]"));
 }
 
+TEST_CASE("moves and bodies print every field, and a move's hit draws as a hit") {
+    MoveHit2 hit;
+    static_cast<Hit2&>(hit) = {0.5f, {1, 2}, {0, 1}};
+    hit.collider = {3, 1};
+    hit.user = 7;
+    hit.position = {1, 2.5f};
+    const std::string hit_text =
+        "MoveHit{position=(1, 2.5), collider=3:1, user=7, hit=" + printed(Hit2{0.5f, {1, 2}, {0, 1}}) + "}";
+    CHECK(printed(hit) == hit_text);
+    CHECK(length_of(lines_of<2>(hit, {.marker_size = 0.25f}), LineKind::contact) == 1);
+
+    MoveResult2 move{.position = {4, 5}, .grounded = true, .ground_normal = {0, 1}, .ground_collider = {3, 1}};
+    move.hits.push_back(hit);
+    CHECK(printed(move) == "MoveResult{position=(4, 5), grounded=true, ground_normal=(0, 1), ground_collider=3:1, "
+                           "hits=[" +
+                               hit_text + "], footing=Footing{collider=null, pose=" + printed(Pose2{}) +
+                               "}, carried=(0, 0), turned=Rotation{cos=1, sin=0}, stuck=false}");
+    CHECK(printed(BodyState2{{1, 2}, {3, 4}, 5, 6, 7}) ==
+          "BodyState{center=(1, 2), velocity=(3, 4), angular_velocity=5, inverse_mass=6, inverse_inertia=7}");
+    CHECK(has(printed(BodyState3{.inverse_inertia = glm::mat3(2)}), "inertia=[(2, 0, 0), (0, 2, 0), (0, 0, 2)]"));
+}
+
 TEST_CASE("a world draws each collider in its kind and pose, and its contacts") {
     World2 world;
     const Aabb2 unit{{0, 0}, {1, 1}};
     REQUIRE(world.add(unit, {.pose = {{0.5f, 0.25f}, {}}}));
     REQUIRE(world.add(Aabb2{{-1, -1}, {1, 1}}, {.is_static = true}));
     REQUIRE(world.add(Aabb2{{20, 0}, {23, 3}}, {.is_trigger = true}));
-    REQUIRE(world.set_enabled(*world.add(Aabb2{{0, 0}, {4, 4}}), false));
+    *world.set_enabled(*world.add(Aabb2{{0, 0}, {4, 4}}), false);
     collide(world);
 
     const auto lines = lines_of<2>(world, {.marker_size = 0.25f});

@@ -181,9 +181,8 @@ private:
         if (a.id == b.id || !a.is_live || !b.is_live) return;
         const auto first = *world_.options(a.id);
         const auto second = *world_.options(b.id);
-        const bool may_pair = *world_.is_enabled(a.id) && *world_.is_enabled(b.id) &&
-                              (first.layers & second.mask) != 0 && (second.layers & first.mask) != 0 &&
-                              (first.group == 0 || first.group != second.group) &&
+        const bool may_pair = world_.is_enabled(a.id) && world_.is_enabled(b.id) && (first.layers & second.mask) != 0 &&
+                              (second.layers & first.mask) != 0 && (first.group == 0 || first.group != second.group) &&
                               !(first.is_static && second.is_static) && !(first.is_trigger && second.is_trigger);
         const bool touch = touching_.contains({a.id, b.id}) || touching_.contains({b.id, a.id});
         if (!may_pair) return in_.require(!touch, "colliders that may not pair have no event");
@@ -204,7 +203,7 @@ private:
 
     void check_found(ColliderId id, const graze::Filter& filter, bool is_valid) {
         in_.require(is_valid, "an invalid scene query finds nothing");
-        in_.require(world_.contains(id) && *world_.is_enabled(id) && id != filter.ignore &&
+        in_.require(world_.contains(id) && world_.is_enabled(id) && id != filter.ignore &&
                         (world_.options(id)->layers & filter.mask) != 0,
                     "a scene query finds only what its filter sees");
     }

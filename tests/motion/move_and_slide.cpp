@@ -295,6 +295,10 @@ TEST_CASE("a move honours its filter and predicate, and bad input moves nothing"
     CHECK(move_and_slide(world, body, pose, fall, {.filter = {.ignore = floor}}).position.y == -2);
     CHECK(move_and_slide(world, body, pose, fall, {}, [](ColliderId, std::uint64_t) { return false; }).position.y ==
           -2);
+    auto all_but_floor = [floor, asked = 0](ColliderId id, std::uint64_t) mutable {
+        return ++asked > 0 && id != floor;
+    };
+    CHECK(move_and_slide(world, body, pose, fall, {}, all_but_floor).position.y == -2);
 
     const float nan = std::numeric_limits<float>::quiet_NaN();
     const MoveResult3 unmoved{pose.position};

@@ -158,3 +158,11 @@ TEST_CASE("Copies of an AnyShape share one copy of the caller's shape, and the l
     second = AnyShape2();
     CHECK(radius.use_count() == 1);
 }
+
+TEST_CASE("A wrapper, and a reference to one, has the dimension and number type of what it holds") {
+    using Wrapped = decltype(at(rounded(scaled(Ball<3, double>{}, 2), 1), {}));
+    STATIC_REQUIRE(dimension_of<const Wrapped&> == 3);
+    STATIC_REQUIRE(std::same_as<ScalarOf<const Wrapped&>, double>);
+    STATIC_REQUIRE(std::same_as<AabbOf<Wrapped>, Aabb<3, double>>);
+    STATIC_REQUIRE(std::same_as<PoseOf<AnyShape2&>, Pose2>);
+}

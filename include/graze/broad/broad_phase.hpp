@@ -25,6 +25,8 @@ concept RayCallback = requires(F& fn, std::uint32_t id, T max_t) {
 /// - `for_each_pair` updates, then calls `fn(i, j)` once for each overlapping pair, with i < j.
 /// - `query` calls `fn(id)` once for each box that overlaps the given one.
 /// - `raycast` calls `max_t = fn(id, max_t)` once for each box that the ray touches up to `max_t`.
+///
+/// The callbacks of `for_each_pair` and `query` may return `void` or `bool`; see `Callback`.
 template <class B, int D, class T = float>
 concept BroadPhase = requires(B& b, const B& constant, std::uint32_t id, const Aabb<D, T>& box, const Ray<D, T>& ray,
                               bool (*on_pair)(std::uint32_t, std::uint32_t), bool (*on_box)(std::uint32_t),

@@ -9,6 +9,7 @@
 
 namespace graze {
 
+/// Choices for `BasicChain::from_points`.
 struct ChainOptions {
     /// Adds an edge from the last point back to the first. The inside stays hollow.
     bool closed = false;
@@ -140,7 +141,7 @@ private:
 /// A 2D polyline, open or closed, with no thickness and no inside. Copies are cheap and share their data.
 ///
 /// Edge i runs from point i to the next, and `PartId::element` is i.
-template <class T>
+template <Scalar T>
 class BasicChain {
 public:
     /// The most points that a chain may have.
@@ -166,6 +167,7 @@ public:
         return BasicChain(std::move(data));
     }
 
+    /// The same from a braced list.
     static Result<BasicChain> from_points(std::initializer_list<Vec<2, T>> points, const ChainOptions& options = {},
                                           std::pmr::memory_resource* memory = nullptr) {
         return from_points(std::span(points.begin(), points.size()), options, memory);
@@ -176,9 +178,11 @@ public:
     BasicChain& operator=(const BasicChain&) = default;
     ~BasicChain() = default;
 
+    ///@{
     /// As they were given.
     [[nodiscard]] std::span<const Vec<2, T>> points() const { return data_->points; }
     [[nodiscard]] ChainOptions options() const { return data_->options; }
+    ///@}
 
     /// As many as the points if the chain is closed, and else one fewer.
     [[nodiscard]] std::size_t edge_count() const { return data_->edge_count(); }

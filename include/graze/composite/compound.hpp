@@ -84,7 +84,7 @@ concept RangesOf = requires(R& ranges) {
 ///
 /// `PartId::child` is a child's place in the list that was given. If that child is itself a compound, `element` is
 /// the place within it; if it is a mesh, a chain or the like, `element` is its triangle, edge or cell.
-template <int D, class T = float>
+template <int D, Scalar T = float>
 class Compound {
 public:
     /// The most children that a compound may have.
@@ -94,7 +94,7 @@ public:
     /// The most shapes that are not compounds, counted through every use of a nested compound. Those share their data,
     /// so a few bytes could otherwise stand for more parts than a query could ever visit.
     static constexpr std::size_t max_leaves = std::size_t{1} << 24;
-    /// The most points that an outline and its holes may have together.
+    /// The most points that an outline and its holes may have together: 524,288.
     static constexpr std::size_t max_outline_points = detail::Rings<T>::max_points;
 
     /// Owns a copy of each shape; pose them with `at`. They may overlap, and may have parts of their own. It is an
@@ -115,6 +115,7 @@ public:
         return Compound(std::move(data));
     }
 
+    /// The same from a braced list, which may mix types.
     static Result<Compound> from_shapes(std::initializer_list<AnyShape<D, T>> shapes,
                                         std::pmr::memory_resource* memory = nullptr) {
         return from_shapes(std::span(shapes.begin(), shapes.size()), memory);
@@ -150,6 +151,7 @@ public:
     Compound& operator=(const Compound&) = default;
     ~Compound() = default;
 
+    /// At least 1. A child with parts of its own counts once.
     [[nodiscard]] std::size_t child_count() const { return data_->children.size(); }
 
     /// In the compound's frame. `i` must be below `child_count()`.

@@ -13,8 +13,8 @@ namespace graze {
 /// Turns a sample into a height: `sample * scale + offset`.
 template <class T = float>
 struct HeightScale {
-    T scale = 1;
-    T offset = 0;
+    T scale = 1;  ///< The height of one unit of the samples. It may be negative.
+    T offset = 0; ///< The height of a sample of 0.
 };
 
 /// A rectangle of a height field's samples, or of its cells.
@@ -33,7 +33,7 @@ struct GridRegion {
 /// (column + 1, row) and half 1 has sample (column, row + 1).
 ///
 /// Copies are cheap and share their data, until one is edited: that one then takes a copy for itself.
-template <class T>
+template <Scalar T>
 class BasicHeightField {
 public:
     /// The most columns, and the most rows.
@@ -71,6 +71,7 @@ public:
         return from_samples(heights, columns, rows, cell_size, HeightScale<T>{}, memory);
     }
 
+    /// From a braced list of samples.
     static Result<BasicHeightField> from_samples(std::initializer_list<T> samples, std::size_t columns,
                                                  std::size_t rows, const Vec<2, T>& cell_size,
                                                  const HeightScale<T>& scale,
@@ -78,6 +79,7 @@ public:
         return from_samples(std::span(samples.begin(), samples.size()), columns, rows, cell_size, scale, memory);
     }
 
+    /// From a braced list of heights.
     static Result<BasicHeightField> from_samples(std::initializer_list<T> heights, std::size_t columns,
                                                  std::size_t rows, const Vec<2, T>& cell_size,
                                                  std::pmr::memory_resource* memory = nullptr) {
@@ -93,6 +95,7 @@ public:
     [[nodiscard]] std::size_t columns() const { return data_->grid.x.lines.size(); }
     /// Of samples. There is one row of cells fewer.
     [[nodiscard]] std::size_t rows() const { return data_->grid.z.lines.size(); }
+    /// Its `x` is along x, and its `y` along z.
     [[nodiscard]] Vec<2, T> cell_size() const { return {data_->grid.x.step, data_->grid.z.step}; }
 
     /// Of a sample, which must exist.
@@ -149,6 +152,7 @@ public:
         return {};
     }
 
+    /// The same from a braced list.
     Result<void> set_heights(const GridRegion& region, std::initializer_list<T> heights) {
         return set_heights(region, std::span(heights.begin(), heights.size()));
     }

@@ -20,7 +20,7 @@ struct AlphaOptions {
 /// The pixel in column c and row r reaches from (c, r) to (c + 1, r + 1), and its `element` is `r * columns + c`. Rows
 /// run towards greater y, so an image whose top row comes first is upright where y points down. Where y points up,
 /// scale it by (1, -1).
-template <class T>
+template <Scalar T>
 class BasicPixelMask {
 public:
     static constexpr std::size_t max_side = std::size_t{1} << 16;   ///< The most columns, and the most rows.
@@ -47,6 +47,7 @@ public:
         return BasicPixelMask(detail::make_shared_in<detail::MaskData<T>>(memory, std::move(bits), memory));
     }
 
+    /// The same from a braced list.
     static Result<BasicPixelMask> from_alpha(std::initializer_list<std::uint8_t> bytes, std::size_t columns,
                                              std::size_t rows, const AlphaOptions& options = {},
                                              std::pmr::memory_resource* memory = nullptr) {
@@ -58,8 +59,11 @@ public:
     BasicPixelMask& operator=(const BasicPixelMask&) = default;
     ~BasicPixelMask() = default;
 
+    ///@{
+    /// Of the whole image, clear pixels included.
     [[nodiscard]] std::size_t columns() const { return static_cast<std::size_t>(data_->bits.columns()); }
     [[nodiscard]] std::size_t rows() const { return static_cast<std::size_t>(data_->bits.rows()); }
+    ///@}
 
     /// False outside the image.
     [[nodiscard]] bool is_solid(std::size_t column, std::size_t row) const {

@@ -14,7 +14,7 @@ class TileData;
 ///
 /// A shape is copied. It is in the cell's frame: the map's axes and units, from the cell's least corner. It must be
 /// bounded and convex, and may reach out of the cell.
-template <class T>
+template <Scalar T>
 class BasicTileKind {
 public:
     /// Nothing to collide with.

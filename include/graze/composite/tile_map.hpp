@@ -13,7 +13,7 @@ namespace graze {
 ///
 /// The cell in column c and row r reaches from (c, r) to (c + 1, r + 1) times the cell size, and its `element` is
 /// `r * columns + c`. Nothing depends on which way is up. Copies are cheap, and an edit changes no other copy.
-template <class T>
+template <Scalar T>
 class BasicTileMap {
 public:
     static constexpr std::size_t max_side = std::size_t{1} << 16;  ///< The most columns, and the most rows.
@@ -45,6 +45,7 @@ public:
                                                          static_cast<int>(rows), cell_size));
     }
 
+    /// The same from a braced list.
     static Result<BasicTileMap> from_tiles(std::initializer_list<int> tiles, std::size_t columns, std::size_t rows,
                                            const Vec<2, T>& cell_size, std::pmr::memory_resource* memory = nullptr) {
         return from_tiles(std::span(tiles.begin(), tiles.size()), columns, rows, cell_size, memory);
@@ -55,9 +56,12 @@ public:
     BasicTileMap& operator=(const BasicTileMap&) = default;
     ~BasicTileMap() = default;
 
+    ///@{
+    /// The grid, which no edit changes.
     [[nodiscard]] std::size_t columns() const { return static_cast<std::size_t>(data_->columns()); }
     [[nodiscard]] std::size_t rows() const { return static_cast<std::size_t>(data_->rows()); }
     [[nodiscard]] Vec<2, T> cell_size() const { return data_->cell_size(); }
+    ///@}
 
     /// The number in a cell; 0 outside the map.
     [[nodiscard]] std::uint16_t tile(std::size_t column, std::size_t row) const {

@@ -25,7 +25,7 @@ struct MeshOptions {
 
 /// A surface of triangles, with no inside. `PartId::element` is a triangle's place in the caller's list.
 /// Copies are cheap and share their data.
-template <class T>
+template <Scalar T>
 class BasicTriangleMesh {
 public:
     /// The most triangles that a mesh may have: 16,777,216.

@@ -23,9 +23,12 @@ struct Aabb {
     /// Holds no point, overlaps nothing, and leaves a box that it is merged with unchanged.
     [[nodiscard]] static Aabb empty() { return {Vec<D, T>(detail::largest<T>), Vec<D, T>(-detail::largest<T>)}; }
 
+    ///@{
+    /// `center` and `half_extents` are finite for any finite box; `size`, the whole width, may overflow.
     [[nodiscard]] Vec<D, T> center() const { return min * T(0.5) + max * T(0.5); }
     [[nodiscard]] Vec<D, T> size() const { return max - min; }
     [[nodiscard]] Vec<D, T> half_extents() const { return max * T(0.5) - min * T(0.5); }
+    ///@}
 
     friend bool operator==(const Aabb&, const Aabb&) = default;
 };

@@ -7,7 +7,8 @@
 
 namespace graze {
 
-/// One numbered piece of work, which an executor calls as `task(index)`. It is cheap to copy.
+/// One numbered piece of work, which an executor calls as `task(index)`. It is cheap to copy, and is
+/// valid until the executor returns.
 using Task = detail::CallRef<void(std::size_t)>;
 
 /// A parallel for: `executor(count, task)` calls `task(i)` once for each i below `count`, on any threads and in any

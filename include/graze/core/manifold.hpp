@@ -26,15 +26,19 @@ struct ContactPoint {
     friend bool operator==(const ContactPoint&, const ContactPoint&) = default;
 };
 
+using ContactPoint2 = ContactPoint<2>;
+using ContactPoint3 = ContactPoint<3>;
+
 /// A list of up to 2 (2D) or 4 (3D) contact points, held in place.
 template <int D, class T = float>
 class ContactPoints {
 public:
-    using value_type = ContactPoint<D, T>;
-    static constexpr std::size_t capacity = D == 2 ? 2 : 4;
-
     ContactPoints() {} // Not defaulted, for the reason that `detail::Blank` gives.
 
+    ///@{
+    /// As in a `std::vector` that cannot grow past `capacity`. An index is not checked.
+    using value_type = ContactPoint<D, T>;
+    static constexpr std::size_t capacity = D == 2 ? 2 : 4;
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
     [[nodiscard]] const value_type* begin() const { return points_; }
@@ -43,6 +47,8 @@ public:
     [[nodiscard]] value_type* end() { return points_ + size_; }
     [[nodiscard]] const value_type& operator[](std::size_t i) const { return points_[i]; }
     [[nodiscard]] value_type& operator[](std::size_t i) { return points_[i]; }
+    void clear() { size_ = 0; }
+    ///@}
 
     /// Does nothing if the list is full.
     GRAZE_DETAIL_INLINE void push_back(const value_type& point) { push_back_if(true, point); }
@@ -54,8 +60,7 @@ public:
         size_ += static_cast<std::uint32_t>(wanted);
     }
 
-    void clear() { size_ = 0; }
-
+    /// The same points, exactly, in the same order.
     friend bool operator==(const ContactPoints& a, const ContactPoints& b) {
         bool same = a.size_ == b.size_;
         for (std::size_t i = 0; same && i < a.size_; ++i) same = a[i] == b[i];

@@ -11,6 +11,7 @@ struct Ray {
     Vec<D, T> direction{T(0)};    ///< Need not be unit: t is in units of it. Zero tests the origin alone.
     T max_t = detail::largest<T>; ///< May be infinite.
 
+    /// `t` is not held to [0, max_t].
     [[nodiscard]] Vec<D, T> point_at(T t) const { return origin + direction * t; }
 
     friend bool operator==(const Ray&, const Ray&) = default;

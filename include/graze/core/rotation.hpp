@@ -13,6 +13,7 @@ namespace graze {
 template <int D, class T = float>
 struct Rotation;
 
+/// A unit complex number, so turning a vector needs no trigonometry.
 template <class T>
 struct Rotation<2, T> {
     T cos = 1; ///< Of the angle.
@@ -27,6 +28,7 @@ struct Rotation<2, T> {
     /// In [-pi, pi].
     [[nodiscard]] T angle() const { return static_cast<T>(detail::angle_of(cos, sin)); }
 
+    /// The opposite turn. It is exact.
     [[nodiscard]] Rotation inverse() const { return {cos, -sin}; }
 
     /// Removes the drift in length that a long chain of products builds up.
@@ -35,6 +37,7 @@ struct Rotation<2, T> {
         return {cos / length, sin / length};
     }
 
+    /// Turns `v` about the origin.
     [[nodiscard]] GRAZE_DETAIL_INLINE friend Vec<2, T> operator*(const Rotation& r, const Vec<2, T>& v) {
         return {r.cos * v.x - r.sin * v.y, r.sin * v.x + r.cos * v.y};
     }
@@ -69,6 +72,7 @@ struct Rotation<3, T> {
         return Rotation(v.x, v.y, v.z, half.cos);
     }
 
+    /// The same four numbers. To do more than hold them, include `<glm/gtc/quaternion.hpp>`.
     [[nodiscard]] glm::qua<T> quaternion() const {
         glm::qua<T> q;
         q.x = x;
@@ -78,6 +82,7 @@ struct Rotation<3, T> {
         return q;
     }
 
+    /// The opposite turn. It is exact.
     [[nodiscard]] Rotation inverse() const { return Rotation(-x, -y, -z, w); }
 
     /// Removes the drift in length that a long chain of products builds up.
@@ -86,6 +91,7 @@ struct Rotation<3, T> {
         return Rotation(x / length, y / length, z / length, w / length);
     }
 
+    /// Turns `v` about the origin.
     [[nodiscard]] GRAZE_DETAIL_INLINE friend Vec<3, T> operator*(const Rotation& r, const Vec<3, T>& v) {
         const Vec<3, T> axis{r.x, r.y, r.z};
         const Vec<3, T> twice = detail::wedge(axis, v + v);

@@ -4,6 +4,7 @@
 
 namespace graze {
 
+/// Which lines an `EventLog` writes.
 struct EventLogOptions {
     bool events = true;      ///< A line for each `begin` and `end`.
     bool stays = false;      ///< With `events`, one for each `stay` too.

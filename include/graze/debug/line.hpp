@@ -24,6 +24,7 @@ template <class F, int D, class T = float>
 concept LineCallback =
     Callback<F, const Vec<D, T>&, const Vec<D, T>&, LineKind> || Callback<F, const Vec<D, T>&, const Vec<D, T>&>;
 
+/// Choices for `for_each_line`.
 template <int D, class T = float>
 struct WireframeOptions {
     /// Lines are clipped to this box, and half-spaces and rays are drawn across it. Its sides may be infinite.
@@ -36,5 +37,8 @@ struct WireframeOptions {
     /// Whether a world's contacts are drawn too.
     bool contacts = true;
 };
+
+using WireframeOptions2 = WireframeOptions<2>;
+using WireframeOptions3 = WireframeOptions<3>;
 
 } // namespace graze

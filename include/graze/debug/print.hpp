@@ -5,9 +5,6 @@
 
 #include <ostream>
 
-// `operator<<` for shapes and results, as `Name{field=value, ...}` on one line. Numbers have the shortest digits that
-// read back exactly, whatever the stream's locale and flags. The text is for people, and may change between releases.
-
 namespace graze {
 namespace detail {
 
@@ -67,8 +64,18 @@ template <class R>
     return Listed<typename R::value_type>{std::to_address(range.begin()), range.size()};
 }
 
+/// A number as it is, and a tensor as its columns.
+template <class Inertia>
+[[nodiscard]] auto shown_inertia(const Inertia& inertia) {
+    if constexpr (Scalar<Inertia>) return inertia;
+    else return Listed<typename Inertia::col_type>{&inertia[0], 3};
+}
+
 } // namespace detail
 
+///@{
+/// Prints `Name{field=value, ...}` on one line. Numbers have the shortest digits that read back exactly, whatever the
+/// stream's locale and flags. The text is for people, and may change between releases.
 template <class T>
 std::ostream& operator<<(std::ostream& out, const Rotation<2, T>& r) {
     return detail::put_record(out, "Rotation", "cos", r.cos, "sin", r.sin);
@@ -189,31 +196,6 @@ inline std::ostream& operator<<(std::ostream& out, const Error& error) {
     return detail::put_record(out, "Error", "message", error.message, "index", error.index);
 }
 
-template <class X>
-std::ostream& operator<<(std::ostream& out, const Result<X>& result) {
-    if (!result) return out << result.error();
-    if constexpr (std::is_void_v<X>) detail::put(out, "ok");
-    else detail::put(out, *result);
-    return out;
-}
-
-/// A primitive prints as itself, with any pose applied. Other shapes print their bounds.
-template <int D, class T>
-std::ostream& operator<<(std::ostream& out, const AnyShape<D, T>& s) {
-    if (const Result<void> valid = validate(s); !valid) return detail::put_record(out, "AnyShape", "error", valid);
-    return detail::form_of(s).visit_any([&]<class F>(const F& form) -> std::ostream& {
-        constexpr detail::Kind kind = detail::kind_of<F>;
-        if constexpr (kind == detail::Kind::half_space || kind > detail::Kind::hull) {
-            return detail::put_record(out, "AnyShape", "shape", form);
-        } else {
-            const char* name = kind == detail::Kind::parts  ? "composite"
-                               : kind == detail::Kind::hull ? "hull"
-                                                            : "convex";
-            return detail::put_record(out, "AnyShape", "shape", name, "bounds", bounds(s));
-        }
-    });
-}
-
 inline std::ostream& operator<<(std::ostream& out, const PartId& part) {
     return detail::put_record(out, "PartId", "child", part.child, "element", part.element);
 }
@@ -243,20 +225,8 @@ std::ostream& operator<<(std::ostream& out, const Separation<D, T>& s) {
 
 template <int D, class T>
 std::ostream& operator<<(std::ostream& out, const MassProperties<D, T>& m) {
-    const auto inertia = [&] {
-        if constexpr (D == 2) return m.inertia;
-        else return detail::Listed<Vec<3, T>>{&m.inertia[0], 3};
-    };
-    return detail::put_record(out, "MassProperties", "volume", m.volume, "centroid", m.centroid, "inertia", inertia());
-}
-
-/// As `index:generation`, or `null`.
-inline std::ostream& operator<<(std::ostream& out, const ColliderId& id) {
-    return out << (id ? detail::text_of(id.index) + ':' + detail::text_of(id.generation) : "null");
-}
-
-inline std::ostream& operator<<(std::ostream& out, Phase phase) {
-    return out << (phase == Phase::begin ? "begin" : phase == Phase::stay ? "stay" : "end");
+    return detail::put_record(out, "MassProperties", "volume", m.volume, "centroid", m.centroid, "inertia",
+                              detail::shown_inertia(m.inertia));
 }
 
 inline std::ostream& operator<<(std::ostream& out, const ColliderPair& pair) {
@@ -285,6 +255,68 @@ inline std::ostream& operator<<(std::ostream& out, const StepStatistics& s) {
     return detail::put_record(out, "StepStatistics", "colliders", s.colliders, "changed", s.changed, "tested_pairs",
                               s.tested_pairs, "sleeping_pairs", s.sleeping_pairs, "touching_pairs", s.touching_pairs,
                               "contacts", s.contacts, "begins", s.begins, "ends", s.ends);
+}
+
+template <int D, class T>
+std::ostream& operator<<(std::ostream& out, const Footing<D, T>& footing) {
+    return detail::put_record(out, "Footing", "collider", footing.collider, "pose", footing.pose);
+}
+
+template <int D, class T>
+std::ostream& operator<<(std::ostream& out, const MoveHit<D, T>& hit) {
+    return detail::put_record(out, "MoveHit", "position", hit.position, "collider", hit.collider, "user", hit.user,
+                              "hit", static_cast<const Hit<D, T>&>(hit));
+}
+
+template <int D, class T>
+std::ostream& operator<<(std::ostream& out, const MoveResult<D, T>& m) {
+    return detail::put_record(out, "MoveResult", "position", m.position, "grounded", m.grounded, "ground_normal",
+                              m.ground_normal, "ground_collider", m.ground_collider, "hits", detail::listed(m.hits),
+                              "footing", m.footing, "carried", m.carried, "turned", m.turned, "stuck", m.stuck);
+}
+
+template <int D, class T>
+std::ostream& operator<<(std::ostream& out, const BodyState<D, T>& body) {
+    return detail::put_record(out, "BodyState", "center", body.center, "velocity", body.velocity, "angular_velocity",
+                              body.angular_velocity, "inverse_mass", body.inverse_mass, "inverse_inertia",
+                              detail::shown_inertia(body.inverse_inertia));
+}
+///@}
+
+/// Prints the value, the error, or `ok`.
+template <class X>
+std::ostream& operator<<(std::ostream& out, const Result<X>& result) {
+    if (!result) return out << result.error();
+    if constexpr (std::is_void_v<X>) detail::put(out, "ok");
+    else detail::put(out, *result);
+    return out;
+}
+
+/// A primitive prints as itself, with any pose applied. Other shapes print their bounds.
+template <int D, class T>
+std::ostream& operator<<(std::ostream& out, const AnyShape<D, T>& s) {
+    if (const Result<void> valid = validate(s); !valid) return detail::put_record(out, "AnyShape", "error", valid);
+    return detail::form_of(s).visit_any([&]<class F>(const F& form) -> std::ostream& {
+        constexpr detail::Kind kind = detail::kind_of<F>;
+        if constexpr (kind == detail::Kind::half_space || kind > detail::Kind::hull) {
+            return detail::put_record(out, "AnyShape", "shape", form);
+        } else {
+            const char* name = kind == detail::Kind::parts  ? "composite"
+                               : kind == detail::Kind::hull ? "hull"
+                                                            : "convex";
+            return detail::put_record(out, "AnyShape", "shape", name, "bounds", bounds(s));
+        }
+    });
+}
+
+/// As `index:generation`, or `null`.
+inline std::ostream& operator<<(std::ostream& out, const ColliderId& id) {
+    return out << (id ? detail::text_of(id.index) + ':' + detail::text_of(id.generation) : "null");
+}
+
+/// As `begin`, `stay` or `end`.
+inline std::ostream& operator<<(std::ostream& out, Phase phase) {
+    return out << (phase == Phase::begin ? "begin" : phase == Phase::stay ? "stay" : "end");
 }
 
 } // namespace graze

@@ -8,6 +8,7 @@
 
 namespace graze {
 
+/// Choices for `Svg::from_view`.
 struct SvgOptions {
     int size = 800;                       ///< Pixels along the view's longer side, from 1 to 1,000,000.
     bool y_down = false;                  ///< Flips the picture, for screen coordinates.
@@ -85,6 +86,7 @@ public:
         body_.append(detail::xml_escaped(text)).append("</text>\n");
     }
 
+    /// Writes all that has been drawn so far. A failure is left in the stream's state.
     friend std::ostream& operator<<(std::ostream& out, const Svg& svg) {
         const std::string width = number(svg.size_.x);
         const std::string height = number(svg.size_.y);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <graze/debug/detail/forms.hpp>
+#include <graze/motion/move.hpp>
 #include <graze/world/world.hpp>
 
 namespace graze {
@@ -62,6 +63,9 @@ template <class Answer>
 struct Drawing<WithCollider<Answer>> : Drawing<Answer> {};
 
 template <int D, class T>
+struct Drawing<MoveHit<D, T>> : Drawing<Hit<D, T>> {};
+
+template <int D, class T>
 struct Drawing<Ray<D, T>> : DrawingIn<D, T> {
     static void draw(Pen<D, T>& pen, const Ray<D, T>& ray) {
         if (!is_valid(ray)) return;
@@ -106,7 +110,7 @@ struct Drawing<World<D, T, Broad>> : DrawingIn<D, T> {
         if (!pen.stage) pen.stage = stage_of(world, pen.marker);
         world.for_each_collider([&](ColliderId id) {
             const ColliderOptions<D, T> options = *world.options(id);
-            if (!*world.is_enabled(id)) pen.kind = LineKind::disabled;
+            if (!world.is_enabled(id)) pen.kind = LineKind::disabled;
             else if (options.is_trigger) pen.kind = LineKind::trigger;
             else pen.kind = options.is_static ? LineKind::scenery : LineKind::shape;
             const AnyForm<D, T> form = form_in(world, id);

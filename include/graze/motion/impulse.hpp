@@ -19,11 +19,14 @@ struct BodyState {
     Spin angular_velocity{T(0)};   ///< In radians for each unit of time.
     T inverse_mass = 0;            ///< 0 for a body that nothing can push.
     Inertia inverse_inertia{T(0)}; ///< About the centre. 0 for a body that nothing can turn.
+
+    friend bool operator==(const BodyState&, const BodyState&) = default;
 };
 
 using BodyState2 = BodyState<2>;
 using BodyState3 = BodyState<3>;
 
+/// The materials of a contact, for `apply_contact_impulse`.
 template <class T = float>
 struct ImpulseOptions {
     T restitution = 0; ///< From 0, which stops the approach, to 1, which loses no energy.

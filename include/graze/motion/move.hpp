@@ -15,7 +15,10 @@ struct Footing {
     friend bool operator==(const Footing&, const Footing&) = default;
 };
 
-/// Lengths are in the world's units. One that is left out scales with the shape.
+using Footing2 = Footing<2>;
+using Footing3 = Footing<3>;
+
+/// Choices for `move_and_slide`. Lengths are in the world's units. One that is left out scales with the shape.
 template <int D, class T = float>
 struct MoveOptions {
     /// Against gravity, at any length. Zero makes every surface a wall, for a game seen from above.
@@ -35,6 +38,9 @@ struct MoveOptions {
     Footing<D, T> footing{};
 };
 
+using MoveOptions2 = MoveOptions<2>;
+using MoveOptions3 = MoveOptions<3>;
+
 /// A surface that stopped or turned a move. `t` is the share of `delta` that was used up by then.
 template <int D, class T = float>
 struct MoveHit : WorldHit<D, T> {
@@ -43,18 +49,23 @@ struct MoveHit : WorldHit<D, T> {
     friend bool operator==(const MoveHit&, const MoveHit&) = default;
 };
 
+using MoveHit2 = MoveHit<2>;
+using MoveHit3 = MoveHit<3>;
+
 /// The hits of one move in order, held in place.
 template <int D, class T = float>
 class MoveHits {
 public:
+    ///@{
+    /// As in a `std::vector` that cannot grow past `capacity`. An index is not checked.
     using value_type = MoveHit<D, T>;
     static constexpr std::size_t capacity = 20;
-
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
     [[nodiscard]] const value_type* begin() const { return hits_; }
     [[nodiscard]] const value_type* end() const { return hits_ + size_; }
     [[nodiscard]] const value_type& operator[](std::size_t i) const { return hits_[i]; }
+    ///@}
 
     /// Does nothing if the list is full.
     void push_back(const value_type& hit) {
@@ -68,6 +79,7 @@ private:
     std::size_t size_ = 0;
 };
 
+/// Where `move_and_slide` left a character, and what it met. The default is a character in the air.
 template <int D, class T = float>
 struct MoveResult {
     Vec<D, T> position{T(0)};      ///< The pose's new position.

@@ -65,7 +65,7 @@ template <int D, class T, class Broad, ShapeOf<D, T> S, ColliderPredicate P = An
 [[nodiscard]] MoveResult<D, T>
 move_and_slide(const World<D, T, Broad>& world, const S& shape, const std::type_identity_t<Pose<D, T>>& pose,
                const std::type_identity_t<Vec<D, T>>& delta,
-               const std::type_identity_t<MoveOptions<D, T>>& options = {}, const P& predicate = {}) {
+               const std::type_identity_t<MoveOptions<D, T>>& options = {}, P&& predicate = {}) {
     using Wide = detail::Wide<D>;
     using Surroundings = detail::Surroundings<D, T>;
     MoveResult<D, T> result{pose.position};
@@ -96,7 +96,7 @@ move_and_slide(const World<D, T, Broad>& world, const S& shape, const std::type_
     const double half_height = detail::inner(middle, gait.up) - gait.foot;
     const Footing<D, T>& footing = options.footing;
     if (const auto now = world.pose(footing.collider);
-        now && *now != footing.pose && *world.is_enabled(footing.collider)) {
+        now && *now != footing.pose && world.is_enabled(footing.collider)) {
         const Vec<D, T> arm = pose.position - footing.pose.position + Vec<D, T>(middle - gait.up * half_height);
         if (now->rotation != footing.pose.rotation)
             result.turned = (now->rotation * footing.pose.rotation.inverse()).normalized();
@@ -120,7 +120,7 @@ template <int D, class T, class Broad, Shape S, class P = AnyCollider>
 MoveResult<D, T>
 move_and_slide(const World<D, T, Broad>& /*world*/, const S& /*shape*/,
                const std::type_identity_t<Pose<D, T>>& /*pose*/, const std::type_identity_t<Vec<D, T>>& /*delta*/,
-               const std::type_identity_t<MoveOptions<D, T>>& /*options*/ = {}, const P& /*predicate*/ = {}) {
+               const std::type_identity_t<MoveOptions<D, T>>& /*options*/ = {}, P&& /*predicate*/ = {}) {
     static_cast<void>(detail::check_same_space<Ball<D, T>, S>());
     return {};
 }

@@ -22,6 +22,7 @@ template <glm::length_t D, Scalar T>
     return bounce(velocity, normal, 0);
 }
 
+/// Choices for `push_apart`.
 template <class T = float>
 struct PushOptions {
     T slop = 0;  ///< The depth that is left, so that a resting contact lasts from frame to frame.

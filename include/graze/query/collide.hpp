@@ -5,6 +5,7 @@
 
 namespace graze {
 
+/// Choices for `collide` and `for_each_contact`.
 template <class T = float>
 struct CollideOptions {
     /// Above zero, shapes up to this far apart are reported too, with a negative depth. Below zero, shapes must overlap
@@ -80,8 +81,8 @@ template <Shape A, Shape B>
 /// How two shapes touch; nothing if they are apart, or if either is invalid. Of shapes with parts, the deepest
 /// contact. Never allocates.
 template <Shape A, Shape B>
-[[nodiscard]] GRAZE_DETAIL_INLINE std::optional<Manifold<detail::Traits<A>::dim, detail::RealOf<A>>>
-collide(const A& a, const B& b, const CollideOptions<detail::RealOf<A>>& options = {}) {
+[[nodiscard]] GRAZE_DETAIL_INLINE std::optional<ManifoldOf<A>>
+collide(const A& a, const B& b, const CollideOptions<ScalarOf<A>>& options = {}) {
     if constexpr (!detail::check_same_space<A, B>()) return std::nullopt;
     else if constexpr (!detail::may_have_parts<A> && !detail::may_have_parts<B>)
         return detail::convex_collide(a, b, options.margin);
@@ -91,12 +92,12 @@ collide(const A& a, const B& b, const CollideOptions<detail::RealOf<A>>& options
 
 /// Calls `fn(const Manifold&)` for each pair of parts that touch. A convex shape is one part. Where a part touches only
 /// along a seam with its neighbours, the contact gets the normal of the true surface or is left out.
-template <Shape A, Shape B, Callback<const Manifold<detail::Traits<A>::dim, detail::RealOf<A>>&> F>
-void for_each_contact(const A& a, const B& b, F&& fn, const CollideOptions<detail::RealOf<A>>& options = {}) {
+template <Shape A, Shape B, Callback<const ManifoldOf<A>&> F>
+void for_each_contact(const A& a, const B& b, F&& fn, const CollideOptions<ScalarOf<A>>& options = {}) {
     if constexpr (detail::check_same_space<A, B>()) {
         if (!detail::is_valid_shape(a) || !detail::is_valid_shape(b)) return;
         detail::any_contacts(
-            detail::form_of(a), detail::form_of(b), detail::greater(options.margin, detail::RealOf<A>(0)),
+            detail::form_of(a), detail::form_of(b), detail::greater(options.margin, ScalarOf<A>(0)),
             [&](const auto& m) { return !detail::is_deep_enough(m, options.margin) || detail::notify(fn, m); });
     }
 }

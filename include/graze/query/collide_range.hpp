@@ -49,10 +49,11 @@ concept ShapeRange = Shape<detail::ElementOf<R>> && requires(const R& range) { s
 /// frame, moved, grown or shrunk as you like, and put nothing else in it.
 ///
 /// False, with nothing reported, if the broad phase refuses an id because the range is too long for it.
-template <ShapeRange R, class Broad, class F, class S = detail::ElementOf<R>>
-    requires Callback<F, std::uint32_t, std::uint32_t, const Manifold<detail::Traits<S>::dim, detail::RealOf<S>>&>
-bool collide(const R& shapes, Broad& broad_phase, F&& fn, const CollideOptions<detail::RealOf<S>>& options = {}) {
-    constexpr bool is_suited = BroadPhase<Broad, detail::Traits<S>::dim, detail::RealOf<S>>;
+template <ShapeRange R, class Broad, Callback<std::uint32_t, std::uint32_t, const ManifoldOf<detail::ElementOf<R>>&> F>
+bool collide(const R& shapes, Broad& broad_phase, F&& fn,
+             const CollideOptions<ScalarOf<detail::ElementOf<R>>>& options = {}) {
+    using S = detail::ElementOf<R>;
+    constexpr bool is_suited = BroadPhase<Broad, dimension_of<S>, ScalarOf<S>>;
     static_assert(is_suited, "graze: this call needs a broad phase of the shapes' dimension and number type");
     if constexpr (is_suited) return detail::collide_range(shapes, broad_phase, fn, options);
     else return false;

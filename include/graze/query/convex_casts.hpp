@@ -5,6 +5,7 @@
 
 namespace graze {
 
+/// Choices for `sweep` and `World::sweep`.
 template <class T = float>
 struct SweepOptions {
     /// Stops the shape this far from the target's surface. Not negative.

@@ -5,9 +5,6 @@
 
 namespace graze::detail {
 
-template <class A>
-using SeparationOf = Separation<Traits<A>::dim, RealOf<A>>;
-
 /// A margin that every pair is within, and whose square is still finite.
 template <class T>
 inline constexpr T endless_margin = static_cast<T>(sizeof(T) == 4 ? 1e18 : 1e150);

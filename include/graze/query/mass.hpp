@@ -17,7 +17,16 @@ struct MassProperties {
     T volume = 0;             ///< In 2D, the area.
     Vec<D, T> centroid{T(0)}; ///< In the shape's frame. With no volume, the centre of the bounds.
     Inertia inertia{T(0)};    ///< About the centroid, along the axes of the shape's frame.
+
+    friend bool operator==(const MassProperties&, const MassProperties&) = default;
 };
+
+using MassProperties2 = MassProperties<2>;
+using MassProperties3 = MassProperties<3>;
+
+/// In a shape's dimension and number type.
+template <Shape S>
+using MassPropertiesOf = MassProperties<detail::Traits<std::remove_cvref_t<S>>::dim, ScalarOf<S>>;
 
 namespace detail {
 
@@ -89,11 +98,10 @@ template <int D, class T>
 /// It is exact, except for the caller's own shapes, rounded shapes other than balls and capsules, and stretched
 /// capsules. Those are sampled, to about 0.1%, which allocates and takes milliseconds: ask once and keep the answer.
 template <Shape S>
-Result<MassProperties<detail::Traits<S>::dim, detail::RealOf<S>>>
-mass_properties(const S& shape, std::pmr::memory_resource* memory = nullptr) {
+Result<MassPropertiesOf<S>> mass_properties(const S& shape, std::pmr::memory_resource* memory = nullptr) {
     if (const Result<void> valid = validate(shape); !valid) return valid.error();
-    return detail::mass_of<detail::Traits<S>::dim, detail::RealOf<S>>(detail::form_of(shape),
-                                                                      detail::resource_or_default(memory));
+    return detail::mass_of<detail::Traits<S>::dim, ScalarOf<S>>(detail::form_of(shape),
+                                                                detail::resource_or_default(memory));
 }
 
 } // namespace graze

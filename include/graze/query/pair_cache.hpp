@@ -88,7 +88,7 @@ struct CacheAccess {
 ///
 /// A pair that has not moved gets its last answer back. One that has moved starts its search where the last one ended.
 /// The answer is right whatever the cache was last used for, so it never needs to be cleared.
-template <int D, class T = float>
+template <int D, Scalar T = float>
 class PairCache {
     friend struct detail::CacheAccess;
     detail::CacheState<D, T> state_;

@@ -18,7 +18,7 @@ template <class A, class B>
 /// The signed distance between two shapes, and the points that show it. The distance is +infinity if either shape is
 /// invalid.
 template <Shape A, Shape B>
-[[nodiscard]] Separation<detail::Traits<A>::dim, detail::RealOf<A>> separation(const A& a, const B& b) {
+[[nodiscard]] SeparationOf<A> separation(const A& a, const B& b) {
     if constexpr (detail::check_same_space<A, B>()) {
         if (detail::is_valid_shape(a) && detail::is_valid_shape(b))
             return detail::any_separation(detail::form_of(a), detail::form_of(b));

@@ -22,9 +22,8 @@ any_sweep(const A& a, const VecOf<A>& translation, const B& b, const SweepOption
 /// Moves `a` by `translation`, without turning, and finds where it first touches `b`. `t` is in [0, 1], and the normal
 /// is `b`'s outward one. Shapes that touch from the start hit at `t = 0`, with the normal that pushes `a` out.
 template <Shape A, Shape B>
-[[nodiscard]] std::optional<Hit<detail::Traits<A>::dim, detail::RealOf<A>>>
-sweep(const A& a, const detail::VecOf<A>& translation, const B& b,
-      const SweepOptions<detail::RealOf<A>>& options = {}) {
+[[nodiscard]] std::optional<HitOf<A>> sweep(const A& a, const VecOf<A>& translation, const B& b,
+                                            const SweepOptions<ScalarOf<A>>& options = {}) {
     if constexpr (detail::check_same_space<A, B>()) {
         if (detail::is_valid_sweep<detail::Traits<A>::dim>(translation, options) && detail::is_valid_shape(a) &&
             detail::is_valid_shape(b))

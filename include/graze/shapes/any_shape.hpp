@@ -6,8 +6,8 @@ namespace graze {
 
 /// Owns any shape, chosen at run time, and is itself a shape. Copies are cheap and share built data.
 ///
-/// Primitives and hulls, posed or not, go in with no allocation.
-template <int D, class T = float>
+/// Only a scaled shape or one of the caller's own needs an allocation to go in. The shape cannot be taken out again.
+template <int D, Scalar T = float>
 class AnyShape {
 public:
     /// Holds nothing, and is invalid.

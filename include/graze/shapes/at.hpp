@@ -7,8 +7,8 @@ namespace graze {
 /// A shape in a pose; `at` makes it.
 template <Shape S>
 struct Posed {
-    S shape;                ///< In its own frame.
-    detail::PoseOf<S> pose; ///< Rotates, then translates.
+    S shape;        ///< In its own frame.
+    PoseOf<S> pose; ///< Rotates, then translates.
 };
 
 namespace detail {
@@ -38,17 +38,16 @@ struct Traits<Posed<S>> : WrapperTraits<S> {
 /// `shape` rotated about its own origin, then translated. The result is itself a shape.
 ///
 /// It owns a copy of a primitive or a temporary. It refers to a built shape or an `AnyShape` that is passed as an
-/// lvalue, which must then outlive it.
+/// lvalue, which must then outlive it; the type of the member `shape` is then unspecified, but is a shape.
 template <Shape S>
     requires(!detail::is_posed<std::remove_cvref_t<S>>)
-[[nodiscard]] GRAZE_DETAIL_INLINE Posed<detail::Held<S>> at(S&& shape,
-                                                            const detail::PoseOf<std::remove_cvref_t<S>>& pose) {
+[[nodiscard]] GRAZE_DETAIL_INLINE Posed<detail::Held<S>> at(S&& shape, const PoseOf<S>& pose) {
     return {std::forward<S>(shape), pose};
 }
 
 /// Two poses collapse into one.
 template <Shape S>
-[[nodiscard]] Posed<S> at(Posed<S> posed, const detail::PoseOf<S>& pose) {
+[[nodiscard]] Posed<S> at(Posed<S> posed, const PoseOf<S>& pose) {
     return {std::move(posed.shape), pose * posed.pose};
 }
 

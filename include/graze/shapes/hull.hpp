@@ -10,7 +10,7 @@
 namespace graze {
 
 /// The convex hull of a cloud of points: a convex polygon or polyhedron. Copies are cheap and share their data.
-template <int D, class T = float>
+template <int D, Scalar T = float>
 class Hull {
 public:
     /// The most points that a cloud may have.
@@ -36,6 +36,7 @@ public:
         return Hull(std::move(data));
     }
 
+    /// The same from a braced list.
     static Result<Hull> from_points(std::initializer_list<Vec<D, T>> points,
                                     std::pmr::memory_resource* memory = nullptr) {
         return from_points(std::span(points.begin(), points.size()), memory);

@@ -8,8 +8,8 @@ namespace graze {
 /// All points within a radius of a convex shape; `rounded` makes it.
 template <Shape S>
 struct Rounded {
-    S shape;                  ///< The core.
-    detail::RealOf<S> radius; ///< Added on every side.
+    S shape;            ///< The core.
+    ScalarOf<S> radius; ///< Added on every side.
 };
 
 namespace detail {
@@ -52,7 +52,7 @@ struct Traits<Rounded<S>> : WrapperTraits<S> {
 
 /// A convex shape grown by `radius` on every side, with round edges and corners. It holds `shape` as `at` does.
 template <Shape S>
-[[nodiscard]] Rounded<detail::Held<S>> rounded(S&& shape, detail::RealOf<std::remove_cvref_t<S>> radius) {
+[[nodiscard]] Rounded<detail::Held<S>> rounded(S&& shape, ScalarOf<S> radius) {
     return {std::forward<S>(shape), radius};
 }
 

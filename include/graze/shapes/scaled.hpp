@@ -12,8 +12,8 @@ inline constexpr int max_scalings = 64;
 /// A shape stretched along the axes of its own frame; `scaled` makes it.
 template <Shape S>
 struct Scaled {
-    S shape;                ///< Before scaling.
-    detail::VecOf<S> scale; ///< About the origin. A negative factor mirrors, and zero flattens.
+    S shape;        ///< Before scaling.
+    VecOf<S> scale; ///< About the origin. A negative factor mirrors, and zero flattens.
 };
 
 namespace detail {
@@ -87,14 +87,14 @@ private:
 /// `shape` scaled about its origin by a factor for each axis; a scaled ball is an ellipsoid. It holds `shape` as `at`
 /// does.
 template <Shape S>
-[[nodiscard]] Scaled<detail::Held<S>> scaled(S&& shape, const detail::VecOf<std::remove_cvref_t<S>>& scale) {
+[[nodiscard]] Scaled<detail::Held<S>> scaled(S&& shape, const VecOf<S>& scale) {
     return {std::forward<S>(shape), scale};
 }
 
 /// By the same factor on every axis.
 template <Shape S>
-[[nodiscard]] Scaled<detail::Held<S>> scaled(S&& shape, detail::RealOf<std::remove_cvref_t<S>> scale) {
-    return {std::forward<S>(shape), detail::VecOf<std::remove_cvref_t<S>>(scale)};
+[[nodiscard]] Scaled<detail::Held<S>> scaled(S&& shape, ScalarOf<S> scale) {
+    return {std::forward<S>(shape), VecOf<S>(scale)};
 }
 
 } // namespace graze

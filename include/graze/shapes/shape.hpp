@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/core/hit.hpp>
 #include <graze/core/result.hpp>
 #include <graze/shapes/mapped.hpp>
 
@@ -29,6 +30,8 @@ enum class Memory {
 /// The defaults for a shape that is plain numbers and is its own form.
 template <int D, class T>
 struct PlainTraits {
+    static_assert((D == 2 || D == 3) && Scalar<T>, "graze: a shape has 2 or 3 dimensions, in float or double");
+
     static constexpr int dim = D;
     using Real = T;
     static constexpr Memory memory = Memory::none;
@@ -54,10 +57,43 @@ struct PlainTraits {
 
 template <class S>
 using RealOf = typename Traits<S>::Real;
+
+} // namespace detail
+
+/// Anything that the queries take: a built-in shape, a `Vec`, or a `SupportShape`.
 template <class S>
-using VecOf = Vec<Traits<S>::dim, RealOf<S>>;
-template <class S>
-using PoseOf = Pose<Traits<S>::dim, RealOf<S>>;
+concept Shape = requires { detail::Traits<std::remove_cvref_t<S>>::dim; };
+
+/// A shape's number of dimensions: 2 or 3.
+template <Shape S>
+inline constexpr int dimension_of = detail::Traits<std::remove_cvref_t<S>>::dim;
+
+/// A shape's number type: `float` or `double`.
+template <Shape S>
+using ScalarOf = detail::RealOf<std::remove_cvref_t<S>>;
+
+/// A shape of `D` dimensions in numbers of type `T`.
+template <class S, int D, class T = float>
+concept ShapeOf = Shape<S> && dimension_of<S> == D && std::same_as<ScalarOf<S>, T>;
+
+// These avoid `dimension_of`, since clang 14 evaluates it in a signature before it checks the constraints.
+///@{
+/// The type of that name in a shape's dimension and number type, for code that takes any shape.
+template <Shape S>
+using VecOf = Vec<detail::Traits<std::remove_cvref_t<S>>::dim, ScalarOf<S>>;
+template <Shape S>
+using PoseOf = Pose<detail::Traits<std::remove_cvref_t<S>>::dim, ScalarOf<S>>;
+template <Shape S>
+using AabbOf = Aabb<detail::Traits<std::remove_cvref_t<S>>::dim, ScalarOf<S>>;
+template <Shape S>
+using ManifoldOf = Manifold<detail::Traits<std::remove_cvref_t<S>>::dim, ScalarOf<S>>;
+template <Shape S>
+using HitOf = Hit<detail::Traits<std::remove_cvref_t<S>>::dim, ScalarOf<S>>;
+template <Shape S>
+using SeparationOf = Separation<detail::Traits<std::remove_cvref_t<S>>::dim, ScalarOf<S>>;
+///@}
+
+namespace detail {
 
 template <class S>
 [[nodiscard]] GRAZE_DETAIL_INLINE decltype(auto) form_of(const S& shape) {
@@ -113,21 +149,13 @@ struct Traits<Mapped<D, T>> : PlainTraits<D, T> {
 
 } // namespace detail
 
-/// Anything that the queries take.
-template <class S>
-concept Shape = requires { detail::Traits<std::remove_cvref_t<S>>::dim; };
-
-/// A shape of `D` dimensions in numbers of type `T`.
-template <class S, int D, class T = float>
-concept ShapeOf = Shape<S> && detail::Traits<std::remove_cvref_t<S>>::dim == D &&
-                  std::same_as<detail::RealOf<std::remove_cvref_t<S>>, T>;
-
 /// Says what is wrong with a shape. Queries on a shape that fails here find nothing.
 template <Shape S>
 Result<void> validate(const S& shape) {
     return detail::Traits<S>::validate(shape);
 }
 
+/// Refuses a number that is not finite, and a rotation whose squared length is over 1e-3 from 1.
 template <int D, class T>
 Result<void> validate(const Pose<D, T>& pose) {
     return detail::validate_numbers(detail::all_finite(pose.position) &&
@@ -135,10 +163,10 @@ Result<void> validate(const Pose<D, T>& pose) {
                                     T(0), detail::is_unit(pose.rotation));
 }
 
-/// The least box around a shape, to rounding; `Aabb::empty()` if the shape is invalid.
+/// A box around a shape; `Aabb::empty()` if the shape is invalid. Of a convex shape it is the least, to rounding.
 template <Shape S>
-[[nodiscard]] Aabb<detail::Traits<S>::dim, detail::RealOf<S>> bounds(const S& shape) {
-    if (!detail::is_valid_shape(shape)) return Aabb<detail::Traits<S>::dim, detail::RealOf<S>>::empty();
+[[nodiscard]] AabbOf<S> bounds(const S& shape) {
+    if (!detail::is_valid_shape(shape)) return AabbOf<S>::empty();
     return detail::bounds_of(detail::form_of(shape));
 }
 

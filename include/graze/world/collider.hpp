@@ -15,10 +15,13 @@ struct ColliderId {
     std::uint32_t index = 0;      ///< Small, and reused after a removal: fit to index the caller's own arrays.
     std::uint32_t generation = 0; ///< Tells the users of an index apart; 0 in the null id.
 
+    /// False for the null id. To learn whether the collider still exists, ask `World::contains`.
     explicit operator bool() const { return generation != 0; }
+    /// By index, then by generation. There is a `std::hash` too.
     friend auto operator<=>(const ColliderId&, const ColliderId&) = default;
 };
 
+/// The mask that meets all 64 layers.
 inline constexpr std::uint64_t all_layers = ~std::uint64_t{0};
 
 /// Two colliders pair if each one's layers meet the other's mask, and they share no nonzero group.
@@ -30,6 +33,7 @@ struct ColliderFilter {
     friend bool operator==(const ColliderFilter&, const ColliderFilter&) = default;
 };
 
+/// What `World::add` takes. The pose, filter and user data can be changed later; the rest cannot.
 template <int D, class T = float>
 struct ColliderOptions {
     Pose<D, T> pose{};               ///< Of the shape in the world.
@@ -43,6 +47,9 @@ struct ColliderOptions {
     std::uint64_t user = 0;          ///< Handed back in results.
     T margin = 0;                    ///< Two solids count as touching across a gap of up to the sum of theirs.
 };
+
+using ColliderOptions2 = ColliderOptions<2>;
+using ColliderOptions3 = ColliderOptions<3>;
 
 /// Which colliders a scene query sees.
 struct Filter {
@@ -58,6 +65,7 @@ concept ColliderPredicate = std::predicate<F&, ColliderId, std::uint64_t>;
 
 /// The predicate that skips nothing.
 struct AnyCollider {
+    /// Always true.
     constexpr bool operator()(ColliderId /*id*/, std::uint64_t /*user*/) const { return true; }
 };
 

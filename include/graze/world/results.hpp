@@ -27,6 +27,7 @@ struct Contact : ColliderPair {
 using Contact2 = Contact<2>;
 using Contact3 = Contact<3>;
 
+/// Where an `Event` stands in the life of a pair.
 enum class Phase {
     begin, ///< They touch, and did not in the step before.
     stay,  ///< They still touch.
@@ -67,11 +68,21 @@ struct WithCollider : Answer {
     friend bool operator==(const WithCollider&, const WithCollider&) = default;
 };
 
+///@{
+/// What the scene queries of a `World` give.
 template <int D, class T = float>
 using WorldHit = WithCollider<Hit<D, T>>;
 template <int D, class T = float>
 using WorldManifold = WithCollider<Manifold<D, T>>;
 template <int D, class T = float>
 using WorldSeparation = WithCollider<Separation<D, T>>;
+///@}
+
+using WorldHit2 = WorldHit<2>;
+using WorldHit3 = WorldHit<3>;
+using WorldManifold2 = WorldManifold<2>;
+using WorldManifold3 = WorldManifold<3>;
+using WorldSeparation2 = WorldSeparation<2>;
+using WorldSeparation3 = WorldSeparation<3>;
 
 } // namespace graze

@@ -78,6 +78,7 @@ public:
         return {};
     }
 
+    /// The collider keeps its id, pose and settings. An invalid shape is refused.
     template <Shape S>
     Result<void> set_shape(ColliderId id, const S& shape) {
         if (const Result<void> valid = validate(shape); !valid) return valid;
@@ -85,7 +86,8 @@ public:
     }
 
     /// Calls `edit(shape)` on the caller's tile map or height field, then makes that the collider's shape. An edit
-    /// followed by `set_shape` does the same, but first copies the data that the world shares.
+    /// followed by `set_shape` does the same, but first copies the data that the world shares. If `edit` returns a
+    /// `Result<void>`, that is passed on.
     template <Shape S, std::invocable<S&> Edit>
         requires(detail::Traits<S>::is_built && !std::same_as<S, AnyShape<D, T>>)
     Result<void> edit_shape(ColliderId id, S& shape, Edit&& edit) {
@@ -98,10 +100,12 @@ public:
         return outcome;
     }
 
+    /// Queries see the new layers and group at once; pairs begin and end in the next step.
     Result<void> set_filter(ColliderId id, const ColliderFilter& filter) {
         return change(id, [&] { store_.set_filter(id.index, filter); });
     }
 
+    /// The results of the last step keep the old value.
     Result<void> set_user(ColliderId id, std::uint64_t user) {
         return change(id, [&] { store_.set_user(id.index, user); });
     }
@@ -118,10 +122,15 @@ public:
         return change(id, [&] { store_.touch(id.index); });
     }
 
+    /// False for the null id, and once the collider is removed. A disabled collider is still there.
     [[nodiscard]] bool contains(ColliderId id) const { return store_.contains(id); }
+    /// False for a disabled collider, and for an id that names none.
+    [[nodiscard]] bool is_enabled(ColliderId id) const { return contains(id) && store_.state(id.index).is_enabled; }
     /// Disabled colliders count.
     [[nodiscard]] std::size_t size() const { return store_.size(); }
 
+    ///@{
+    /// As last set, whether or not a step has run since. The shape is in its own frame.
     Result<Pose<D, T>> pose(ColliderId id) const {
         return read(id, [&] { return store_.state(id.index).pose; });
     }
@@ -131,9 +140,7 @@ public:
     Result<std::uint64_t> user(ColliderId id) const {
         return read(id, [&] { return store_.key(id.index).user; });
     }
-    Result<bool> is_enabled(ColliderId id) const {
-        return read(id, [&] { return store_.state(id.index).is_enabled; });
-    }
+    ///@}
 
     /// The collider's settings as they are now. A trigger reads as not static, which makes no difference to it.
     Result<ColliderOptions<D, T>> options(ColliderId id) const {
@@ -161,6 +168,7 @@ public:
     }
     /// Of the last step: one for each pair of colliders that touch or have just parted, in order of their indices.
     [[nodiscard]] std::span<const Event> events() const { return {ledger_.events().data(), ledger_.events().size()}; }
+    /// Of the last step; zeros before the first.
     [[nodiscard]] const StepStatistics& statistics() const { return statistics_; }
 
     /// Calls `fn(contact)` for each contact of one collider in the last step, turned so that it is `a`.
