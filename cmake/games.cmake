@@ -5,10 +5,6 @@ set(graze_games racing magnets platformer broad_phases)
 
 foreach(name stepper ${graze_games})
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/${name}/*.cpp)
-    if(NOT sources) # UNTIL-LANDED
-        add_library(graze_${name} INTERFACE)
-        continue()
-    endif()
     add_library(graze_${name} STATIC EXCLUDE_FROM_ALL ${sources})
     target_include_directories(graze_${name} PUBLIC ${PROJECT_SOURCE_DIR}/examples)
     target_link_libraries(graze_${name} PUBLIC graze_strict)

@@ -24,19 +24,36 @@ echo "lint: format"
 echo "lint: the library's headers, all at once"
 "${check[@]}" --header-filter='include/graze/' "$root/build/lint/header_check/all_headers.cpp" || status=1
 
-# A peer's sources, and the example on oneTBB, are in the compilation database only where that library is installed.
+# A peer's sources, the windows and the example on oneTBB are in the compilation database only where their libraries
+# are installed.
 can_compile() {
     case $1 in
     *bench/peers/*/*.cpp) grep -Fq "/bench/peers/${1##*bench/peers/}" "$root/build/lint/compile_commands.json" ;;
+    *examples/viewer/* | */window/*) grep -Fq /viewer/window.cpp "$root/build/lint/compile_commands.json" ;;
     *one_tbb.cpp) grep -Fq /one_tbb.cpp "$root/build/lint/compile_commands.json" ;;
     esac
 }
 
+# The library's templates were read above, so here only those that a source uses are parsed.
+check+=(--header-filter='.*' --exclude-header-filter='include/graze/')
+check+=(--extra-arg=-fdelayed-template-parsing --extra-arg=-Wno-delayed-template-parsing-in-cxx20)
+
+check_source() {
+    case $1 in
+    # These have builds of their own.
+    *tests/package/* | *tests/fuzz/* | *tests/matrix/*) "${check[@]}" "$1" -- -std=c++20 -I"$root/include" -I"$root/tests" ;;
+    *) "${check[@]}" "$1" ;;
+    esac
+}
+
 echo "lint: sources, and the headers beside them"
+running=0
 for file in "${files[@]}"; do
-    if can_compile "$file"; then echo "$file"; else echo "lint: skipping $file: its library is not installed" >&2; fi
-done | sed -n '\|tests/package/|d; /\.cpp$/p' | tr '\n' '\0' |
-    xargs -0 -r -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-2}" \
-        "${check[@]}" --header-filter='.*' --exclude-header-filter='include/graze/' || status=1
+    [[ $file == *.cpp ]] || continue
+    can_compile "$file" || { echo "lint: skipping $file: its library is not installed" >&2 && continue; }
+    if ((running == ${CMAKE_BUILD_PARALLEL_LEVEL:-2})); then wait -n || status=1; else running=$((running + 1)); fi
+    check_source "$file" &
+done
+for (( ; running > 0; --running)); do wait -n || status=1; done
 
 ((status == 0)) && echo "lint: clean"

@@ -13,6 +13,9 @@ usage: cmake/run.sh COMMAND
   bench [ARGS]          the benchmarks; ARGS go to Google Benchmark
   peers [ARGS]          graze against Jolt, Bullet and Box2D, where installed; see "peers --help"
   lint [FILES]          format, header and clang-tidy checks
+  smoke                 every example, game and benchmark, briefly; the games open under Xvfb
+  matrix [ROWS]         other compilers, processors and settings; see "matrix --help"
+  fuzz [SECONDS [NAME]] the fuzzers, under sanitizers
   example NAME [ARGS]   one of: $(examples | xargs)
 END
 }
@@ -77,6 +80,20 @@ lint)
     need catch2 libbenchmark-dev "${loaders[@]}" "${viewer[@]}" libtbb-dev clang-format-19 clang-tidy-19
     build lint
     exec "$root/cmake/lint.sh" "$@"
+    ;;
+smoke)
+    need libbenchmark-dev "${loaders[@]}" "${viewer[@]}" libtbb-dev xvfb xauth netpbm
+    build smoke
+    exec "$root/tests/examples/smoke.sh" "$root/build/smoke/bin"
+    ;;
+matrix)
+    packages=$("$root/cmake/matrix.sh" --packages "$@")
+    need $packages # One word each.
+    exec "$root/cmake/matrix.sh" "$@"
+    ;;
+fuzz)
+    need clang-19 libclang-rt-19-dev
+    exec "$root/cmake/fuzz.sh" "$@"
     ;;
 example)
     grep -Fqx -- "${1:-}" <<<"$(examples)" || fail "no example is named '${1:-}'; there are: $(examples | xargs)"

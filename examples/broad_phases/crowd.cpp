@@ -6,14 +6,15 @@ namespace broad_phases {
 
 Crowd::Crowd(Scene scene, std::size_t count) : scene_(scene) {
     constexpr std::size_t cluster_size = 150;
-    constexpr float cluster_radius = 6;
+    constexpr float cluster_radius = 8;
     const graze::Vec2 half = graze::Vec2(1.5f, 0.85f) * std::sqrt(static_cast<float>(count));
     field_ = {-half, half};
 
     graze::Aabb2 pen = field_;
     for (std::size_t i = 0; i < count; ++i) {
         if (scene == Scene::clustered && i % cluster_size == 0) {
-            const graze::Vec2 center = point_in({field_.min + cluster_radius, field_.max - cluster_radius});
+            const graze::Vec2 room = glm::max(half - cluster_radius, 0.0f);
+            const graze::Vec2 center = point_in({-room, room});
             pen = {center - cluster_radius, center + cluster_radius};
         }
         Body body{static_cast<Figure>(i % 4),

@@ -24,9 +24,6 @@ endif()
 
 foreach(name IN LISTS graze_games)
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/${name}/window/*.cpp)
-    if(NOT sources) # UNTIL-LANDED
-        continue()
-    endif()
     graze_add_program(graze_example_${name} ${name} ${sources})
     target_link_libraries(graze_example_${name} PRIVATE graze_${name} graze_viewer $<$<STREQUAL:${name},racing>:graze_loaders>)
 endforeach()

@@ -51,7 +51,7 @@ void draw_bodies(const viewer::Canvas& canvas, const Crowd& crowd, const Collisi
 
 void draw_pairs(const viewer::Canvas& canvas, const Crowd& crowd, const Collisions& collisions) {
     for (const auto& [a, b] : collisions.pairs)
-        canvas.line(crowd.bodies()[a].pose.position, crowd.bodies()[b].pose.position, viewer::rgb(0xffffff, 0.9f));
+        canvas.line(crowd.bodies()[a].pose.position, crowd.bodies()[b].pose.position, viewer::rgb(0xffffff, 0.65f));
 }
 
 void draw_wireframes(const viewer::Canvas& canvas, const Collisions& collisions) {

@@ -19,7 +19,7 @@ constexpr int strategy_count = strategy_names.size(), scene_count = scene_names.
 struct Settings {
     int strategy = 0;
     int scene = 0;
-    int count = 3000;
+    int count = 2000;
     float zoom = 1;
     bool shows_cells = true, shows_pairs = true, is_paused = false;
 };

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Runs every example and game, and the benchmarks at their smallest size. Usage: smoke.sh FOLDER_OF_PROGRAMS
+set -euo pipefail
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+bin=$(cd "${1:?usage: smoke.sh FOLDER_OF_PROGRAMS}" && pwd)
+
+for source in "$here"/../../examples/*.cpp; do "$bin/$(basename "$source" .cpp)"; done
+"$here/probe_level.sh" "$bin/probe_level"
+"$here/games.sh" "$bin"
+"$bin/bench" --plot="$bin/bench.svg" --benchmark_min_time=0 \
+    --benchmark_filter='/1000(/|$)|^narrow/|^level/|^build/mesh/100000/|^scale/.*threads|^game/'
