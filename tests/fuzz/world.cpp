@@ -5,6 +5,7 @@
 #include <graze/motion/move_and_slide.hpp>
 
 #include <cstring>
+#include <memory>
 #include <set>
 #include <utility>
 
@@ -22,7 +23,7 @@ using graze::ColliderId;
 template <int D>
 class Trial {
 public:
-    explicit Trial(Input& in) : in_(in), world_(&in.memory), twin_(&in.memory) {}
+    explicit Trial(Input& in) : in_(in), world_(&in.memory), twin_(std::make_unique<World>(&in.memory)) {}
 
     void run() {
         for (int count = 0; count < 64 && !in_.is_spent(); ++count) {
@@ -36,7 +37,7 @@ public:
         }
         step();
         for (const Member& member : std::exchange(members_, {}))
-            if (world_.remove(member.id)) (void)twin_.remove(member.id);
+            if (world_.remove(member.id)) (void)twin_->remove(member.id);
         step();
         in_.require(world_.size() == 0 && touching_.empty(), "every begin has an end");
     }
@@ -91,7 +92,7 @@ private:
                                        options.margin >= 0 && options.margin < fuzz::infinity),
                     "a world takes a collider if it is valid");
         if (!id) return in_.say("  refused");
-        in_.require(*twin_.add(specimen.shape, options) == *id, "a failed call changes nothing");
+        in_.require(*twin_->add(specimen.shape, options) == *id, "a failed call changes nothing");
         for (const Member& member : members_) in_.require(member.id != *id, "an id is never given twice");
         members_.push_back({*id, specimen});
     }
@@ -103,7 +104,7 @@ private:
             const bool is_done = call(world_).has_value();
             in_.require(is_done == (is_valid && member != nullptr && member->is_live),
                         "a call succeeds if its id is live and its arguments are valid");
-            return is_done && call(twin_).has_value();
+            return is_done && call(*twin_).has_value();
         };
         const std::uint32_t kind = in_.below(12);
         if (kind < 6) {
@@ -140,20 +141,21 @@ private:
         for (const Member& member : members_) (void)world_.remove(member.id);
         collide(world_);
         world_ = saved;
+        twin_ = std::make_unique<World>(*twin_);
     }
 
     void step() {
         in_.say("step");
         collide(world_);
-        collide(twin_, [](std::size_t count, const graze::Task& task) {
+        collide(*twin_, [](std::size_t count, const graze::Task& task) {
             while (count > 0) task(--count);
         });
         const auto events = world_.events();
         const auto contacts = world_.contacts();
-        in_.require(world_.statistics() == twin_.statistics(), "a failed call changes nothing");
+        in_.require(world_.statistics() == twin_->statistics(), "a failed call changes nothing");
         // A NaN equals nothing, and sizes beyond the documented range may give one.
-        in_.require(!in_.is_ordinary() || (std::equal(events.begin(), events.end(), twin_.events().begin()) &&
-                                           std::equal(contacts.begin(), contacts.end(), twin_.contacts().begin())),
+        in_.require(!in_.is_ordinary() || (std::equal(events.begin(), events.end(), twin_->events().begin()) &&
+                                           std::equal(contacts.begin(), contacts.end(), twin_->contacts().begin())),
                     "a failed call changes nothing");
 
         std::set<Ids> now;
@@ -293,7 +295,7 @@ private:
 
     Input& in_;
     World world_;
-    World twin_;
+    std::unique_ptr<World> twin_;
     std::vector<Member> members_;
     std::set<Ids> touching_;
     graze::Footing<D, Real> footing_;
