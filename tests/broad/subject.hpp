@@ -3,6 +3,7 @@
 #include "catch.hpp"
 #include "oracle.hpp"
 #include "scenes.hpp"
+#include "support/counting_memory.hpp"
 
 #include <graze/broad/brute_force.hpp>
 #include <graze/broad/bvh.hpp>
@@ -137,23 +138,7 @@ struct Subject {
     }
 };
 
-class CountingMemory : public std::pmr::memory_resource {
-public:
-    std::size_t allocations = 0;
-    std::size_t bytes = 0;
-
-private:
-    void* do_allocate(std::size_t size, std::size_t alignment) override {
-        ++allocations;
-        bytes += size;
-        return std::pmr::new_delete_resource()->allocate(size, alignment);
-    }
-    void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
-        bytes -= size;
-        std::pmr::new_delete_resource()->deallocate(block, size, alignment);
-    }
-    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
+using expect::CountingMemory;
 
 using Brute2 = Subject<graze::BruteForce, 2, float>;
 using Brute3d = Subject<graze::BruteForce, 3, double>;

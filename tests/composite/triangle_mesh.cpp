@@ -1,4 +1,5 @@
 #include "catch.hpp"
+#include "support/counting_memory.hpp"
 
 #include <graze/composite/triangle_mesh.hpp>
 #include <graze/query/collide.hpp>
@@ -119,22 +120,6 @@ int leaks(float distance, const Vec3& offset) {
     return count;
 }
 
-class CountingResource : public std::pmr::memory_resource {
-public:
-    std::size_t held = 0;
-
-private:
-    void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-        held += bytes;
-        return std::pmr::new_delete_resource()->allocate(bytes, alignment);
-    }
-    void do_deallocate(void* p, std::size_t bytes, std::size_t alignment) override {
-        held -= bytes;
-        std::pmr::new_delete_resource()->deallocate(p, bytes, alignment);
-    }
-    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
-
 int depth_of(const detail::MeshTree<float>& tree, detail::MeshLink link) {
     int deepest = 0;
     if (!link.is_node()) return 0;
@@ -234,11 +219,11 @@ TEST_CASE("a mesh keeps at most 64 bytes a triangle and a shallow tree, whatever
     }
     const std::vector<std::uint32_t> materials(count, 1);
     for (const Soup& soup : {scattered(dice, count), Soup(count, floor_of(1)[0]), spaced, vast}) {
-        CountingResource memory;
+        expect::CountingMemory memory;
         {
             const auto mesh = mesh_of(soup, MeshOptions<>{.materials = materials}, &memory);
-            CHECK(memory.held >= 36 * count);
-            CHECK(memory.held <= 64 * count);
+            CHECK(memory.bytes >= 36 * count);
+            CHECK(memory.bytes <= 64 * count);
             const auto& tree = static_cast<const detail::MeshData<float>*>(detail::form_of(mesh).data)->tree;
             CHECK(depth_of(tree, tree.root) <= detail::MeshTree<float>::max_depth);
             std::size_t listed = 0;
@@ -246,7 +231,7 @@ TEST_CASE("a mesh keeps at most 64 bytes a triangle and a shallow tree, whatever
                                                  [&](const detail::Part<3, float>&) { return ++listed > 0; });
             CHECK(listed == count);
         }
-        CHECK(memory.held == 0);
+        CHECK(memory.bytes == 0);
     }
 }
 

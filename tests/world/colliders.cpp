@@ -1,4 +1,5 @@
 #include "support.hpp"
+#include "support/counting_memory.hpp"
 
 #include <graze/composite/compound.hpp>
 #include <graze/composite/tile_map.hpp>
@@ -12,6 +13,7 @@
 
 using namespace graze;
 using namespace world_test;
+using expect::CountingMemory;
 
 namespace {
 
@@ -22,21 +24,6 @@ const float not_a_number = std::numeric_limits<float>::quiet_NaN();
 Pose2 spot(float x, float y = 0) { return {{x, y}, {}}; }
 
 bool is_odd(ColliderId /*id*/, std::uint64_t user) { return user % 2 == 1; }
-
-class CountingMemory : public std::pmr::memory_resource {
-public:
-    std::size_t allocations = 0;
-
-private:
-    void* do_allocate(std::size_t size, std::size_t alignment) override {
-        ++allocations;
-        return std::pmr::new_delete_resource()->allocate(size, alignment);
-    }
-    void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
-        std::pmr::new_delete_resource()->deallocate(block, size, alignment);
-    }
-    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
 
 } // namespace
 
