@@ -13,6 +13,7 @@ usage: cmake/run.sh COMMAND
   bench [ARGS]          the benchmarks; ARGS go to Google Benchmark
   peers [ARGS]          graze against Jolt, Bullet and Box2D, where installed; see "peers --help"
   lint [FILES]          format, header and clang-tidy checks
+  docs                  the API reference, as build/reference/index.html
   smoke                 every example, game and benchmark, briefly; the games open under Xvfb
   matrix [ROWS]         other compilers, processors and settings; see "matrix --help"
   fuzz [SECONDS [NAME]] the fuzzers, under sanitizers
@@ -94,6 +95,12 @@ matrix)
 fuzz)
     need clang-19 libclang-rt-19-dev
     exec "$root/cmake/fuzz.sh" "$@"
+    ;;
+docs)
+    need doxygen
+    has doxygen || fail "Doxygen 1.9.4 or later is needed, and none is on the PATH"
+    (cd "$root" && rm -rf build/reference && doxygen docs/Doxyfile)
+    echo "$root/build/reference/index.html"
     ;;
 example)
     grep -Fqx -- "${1:-}" <<<"$(examples)" || fail "no example is named '${1:-}'; there are: $(examples | xargs)"
