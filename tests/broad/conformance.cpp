@@ -168,6 +168,19 @@ TEMPLATE_TEST_CASE("A copy goes on exactly as its original, in the same memory",
     CHECK(memory.bytes == 0);
 }
 
+TEMPLATE_TEST_CASE("A copy grows a box at a time through every size at which its arrays are full", "[broad]",
+                   EVERY_INDEX) {
+    // A copy has less room to spare than its original. A read past the last box shows under a sanitizer.
+    TestType original;
+    original.fill(Scene::tiles, 3);
+    TestType copy = original;
+    for (std::uint32_t id = 3; id < 70; ++id) {
+        copy.oracle.boxes.emplace_back();
+        copy.put(id, TestType::cube(id, id + 2));
+        copy.check_pairs();
+    }
+}
+
 TEMPLATE_TEST_CASE("Memory is in proportion to the boxes, and a warm frame takes no more", "[broad]", EVERY_STRATEGY) {
     constexpr std::uint32_t count = 1500;
     for (const NamedScene& named : all_scenes) {
