@@ -14,7 +14,7 @@ struct ColliderKey {
     std::uint64_t layers;
     std::uint64_t mask;
     Vec<D, T> center; ///< Of a ball around the shape and its margin.
-    T radius;         ///< Infinite if the collider is swept.
+    T radius;         ///< It covers the whole way of a collider that is swept.
     std::uint32_t group;
     std::uint32_t generation; ///< Odd while the slot is in use.
     Kind kind;
@@ -223,7 +223,7 @@ private:
             const Aabb<D, T> turned = turned_bounds(bounds_of(local), motion);
             const Vec<D, T> way(motion.way());
             box = merge(merge(box, turned), Aabb<D, T>{turned.min + way, turned.max + way});
-            key.radius = infinity<T>;
+            key.radius += static_cast<T>(1.001 * (norm(motion.way()) + motion.angle() * norm(Wide<D>(s.ball.center))));
         }
         s.box = padded(box, s.margin);
         if (s.is_enabled) (void)(s.is_scenery ? scenery.move(i, s.box) : static_cast<bool>(movers.move(i, s.box)));

@@ -33,6 +33,9 @@ public:
     template <class Keep>
     [[nodiscard]] bool settle(const Keep& keep) const {
         if (margin_ > 0 && !is_trigger_ && greatest_travel() <= double{margin_}) return false;
+        // Most of what a trigger holds stays in it, and a sweep from inside would find its depth for nothing.
+        if (is_trigger_ && any_overlap(now_a_, now_b_) && any_overlap(at(a_, motion_a_, 0), at(b_, motion_b_, 0)))
+            return false;
         MaybeHit<D, T> hit = any_impact(a_, motion_a_, b_, motion_b_);
         if (!hit) return false;
         if (is_trigger_) {
