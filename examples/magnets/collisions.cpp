@@ -20,7 +20,7 @@ constexpr std::uint64_t no_piece = ~std::uint64_t{0};
 
 // Contacts are reported a little early, so that the stepper can stop bodies before they overlap.
 constexpr float margin = 0.02f;
-constexpr float coin_reach = 0.5f; // The radius of a magnetised coin's field.
+constexpr float coin_reach = 0.25f; // The radius of a magnetised coin's field, about its pole.
 
 constexpr stepper::Material magnet_material{.restitution = 0.1f};
 constexpr stepper::Material coin_material{.restitution = 0.15f, .drag = 0.5f, .spin_drag = 3, .rolling = 0.01f};
@@ -109,7 +109,8 @@ void Table::step(float dt) {
 void Table::move_fields() {
     for (const Piece& piece : pieces) {
         (void)simulation.world.set_enabled(piece.field, piece.strength > 0);
-        if (piece.strength > 0) (void)simulation.world.set_pose(piece.field, simulation[piece.body].pose);
+        if (piece.strength > 0)
+            (void)simulation.world.set_pose(piece.field, simulation[piece.body].pose * graze::Pose3{piece.pole, {}});
     }
 }
 

@@ -91,9 +91,11 @@ void Game::order(Kind kind, int wanted) {
 }
 
 std::optional<graze::Pose3> Game::find_drop_pose(Kind kind) {
-    const glm::vec3 spread(table_half_width - magnet_length, 0.5f, table_half_depth - magnet_length);
+    const float room = kind == Kind::magnet ? 0.75f * magnet_length : 2 * coin_radius;
+    const glm::vec3 spread(table_half_width - room - 1, 0.5f, table_half_depth - room - 1);
     const glm::vec3 place = glm::vec3(0, drop_height, 0) + random_.in_cube<3>(-1, 1) * spread;
-    if (!table_.is_clear(place, kind == Kind::magnet ? 0.75f * magnet_length : 2 * coin_radius)) return std::nullopt;
+    const bool is_over_hand = std::hypot(place.x - hand_.x, place.z - hand_.z) < magnet_length;
+    if (is_over_hand || !table_.is_clear(place, room)) return std::nullopt;
     return graze::Pose3{place, random_.rotation<3>()};
 }
 

@@ -82,16 +82,16 @@ void add_forces(const Piece& source, stepper::Body& source_body, const Piece& ta
     const bool follows = target.links == 0 || target.holder == source.body;
     if (target.kind == Kind::magnet) magnet_on_magnet(source_body, target_body, coupling);
     else if (source.kind == Kind::magnet) magnet_on_coin(source_body, target_body, coupling);
-    else if (follows) coin_on_coin(source_body, source.pole, target_body, coupling);
+    else if (follows) coin_on_coin(source_body, source_body.pose * source.pole, target_body, coupling);
 }
 
 bool magnetise(Piece& coin, const stepper::Body& coin_body, const Piece& holder, const stepper::Body& holder_body) {
     if (coin.kind != Kind::paramagnetic_coin || holder.strength == 0 || holder.links == longest_chain) return false;
     const bool is_first = holder.kind == Kind::magnet;
     const glm::vec3 place = holder_body.pose.inverse() * coin_body.pose.position;
-    const glm::vec3 pole = is_first ? pole_of(holder_body, place.x > 0 ? 1 : -1) : holder.pole;
+    const glm::vec3 pole = is_first ? pole_of(holder_body, place.x > 0 ? 1 : -1) : holder_body.pose * holder.pole;
     coin.strength = holder.strength * (is_first ? first_link_share : next_link_share);
-    coin.pole = coin_body.pose.position - side_towards(coin_body, pole) * coin_pole_offset;
+    coin.pole = coin_body.pose.rotation.inverse() * side_towards(coin_body, pole) * -coin_pole_offset;
     coin.holder = holder.body;
     coin.links = holder.links + 1;
     return true;

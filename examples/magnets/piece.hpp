@@ -32,7 +32,7 @@ struct Piece {
     graze::ColliderId body{};
     graze::ColliderId field{};  ///< A trigger, enabled while `strength` is above 0.
     float strength = 0;         ///< Of a magnet's poles, or of the one pole of a magnetised coin.
-    glm::vec3 pole{0};          ///< Where a magnetised coin's pole is, in the world.
+    glm::vec3 pole{0};          ///< Where a magnetised coin's pole is, in its own frame. Zero for a magnet.
     int links = 0;              ///< A magnetised coin's place in its chain: 1 if it touches a magnet. Else 0.
     graze::ColliderId holder{}; ///< The body before a magnetised coin in its chain.
 };
