@@ -60,6 +60,9 @@ void coin_on_coin(stepper::Body& source, const glm::vec3& pole, stepper::Body& t
     const glm::vec3 side = side_towards(target, pole);
     const glm::vec3 offset = side * (coin_pole_offset / std::max(glm::length(side), least_side));
     add_pole_forces(source, pole, target, target.pose.position + offset, coupling);
+    // An induced pole does not turn with its coin, so a torque about the axis would spin the coin like a motor.
+    const glm::vec3 axis = source.pose.rotation * glm::vec3(0, 1, 0);
+    source.torque -= axis * glm::dot(source.torque, axis);
 }
 
 float coupling_of(const Piece& target) {
