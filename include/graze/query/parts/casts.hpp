@@ -158,8 +158,11 @@ void sweep_through(const AnyForm<D, T>& shape, const Vec<D, T>& translation, con
         const bool sinks = m.depth + options.skin > T(1e-3) * size &&
                            -inner(m.normal, translation) > T(1e-2) * norm(translation) &&
                            is_side_normal(part, m.normal);
-        const bool stops =
-            (sinks || !options.ignore_leaving) && (!part.is_one_sided() || inner(part.front, translation) <= 0);
+        // A slide along a one-sided part does not leave it, whichever way the rounding falls.
+        const bool leaves_front =
+            part.is_one_sided() && inner(Wide<D>(part.front), Wide<D>(translation)) >
+                                       sliding_angle<T> * norm(Wide<D>(part.front)) * norm(Wide<D>(translation));
+        const bool stops = (sinks || !options.ignore_leaving) && !leaves_front;
         if (stops && m.depth > stopped_at && !is_passing_through(shape, part, m.normal)) {
             stopped_at = m.depth;
             note(hit_from_contact(m), part);
