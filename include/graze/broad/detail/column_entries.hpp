@@ -73,7 +73,8 @@ GRAZE_DETAIL_INLINE void for_each_entry(const ColumnPlan<D, T>& plan, const std:
         std::size_t counts[4] = {};
         for (std::uint32_t i = from; i < to; i += box_lanes) {
             const I code = I::load(reinterpret_cast<const std::int32_t*>(codes + i));
-            const auto has = [&](std::int32_t bits) { return ((code & I(bits)) > I(0)).bits() & first_lanes(to - i); };
+            const auto has = [&](std::int32_t bits)
+                                 GRAZE_DETAIL_LAMBDA { return ((code & I(bits)) > I(0)).bits() & first_lanes(to - i); };
             const auto list = [&](int which, unsigned lanes) {
                 counts[which] += list_lanes(lanes, i, lists[which] + counts[which]);
             };

@@ -47,6 +47,9 @@ inline constexpr LaneLists lane_lists;
     return lane_lists.counts[mask];
 }
 
+/// For lanes that a lambda captures. The linker may take its code from a file that was built for wider registers.
+inline constexpr std::size_t widest_alignment = 32;
+
 GRAZE_DETAIL_BEGIN_ISA
 
 /// Tests one ordered box against `N` others at once.

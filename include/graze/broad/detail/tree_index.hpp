@@ -199,7 +199,7 @@ private:
 
     template <std::predicate<std::uint32_t> F>
     bool query_leaves(const Aabb<D, T>& box, const F& visit) const {
-        const BoxProbe<D, T> probe(box);
+        alignas(widest_alignment) const BoxProbe<D, T> probe(box);
         return for_each_leaf(box, 0, [&](std::uint32_t begin, std::uint32_t end) {
             return scan(probe, boxes_.sides(), begin, end, [&](std::uint32_t i) { return visit(boxes_.ids()[i]); });
         });
@@ -233,7 +233,7 @@ private:
         const std::uint32_t end = node.starts[child + 1];
         const Aabb<D, T> reach = node.sides()[child];
         const BoxSides<D, T> sides = boxes_.sides();
-        const BoxProbe<D, T> probe(reach);
+        alignas(widest_alignment) const BoxProbe<D, T> probe(reach);
 
         constexpr std::size_t batch_size = 256;
         std::uint32_t nearby[batch_size + leaf_size + box_lanes];
