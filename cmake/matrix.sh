@@ -25,7 +25,7 @@ strict="$(force XYZW_ONLY CTOR_INIT EXPLICIT_CTOR SIZE_T_LENGTH LEFT_HANDED QUAT
 row single-header      single     gcc       0.9 -O0
 row mismatch-gcc       mismatch   gcc       0.9
 row mismatch-clang     mismatch   clang19   0.9
-row gcc-mixed-simd     mixed      gcc       0.9 -O2 "$avx2"
+row gcc-mixed-simd     mixed      gcc       0.9 -O2 -mavx2 # With -mfma, g++ 12.2 fuses even when told not to.
 row clang14-scalar     probe      clang14   0.9 -O0 -DGRAZE_NO_SIMD "$no_runtime" -include after_x11.hpp
 row clang19-avx2       probe      clang19   0.9 -O1 "$avx2" -D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES
 row arm                probe      arm       0.9 -O1
@@ -40,7 +40,7 @@ row glm-1.0-swizzle    probe      clang19   1.0 -O0 "$swizzle"
 row glm-1.0-strict     probe      gcc       1.0 -O0 "$strict"
 row fast-math-gcc      fast_math  gcc       0.9 -O2
 row fast-math-clang    fast_math  clang19   0.9 -O1 "$avx2"
-row suite-clang14      suite      clang14   0.9 -O0 -DGRAZE_NO_SIMD "$no_runtime"
+row suite-clang14      suite      clang14   0.9 -O1 -DGRAZE_NO_SIMD "$no_runtime"
 row suite-clang19      suite      clang19   1.0 -O1 "$avx2" "$(force QUAT_DATA_XYZW CTOR_INIT)"
 row suite-arm          suite      arm       0.9 -Og
 row suite-mingw        suite      mingw     1.0 -Og
