@@ -172,10 +172,10 @@ TEMPLATE_TEST_CASE("A copy grows a box at a time through every size at which its
                    EVERY_INDEX) {
     // A copy has less room to spare than its original. A read past the last box shows under a sanitizer.
     TestType original;
-    original.fill(Scene::tiles, 3);
+    original.fill(Scene::tiles, 70);
+    for (std::uint32_t id = 3; id < 70; ++id) original.take(id);
     TestType copy = original;
     for (std::uint32_t id = 3; id < 70; ++id) {
-        copy.oracle.boxes.emplace_back();
         copy.put(id, TestType::cube(id, id + 2));
         copy.check_pairs();
     }
