@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/core/scalar.hpp>
+#include <graze/core/simd.hpp>
 
 #include <glm/vec2.hpp>
 
@@ -73,6 +73,13 @@ public:
     GRAZE_DETAIL_INLINE void push_back(X value) {
         reserve(size_ + 1);
         data_[size_++] = value;
+    }
+
+/// A new last element to fill in, for large ones that are written one after another.
+    [[nodiscard]] GRAZE_DETAIL_INLINE X& append() {
+        reserve(size_ + 1);
+        prefetch(data_ + lesser(size_ + 8, capacity_ - 1), sizeof(X));
+        return data_[size_++];
     }
 
 private:

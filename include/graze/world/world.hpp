@@ -298,11 +298,7 @@ private:
             }
             store_.movers.for_each_pair(offer);
         };
-        candidates_.find(store_, list_movers, [&](std::uint32_t a, std::uint32_t b) {
-            if (!allows_) return true;
-            if (store_.key(b).is_trigger) std::swap(a, b);
-            return allows_({store_.id_of(a), store_.id_of(b), store_.key(a).user, store_.key(b).user});
-        });
+        candidates_.find(store_, list_movers, allows_);
         tests_.run(store_, candidates_.pairs(), workers);
         statistics_ = {size(), store_.changed().size(), candidates_.pairs().size()};
         ledger_.merge(store_, tests_.findings(), statistics_);

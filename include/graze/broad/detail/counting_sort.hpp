@@ -25,6 +25,17 @@ struct Keyed {
     std::uint32_t key, entry;
 };
 
+/// Copies each item n to `to[starts[key_of(n)]++]`.
+template <class X, std::invocable<std::size_t> KeyOf>
+GRAZE_DETAIL_INLINE void scatter(const Buffer<X>& items, KeyOf key_of, std::uint32_t* starts, X* to) {
+    const X* const from = items.data();
+    const auto load = [&](std::size_t n) GRAZE_DETAIL_LAMBDA {
+        return Keyed{static_cast<std::uint32_t>(key_of(n)), static_cast<std::uint32_t>(n)};
+    };
+    const auto place = [&](Keyed item) GRAZE_DETAIL_LAMBDA { return Keyed{starts[item.key]++, item.entry}; };
+    in_fours(0, items.size(), load, place, [&](Keyed item) GRAZE_DETAIL_LAMBDA { to[item.key] = from[item.entry]; });
+}
+
 /// Replaces counts with their running total before each, from `first` on, and returns their sum. It works on whole
 /// lanes, so up to `box_lanes - 1` more must be there.
 GRAZE_DETAIL_INLINE std::uint32_t counts_to_starts(std::uint32_t* counts, std::uint32_t size, std::uint32_t first) {

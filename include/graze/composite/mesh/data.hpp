@@ -13,42 +13,29 @@ public:
 
     /// Visits just the triangles whose own bounds touch `box`.
     bool parts_in(const Aabb<3, T>& box, PartVisitor<3, T> visit) const override {
-        using Eight = Lanes<T, 8>;
-        const auto meets = [box](auto low, auto high) GRAZE_DETAIL_LAMBDA {
-            return ((low(0) <= box.max.x) & (high(0) >= box.min.x) & (low(1) <= box.max.y) & (high(1) >= box.min.y) &
-                    (low(2) <= box.max.z) & (high(2) >= box.min.z))
-                .bits();
+        // Leaves wait in a batch, so that they come into the cache while other nodes are opened.
+        constexpr int batch = 24;
+        MeshLink nodes[MeshTree<T>::stack_size];
+        MeshLink leaves[batch + 8];
+        int node_count = 0;
+        int leaf_count = 0;
+        const auto add = [&](MeshLink link) GRAZE_DETAIL_LAMBDA {
+            tree.fetch(link);
+            (link.is_node() ? nodes[node_count++] : leaves[leaf_count++]) = link;
         };
+        add(tree.root);
         Part<3, T> part = blank_part();
-        MeshLink stack[MeshTree<T>::stack_size];
-        stack[0] = tree.root;
-        for (int size = 1; size > 0;) {
-            const MeshLink link = stack[--size];
-            if (link.is_node()) {
-                const MeshNode<T>& node = tree.nodes[link.node()];
-                unsigned lanes = meets([&](int k) GRAZE_DETAIL_LAMBDA { return Eight::load(node.sides[k]); },
+        do {
+            while (node_count > 0 && leaf_count < batch) {
+                const MeshNode<T>& node = tree.nodes[nodes[--node_count].node()];
+                unsigned lanes = meets(box, [&](int k) GRAZE_DETAIL_LAMBDA { return Eight::load(node.sides[k]); },
                                        [&](int k) GRAZE_DETAIL_LAMBDA { return Eight::load(node.sides[k + 3]); });
-                for (; lanes != 0; lanes &= lanes - 1) {
-                    const MeshLink child = stack[size++] = node.children[std::countr_zero(lanes)];
-                    if (child.is_node()) prefetch(&tree.nodes[child.node()], sizeof node);
-                    else prefetch(tree.leaf(child).numbers, (MeshLeaf<T>::rows * child.count() + 7) * sizeof(T));
-                }
-                continue;
+                for (; lanes != 0; lanes &= lanes - 1) add(node.children[std::countr_zero(lanes)]);
             }
-            const MeshLeaf<T> leaf = tree.leaf(link);
-            for (std::uint32_t first = 0; first < leaf.count; first += 8) {
-                const auto low = [&](int k) GRAZE_DETAIL_LAMBDA {
-                    return lesser(lesser(leaf.load(k, first), leaf.load(k + 3, first)), leaf.load(k + 6, first));
-                };
-                const auto high = [&](int k) GRAZE_DETAIL_LAMBDA {
-                    return greater(greater(leaf.load(k, first), leaf.load(k + 3, first)), leaf.load(k + 6, first));
-                };
-                for (unsigned lanes = meets(low, high) & leaf.used(first); lanes != 0; lanes &= lanes - 1) {
-                    fill(part, leaf, first + static_cast<std::uint32_t>(std::countr_zero(lanes)));
-                    if (!visit(part)) return false;
-                }
-            }
-        }
+            for (int i = 0; i < leaf_count; ++i)
+                if (!visit_leaf(tree.leaf(leaves[i]), box, part, visit)) return false;
+            leaf_count = 0;
+        } while (node_count > 0);
         return true;
     }
 
@@ -94,6 +81,33 @@ public:
     bool cull_back_faces = false;
 
 private:
+    using Eight = Lanes<T, 8>;
+
+    /// A bit for each of eight boxes, given by their sides along each axis, that touches `box`.
+    template <class Low, class High>
+    [[nodiscard]] GRAZE_DETAIL_INLINE static unsigned meets(const Aabb<3, T>& box, Low low, High high) {
+        return ((low(0) <= box.max.x) & (high(0) >= box.min.x) & (low(1) <= box.max.y) & (high(1) >= box.min.y) &
+                (low(2) <= box.max.z) & (high(2) >= box.min.z))
+            .bits();
+    }
+
+    GRAZE_DETAIL_INLINE bool visit_leaf(const MeshLeaf<T>& leaf, const Aabb<3, T>& box, Part<3, T>& part,
+                                        PartVisitor<3, T> visit) const {
+        for (std::uint32_t first = 0; first < leaf.count; first += 8) {
+            const auto low = [&](int k) GRAZE_DETAIL_LAMBDA {
+                return lesser(lesser(leaf.load(k, first), leaf.load(k + 3, first)), leaf.load(k + 6, first));
+            };
+            const auto high = [&](int k) GRAZE_DETAIL_LAMBDA {
+                return greater(greater(leaf.load(k, first), leaf.load(k + 3, first)), leaf.load(k + 6, first));
+            };
+            for (unsigned lanes = meets(box, low, high) & leaf.used(first); lanes != 0; lanes &= lanes - 1) {
+                fill(part, leaf, first + static_cast<std::uint32_t>(std::countr_zero(lanes)));
+                if (!visit(part)) return false;
+            }
+        }
+        return true;
+    }
+
     [[nodiscard]] static Part<3, T> blank_part() { return {.form = Triangle<3, T>{}, .is_surface = true}; }
 
     GRAZE_DETAIL_INLINE void fill(Part<3, T>& part, const MeshLeaf<T>& leaf, std::uint32_t lane) const {

@@ -71,6 +71,12 @@ struct MeshTree {
         return {numbers.data() + MeshLeaf<T>::rows * link.first(), link.count()};
     }
 
+    /// Asks for all of a node or leaf, so that its cache lines come in side by side.
+    GRAZE_DETAIL_INLINE void fetch(MeshLink link) const {
+        if (link.is_node()) prefetch(&nodes[link.node()], sizeof(MeshNode<T>));
+        else prefetch(leaf(link).numbers, (MeshLeaf<T>::rows * link.count() + 7) * sizeof(T));
+    }
+
     [[nodiscard]] static std::uint32_t place(MeshLink link, std::uint32_t lane) {
         return link.first() << 8 | (link.count() - 1) << 4 | lane;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/broad/detail/counting_sort.hpp>
 #include <graze/broad/detail/watch.hpp>
 #include <graze/world/detail/collider_store.hpp>
 
@@ -16,29 +17,24 @@ public:
     /// The lower index is first.
     [[nodiscard]] const Buffer<IdPair>& pairs() const { return sorted_; }
 
-    /// `list_movers(fn)` calls `fn(i, j)` for the pairs of `store.movers`, and `allowed(i, j)` is the caller's
-    /// predicate.
-    template <class Store, class ListMovers, class Allowed>
-    void find(Store& store, ListMovers list_movers, Allowed allowed) {
+    /// `list_movers(fn)` calls `fn(i, j)` for the pairs of `store.movers`. `allows` is the caller's predicate, or empty.
+    template <class Store, class ListMovers, class Allows>
+    void find(Store& store, ListMovers list_movers, const Allows& allows) {
         found_.clear();
-        const auto offer = [&](std::uint32_t i, std::uint32_t j) GRAZE_DETAIL_LAMBDA {
-            const ColliderKey<D, T>& a = store.key(i);
-            const ColliderKey<D, T>& b = store.key(j);
-            const bool is_wanted = (a.is_changed | b.is_changed) & ((a.layers & b.mask) != 0) &
-                                   ((b.layers & a.mask) != 0) & ((a.group != b.group) | (a.group == 0)) &
-                                   !(a.is_trigger & b.is_trigger) &
-                                   !(norm_squared(a.center - b.center) > squared(a.radius + b.radius));
-            found_.push_back({i, j});
-            found_.resize(found_.size() - static_cast<std::size_t>(!is_wanted));
-        };
+        const auto offer = [&](std::uint32_t i, std::uint32_t j) GRAZE_DETAIL_LAMBDA { found_.push_back({i, j}); };
         list_movers(offer);
         if (store.scenery.size() != 0)
             with_scenery(store, [&](std::uint32_t i, std::uint32_t j) { offer(lesser(i, j), greater(i, j)); });
-        sort_by_kinds(store, allowed);
+        classify(store);
+        if (allows) ask(store, allows);
+        sort_by_class();
     }
 
 private:
     static constexpr std::size_t kind_count = static_cast<std::size_t>(Kind::ball) + 1;
+
+    /// The class of a pair that needs no test. Any other is its two kinds.
+    static constexpr std::size_t refused = kind_count * kind_count;
 
     struct Watched {
         Watch<D, T> watch;
@@ -81,22 +77,50 @@ private:
         while (watches_.size() < size) watches_.push_back({});
     }
 
-    template <class Store, class Allowed>
-    void sort_by_kinds(const Store& store, Allowed allowed) {
-        constexpr std::size_t refused = kind_count * kind_count;
-        std::uint32_t starts[refused + 2] = {};
-        classes_.resize(found_.size());
-        for (std::size_t n = 0; n < found_.size(); ++n) {
-            const auto [i, j] = found_[n];
-            const std::size_t kinds =
-                static_cast<std::size_t>(store.key(i).kind) * kind_count + static_cast<std::size_t>(store.key(j).kind);
-            classes_[n] = static_cast<std::uint8_t>(allowed(i, j) ? kinds : refused);
-            ++starts[classes_[n] + 1];
+    [[nodiscard]] GRAZE_DETAIL_INLINE static bool may_touch(const ColliderKey<D, T>& a, const ColliderKey<D, T>& b) {
+        return (a.is_changed | b.is_changed) & ((a.layers & b.mask) != 0) & ((b.layers & a.mask) != 0) &
+               ((a.group != b.group) | (a.group == 0)) & !(a.is_trigger & b.is_trigger) &
+               !(norm_squared(a.center - b.center) > squared(a.radius + b.radius));
+    }
+
+    template <class Store>
+    void classify(const Store& store) {
+        const std::size_t count = found_.size();
+        classes_.resize(count);
+        if (count == 0) return;
+        const IdPair* const found = found_.data();
+        const ColliderKey<D, T>* const keys = &store.key(0);
+        std::uint8_t* const classes = classes_.data();
+        for (std::size_t n = 0; n < count; ++n) {
+            const IdPair ahead = found[lesser(n + 8, count - 1)];
+            prefetch(keys + ahead.low, 1);
+            prefetch(keys + ahead.high, 1);
+            const ColliderKey<D, T>& a = keys[found[n].low];
+            const ColliderKey<D, T>& b = keys[found[n].high];
+            const std::size_t kinds = static_cast<std::size_t>(a.kind) * kind_count + static_cast<std::size_t>(b.kind);
+            classes[n] = static_cast<std::uint8_t>(refused - (refused - kinds) * may_touch(a, b));
         }
+    }
+
+    template <class Store, class Allows>
+    void ask(const Store& store, const Allows& allows) {
+        for (std::size_t n = 0; n < found_.size(); ++n) {
+            if (classes_[n] == refused) continue;
+            auto [a, b] = found_[n];
+            if (store.key(b).is_trigger) std::swap(a, b);
+            if (!allows(ColliderPair{store.id_of(a), store.id_of(b), store.key(a).user, store.key(b).user}))
+                classes_[n] = refused;
+        }
+    }
+
+    void sort_by_class() {
+        std::uint32_t starts[refused + 2] = {};
+        for (const std::uint8_t pair_class : classes_) ++starts[pair_class + 1];
         for (std::size_t c = 0; c <= refused; ++c) starts[c + 1] += starts[c];
         const std::size_t kept = starts[refused];
         sorted_.resize(found_.size());
-        for (std::size_t n = 0; n < found_.size(); ++n) sorted_[starts[classes_[n]]++] = found_[n];
+        const std::uint8_t* const classes = classes_.data();
+        scatter(found_, [=](std::size_t n) { return classes[n]; }, starts, sorted_.data());
         sorted_.resize(kept);
     }
 

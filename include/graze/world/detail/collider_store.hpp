@@ -207,6 +207,12 @@ private:
         ColliderState<D, T>& s = states_[i];
         ColliderKey<D, T>& key = keys_[i];
         const AnyForm<D, T>& local = form_of(shapes_.all[i]);
+        // Games mostly move their colliders in order.
+        const std::uint32_t ahead = lesser(i + 6, index_end() - 1);
+        prefetch(&forms_[ahead], 128);
+        prefetch(&form_of(shapes_.all[ahead]), 128);
+        prefetch(&states_[ahead], 128);
+        prefetch(&keys_[ahead], 1);
         touch(i);
         scenery_changed |= s.is_scenery;
         Aabb<D, T> box = local.visit_any([&](const auto& form) GRAZE_DETAIL_LAMBDA {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/core/buffer.hpp>
+#include <graze/broad/detail/counting_sort.hpp>
 
 #include <bit>
 #include <cstdint>
@@ -36,8 +36,8 @@ public:
             for (const Item& item : *from) ++starts[item.key >> shift & mask];
             for (std::uint32_t digit = 0, total = 0; digit <= mask; ++digit)
                 total += std::exchange(starts[digit], total);
-            Item* const sorted = to->data();
-            for (const Item& item : *from) sorted[starts[item.key >> shift & mask]++] = item;
+            const Item* const unsorted = from->data();
+            scatter(*from, [=](std::size_t n) { return unsorted[n].key >> shift & mask; }, starts, to->data());
             std::swap(from, to);
         }
         return *from;

@@ -91,17 +91,16 @@ private:
     GRAZE_DETAIL_INLINE void announce(const Touch& touch, Phase phase, double t, StepStatistics& statistics) {
         if (touch.is_passing) return;
         const bool ends = phase == Phase::end;
-        events_.push_back(
-            {touch.who, phase, touch.is_trigger, t, ends ? 0 : touch.first_contact, ends ? 0 : touch.contact_count});
+        events_.append() = {touch.who, phase, touch.is_trigger, t, ends ? 0 : touch.first_contact, ends ? 0 : touch.contact_count};
         statistics.begins += static_cast<std::size_t>(phase == Phase::begin);
         statistics.ends += static_cast<std::size_t>(ends);
     }
 
-    GRAZE_DETAIL_INLINE void enter(Touch touch, Phase phase, double t, StepStatistics& statistics) {
+    GRAZE_DETAIL_INLINE void enter(const Touch& touch, Phase phase, double t, StepStatistics& statistics) {
         const auto link = static_cast<std::uint32_t>(touches_[side_].size() + 1);
-        touch.next[0] = std::exchange(heads_[touch.who.a.index], link);
-        touch.next[1] = std::exchange(heads_[touch.who.b.index], link);
-        touches_[side_].push_back(touch);
+        Touch& entered = touches_[side_].append() = touch;
+        entered.next[0] = std::exchange(heads_[touch.who.a.index], link);
+        entered.next[1] = std::exchange(heads_[touch.who.b.index], link);
         announce(touch, phase, t, statistics);
     }
 
@@ -149,7 +148,10 @@ private:
                 const Finding<D, T>& found = findings[item.number];
                 if (!is_plain && !is_stopped(store, first.pair, found.manifold, is_same && before->is_passing))
                     continue;
-                contacts_[side_].push_back({touch.who, found.manifold, found.t});
+                Contact<D, T>& contact = contacts_[side_].append();
+                static_cast<ColliderPair&>(contact) = touch.who;
+                contact.manifold = found.manifold;
+                contact.t = found.t;
                 ++touch.contact_count;
             }
             touch.is_passing = touch.contact_count == 0;

@@ -29,7 +29,7 @@ public:
                 test(store, pairs[n], keep);
             }
         };
-        const auto append = [&](const Finding<D, T>& finding) { findings_.push_back(finding); };
+        const auto append = [&](const Finding<D, T>& finding) { findings_.append() = finding; };
         if (!workers.are_parallel()) {
             for (std::size_t chunk = 0; chunk < chunks; ++chunk) test_chunk(chunk, append);
             return;
