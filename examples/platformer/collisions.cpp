@@ -35,7 +35,7 @@ graze::ColliderOptions<2> options_of(Kind kind) {
     case Kind::coin:
     case Kind::checkpoint:
     case Kind::goal: return {.layers = pickup, .mask = player, .is_trigger = true};
-    // As a trigger, a bullet also reports what it overlaps only as the step begins, as in a shot at arm's length.
+    // A bullet pushes nothing, so it is a trigger. Being fast, it reports all that it crosses in a step.
     case Kind::player_bullet:
         return {.layers = player_bullet, .mask = ground | enemy, .is_trigger = true, .is_fast = true};
     case Kind::enemy_bullet:

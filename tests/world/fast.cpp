@@ -63,6 +63,29 @@ TEST_CASE("a fast coin meets a thin trigger and a thin wall, each at its time", 
     CHECK(step(world).empty());
 }
 
+TEST_CASE("a fast collider that leaves an overlap reports it, unless that was known", "[world]") {
+    for (const bool is_known : {false, true}) {
+        CAPTURE(is_known);
+        World3 world;
+        REQUIRE(world.add(cube));
+        const ColliderId bullet = *world.add(ball, {.pose = spot(0.8f), .is_fast = true});
+        if (is_known) REQUIRE(step(world) == "B");
+        REQUIRE(world.set_pose(bullet, spot(20)));
+        if (!is_known) {
+            REQUIRE(step(world) == "B");
+            CHECK(has_contact(world, bullet, {-1, 0, 0}, 0));
+            CHECK(is_about(world.contacts()[0].manifold.depth, 0.2, 1e-5));
+        }
+        CHECK(step(world) == "E");
+    }
+
+    // One that only stands on a floor jumps off it with no event.
+    World3 world;
+    REQUIRE(world.add(cube));
+    REQUIRE(world.set_pose(*world.add(ball, {.pose = spot(0, 1), .is_fast = true}), spot(0, 5)));
+    CHECK(step(world).empty());
+}
+
 TEST_CASE("a fast point hits a mesh", "[world]") {
     World3 world;
     const ColliderId id = *world.add(Segment3{}, {.pose = spot(0, 3), .is_fast = true});

@@ -75,7 +75,7 @@ public:
         data_[size_++] = value;
     }
 
-/// A new last element to fill in, for large ones that are written one after another.
+    /// A new last element to fill in, for large ones that are written one after another.
     [[nodiscard]] GRAZE_DETAIL_INLINE X& append() {
         reserve(size_ + 1);
         prefetch(data_ + lesser(size_ + 8, capacity_ - 1), sizeof(X));

@@ -28,8 +28,9 @@ public:
         do {
             while (node_count > 0 && leaf_count < batch) {
                 const MeshNode<T>& node = tree.nodes[nodes[--node_count].node()];
-                unsigned lanes = meets(box, [&](int k) GRAZE_DETAIL_LAMBDA { return Eight::load(node.sides[k]); },
-                                       [&](int k) GRAZE_DETAIL_LAMBDA { return Eight::load(node.sides[k + 3]); });
+                unsigned lanes = meets(
+                    box, [&](int k) GRAZE_DETAIL_LAMBDA { return Eight::load(node.sides[k]); },
+                    [&](int k) GRAZE_DETAIL_LAMBDA { return Eight::load(node.sides[k + 3]); });
                 for (; lanes != 0; lanes &= lanes - 1) add(node.children[std::countr_zero(lanes)]);
             }
             for (int i = 0; i < leaf_count; ++i)

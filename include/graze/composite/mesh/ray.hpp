@@ -41,13 +41,11 @@ public:
             if (link.is_node()) {
                 const MeshNode<T>& node = nodes[link.node()];
                 prefetch(node.children, 1);
- T distances[8]; unsigned lanes = boxes_hit(node, limit, distances);
+                T distances[8];
+                unsigned lanes = boxes_hit(node, limit, distances);
                 if (lanes != 0) {
                     link = nearest_first(node, lanes, distances, stack, size);
-#ifdef PF
-if (lanes & (lanes-1)) tree.fetch(stack[size-1].link);
-#endif
-;
+
                     continue;
                 }
             } else if (try_leaf(tree.leaf(link), front_only)) {

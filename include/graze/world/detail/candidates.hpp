@@ -17,7 +17,8 @@ public:
     /// The lower index is first.
     [[nodiscard]] const Buffer<IdPair>& pairs() const { return sorted_; }
 
-    /// `list_movers(fn)` calls `fn(i, j)` for the pairs of `store.movers`. `allows` is the caller's predicate, or empty.
+    /// `list_movers(fn)` calls `fn(i, j)` for the pairs of `store.movers`. `allows` is the caller's predicate, or
+    /// empty.
     template <class Store, class ListMovers, class Allows>
     void find(Store& store, ListMovers list_movers, const Allows& allows) {
         found_.clear();

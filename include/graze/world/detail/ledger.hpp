@@ -91,7 +91,8 @@ private:
     GRAZE_DETAIL_INLINE void announce(const Touch& touch, Phase phase, double t, StepStatistics& statistics) {
         if (touch.is_passing) return;
         const bool ends = phase == Phase::end;
-        events_.append() = {touch.who, phase, touch.is_trigger, t, ends ? 0 : touch.first_contact, ends ? 0 : touch.contact_count};
+        events_.append() = {
+            touch.who, phase, touch.is_trigger, t, ends ? 0 : touch.first_contact, ends ? 0 : touch.contact_count};
         statistics.begins += static_cast<std::size_t>(phase == Phase::begin);
         statistics.ends += static_cast<std::size_t>(ends);
     }

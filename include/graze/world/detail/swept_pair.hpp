@@ -11,7 +11,7 @@ template <int D, class T>
 struct Finding {
     IdPair pair;
     T t;
-    /// A trigger and a swept collider that touched only as the step began, which is news only if none knew.
+    /// They overlapped only as the step began, which is news only if none knew.
     bool is_parting;
     Manifold<D, T> manifold;
 };
@@ -47,7 +47,7 @@ public:
         if (hit->started_inside || !contacts_at(0, [](const Manifold<D, T>&) { return false; })) {
             // A body that rests or slides has its contacts at the end, unless it is driven in or meets something new.
             hit = hit_from_rest();
-            if (!hit) return false;
+            if (!hit) return settle_from_rest(keep), true;
         }
 
         bool found = false;
@@ -112,6 +112,23 @@ private:
     }
 
     bool contacts_at(T t, ContactVisitor<D, T> visit) const { return contacts_at(t, nearness(t), visit); }
+
+    /// The contacts at the end of the step. With none, a true overlap at its start must still be told: a bullet may be
+    /// fired from inside its target, or the target may have stepped onto it.
+    template <class Keep>
+    void settle_from_rest(const Keep& keep) const {
+        bool has_parted = true;
+        any_contacts(now_a_, now_b_, margin_, [&](const Manifold<D, T>& m) {
+            keep(Finding<D, T>{pair_, 1, false, m});
+            has_parted = false;
+            return true;
+        });
+        if (!has_parted) return;
+        contacts_at(0, 0, [&](const Manifold<D, T>& m) {
+            if (m.depth > nearness(0)) keep(Finding<D, T>{pair_, 0, true, m});
+            return true;
+        });
+    }
 
     /// No point of one moves farther than this from any point of the other.
     [[nodiscard]] double greatest_travel() const {
