@@ -17,6 +17,23 @@ void halt(Body& body, const graze::Pose3& pose) {
     body.last_move = body.correction = {};
 }
 
+/// How far the last move of a fast body took a point of it.
+glm::vec3 travel_at(const Body& body, const glm::vec3& point) {
+    return body.is_fast ? body.last_move.shift + glm::cross(body.last_move.turn, point - body.center()) : glm::vec3(0);
+}
+
+/// The share of the step to keep. The world reports no hit for bodies that began in touch, unless they go far in.
+float time_to_stop(const graze::Contact3& contact, const Body& a, const Body& b, float max_sinking) {
+    float t = contact.t;
+    for (const auto& point : contact.manifold.points) {
+        if (point.depth <= max_sinking) continue;
+        const float closing =
+            glm::dot(travel_at(a, point.position) - travel_at(b, point.position), contact.manifold.normal);
+        if (closing > max_sinking) t = std::min(t, std::max(contact.t - point.depth / closing, 0.0f));
+    }
+    return t;
+}
+
 } // namespace
 
 graze::Result<graze::ColliderId> Simulation::add(const graze::AnyShape3& shape,
@@ -79,11 +96,12 @@ void Simulation::update_colliders() {
 
 void Simulation::put_back_fast_bodies() {
     for (const graze::Contact3& contact : world.contacts()) {
+        const float t = time_to_stop(contact, bodies_[contact.a.index], bodies_[contact.b.index], settings.max_sinking);
         for (const graze::ColliderId id : {contact.a, contact.b}) {
             Body& body = bodies_[id.index];
-            if (!body.is_fast || body.inverse_mass == 0 || contact.t >= body.kept_share) continue;
-            body.pose = body.pose_at(contact.t);
-            body.kept_share = contact.t;
+            if (!body.is_fast || body.inverse_mass == 0 || t >= body.kept_share) continue;
+            body.pose = body.pose_at(t);
+            body.kept_share = t;
             // Unlike `set_pose`, this does not sweep it back from beyond what it hit.
             (void)world.teleport(id, body.pose);
         }
