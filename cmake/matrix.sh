@@ -178,7 +178,7 @@ run_suite() {
     cmake -S "$root" -B . "${options[@]}" -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="${flags[*]}" \
         -DCMAKE_PROJECT_graze_INCLUDE="$here/suite.cmake" -DMATRIX_HEADERS="$PWD/headers" \
         -DGRAZE_BUILD_BENCHMARKS=OFF -DGRAZE_BUILD_EXAMPLES=OFF \
-        -DGRAZE_TEST_FILES="${GRAZE_TEST_FILES:-^(broad|composite|core|debug|docs|motion|query|shapes|world)/|^[^/]*$}"
+        -DGRAZE_TEST_FILES="${GRAZE_TEST_FILES:-^(broad|composite|core|debug|docs|motion|narrow|query|shapes|world)/|^[^/]*$}"
     cmake --build . --target graze_tests --parallel 1
     limit=7200 execute "bin/tests$suffix" --min-duration 5
 }

@@ -133,32 +133,45 @@ private:
     }
 };
 
+/// Within each four lanes, lane j of `rows[k]` trades places with lane k of `rows[j]`.
+template <class T, int N>
+GRAZE_DETAIL_INLINE void transpose(Lanes<T, N> (&rows)[4]) {
+    using R = Registers<T, N>;
+    using V = typename R::V;
+    if constexpr (requires(V v) { R::zip_low(v, v); }) {
+        const V low[2] = {R::zip_low(rows[0].raw, rows[2].raw), R::zip_low(rows[1].raw, rows[3].raw)};
+        const V high[2] = {R::zip_high(rows[0].raw, rows[2].raw), R::zip_high(rows[1].raw, rows[3].raw)};
+        rows[0].raw = R::zip_low(low[0], low[1]);
+        rows[1].raw = R::zip_high(low[0], low[1]);
+        rows[2].raw = R::zip_low(high[0], high[1]);
+        rows[3].raw = R::zip_high(high[0], high[1]);
+    } else {
+        static_assert(N == 4);
+        T all[4][4];
+        for (std::size_t j = 0; j < 4; ++j) rows[j].store(all[j]);
+        for (std::size_t k = 0; k < 4; ++k) rows[k] = Lanes<T, N>::of(all[0][k], all[1][k], all[2][k], all[3][k]);
+    }
+}
+
 /// Lane j of `columns[k]` becomes `rows[j][offset + k]`, for k below 4.
 template <class T, int N>
 GRAZE_DETAIL_INLINE void load_transposed(const T* const* rows, std::size_t offset, Lanes<T, N>* columns) {
     using R = Registers<T, N>;
-    using V = typename R::V;
-    if constexpr (requires(V v) { R::zip_low(v, v); }) {
-        // Zips work within each four lanes, so eight lanes are two transposes side by side.
+    if constexpr (N == 4 || requires { R::load_halves(*rows, *rows); }) {
         const auto row = [&](int j) GRAZE_DETAIL_LAMBDA {
-            if constexpr (N == 4) return R::load(rows[j] + offset);
-            else return R::load_halves(rows[j] + offset, rows[j + 4] + offset);
+            Lanes<T, N> lanes;
+            if constexpr (N == 4) lanes.raw = R::load(rows[j] + offset);
+            else lanes.raw = R::load_halves(rows[j] + offset, rows[j + 4] + offset);
+            return lanes;
         };
-        const V four[4] = {row(0), row(1), row(2), row(3)};
-        const V low[2] = {R::zip_low(four[0], four[2]), R::zip_low(four[1], four[3])};
-        const V high[2] = {R::zip_high(four[0], four[2]), R::zip_high(four[1], four[3])};
-        columns[0].raw = R::zip_low(low[0], low[1]);
-        columns[1].raw = R::zip_high(low[0], low[1]);
-        columns[2].raw = R::zip_low(high[0], high[1]);
-        columns[3].raw = R::zip_high(high[0], high[1]);
-    } else if constexpr (N > 4) {
+        Lanes<T, N> four[4] = {row(0), row(1), row(2), row(3)};
+        transpose(four);
+        for (std::size_t k = 0; k < 4; ++k) columns[k] = four[k];
+    } else {
         Lanes<T, N / 2> halves[2][4];
         load_transposed(rows, offset, halves[0]);
         load_transposed(rows + N / 2, offset, halves[1]);
         for (std::size_t k = 0; k < 4; ++k) columns[k].raw = {halves[0][k].raw, halves[1][k].raw};
-    } else {
-        for (std::size_t k = offset; k < offset + 4; ++k)
-            columns[k - offset] = Lanes<T, N>::of(rows[0][k], rows[1][k], rows[2][k], rows[3][k]);
     }
 }
 

@@ -4,7 +4,7 @@
 #include <graze/shapes/ball.hpp>
 #include <graze/shapes/capsule.hpp>
 
-// Closed forms for balls and capsules.
+// Closed forms for a ball against a ball or a capsule.
 
 namespace graze::detail {
 
@@ -46,37 +46,6 @@ template <int D, class T>
         return contact_by_search(a, b, margin);
     if (!(gap_squared <= squared(a.radius + b.radius + margin))) return std::nullopt;
     return balls_contact<D, T>(a.a + along, a.radius, gap, gap_squared, b.radius);
-}
-
-template <class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<3, T> kernel(const Capsule<3, T>& a, const Capsule<3, T>& b, T margin) {
-    using P = Packed<T>;
-    const P start = pack(a.a);
-    const P u = pack(a.b) - start;
-    const P v = pack(b.b) - pack(b.a);
-    const P to = pack(b.a) - start;
-    const P uu = inner(u, u) + smallest<T>;
-    const P vv = inner(v, v) + smallest<T>;
-    const P uv = inner(u, v);
-    const P across = wedge(u, v);
-    const P across_squared = inner(across, across) + smallest<T>;
-
-    // The nearest points of the two lines, then each clamped to its segment in turn.
-    const P free = clamped(inner(wedge(to, v), across) / across_squared, P(0), P(1));
-    const P t = clamped(free * (uv / vv) - inner(to, v) / vv, P(0), P(1));
-    const P s = clamped(t * (uv / uu) + inner(to, u) / uu, P(0), P(1));
-    const P gap = to + v * t - u * s;
-    const P gap_squared = inner(gap, gap);
-    if (!(gap_squared.first() <= squared(a.radius + b.radius + margin))) return std::nullopt;
-
-    // Capsules that lie side by side, within about three degrees, rest on two points.
-    if (((gap_squared <= (uu + vv) * squared(least_gap_share<T>)) | (across_squared < uu * vv * T(0.0025))).bits() != 0)
-        [[unlikely]]
-        return contact_by_search(a, b, margin);
-    const P distance = root(gap_squared);
-    const P normal = gap / distance;
-    return single_contact<3, T>(unpack(normal), a.radius + b.radius - distance.first(),
-                                unpack(start + u * s + gap * T(0.5) + normal * ((a.radius - b.radius) / 2)));
 }
 
 } // namespace graze::detail

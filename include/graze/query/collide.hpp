@@ -34,6 +34,14 @@ template <class A, class B>
     return found;
 }
 
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<3, T> convex_collide(const Posed<Capsule<3, T>>& a,
+                                                                     const Posed<Capsule<3, T>>& b, T margin) {
+    MaybeManifold<3, T> found = posed_kernel(a, b, greater(margin, T(0)));
+    if (found && !is_deep_enough(*found, margin)) found.reset();
+    return found;
+}
+
 template <class A, class B>
 [[nodiscard]] ContactOf<A, B> any_collide(const A& a, const B& b, RealOf<A> margin) {
     const RealOf<A> reach = greater(margin, RealOf<A>(0));
@@ -73,6 +81,8 @@ template <Shape A, Shape B>
     else if constexpr (detail::may_have_parts<A> || detail::may_have_parts<B>)
         return detail::is_valid_shape(a) && detail::is_valid_shape(b) &&
                detail::any_overlap(detail::form_of(a), detail::form_of(b));
+    else if constexpr (requires { detail::posed_kernel(a, b, ScalarOf<A>(0)); })
+        return detail::posed_kernel(a, b, ScalarOf<A>(0)).has_value();
     else
         return detail::overlap(detail::form_of(a), detail::form_of(b)) && detail::is_valid_shape(a) &&
                detail::is_valid_shape(b);

@@ -4,6 +4,7 @@
 #include <graze/narrow/ball_box.hpp>
 #include <graze/narrow/box_box_2d.hpp>
 #include <graze/narrow/box_box_3d.hpp>
+#include <graze/narrow/capsule_capsule.hpp>
 #include <graze/narrow/half_space.hpp>
 #include <graze/narrow/polygon_polygon.hpp>
 #include <graze/narrow/round.hpp>

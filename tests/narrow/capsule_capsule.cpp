@@ -1,0 +1,68 @@
+#include "catch.hpp"
+
+#include <graze/query/collide.hpp>
+
+#include <limits>
+#include <random>
+
+using namespace graze;
+
+TEMPLATE_TEST_CASE("Two posed capsules get the contact that the general search finds", "[narrow]", float, double) {
+    using T = TestType;
+    using V = Vec<3, T>;
+    std::mt19937 random(5);
+    const auto number = [&] { return static_cast<T>(static_cast<int>(random() % 2001) - 1000) / 1000; };
+    const auto point = [&] { return V{number(), number(), number()}; };
+    const auto turn = [&] { return Rotation<3, T>::from_axis_angle(point() + V(0, 0, 2), 3 * number()); };
+    int hits = 0;
+    for (int round = 0; round < 3000; ++round) {
+        CAPTURE(round);
+        auto a = at(Capsule<3, T>{point(), point(), std::abs(number())}, {point(), turn()});
+        auto b = at(Capsule<3, T>{point(), point(), std::abs(number())}, {point(), turn()});
+        if (round % 5 == 0) b = at(a.shape, {b.pose.position, a.pose.rotation});
+        if (round % 7 == 0) a.shape.b = a.shape.a;
+        if (round % 11 == 0) b.pose.position = a.pose * a.shape.a - b.pose.rotation * b.shape.b;
+
+        // The reference places the ends one by one, and runs GJK in double.
+        const auto core = [](const Posed<Capsule<3, T>>& c) {
+            return detail::mapped(Capsule<3, T>{c.pose * c.shape.a, c.pose * c.shape.b, c.shape.radius});
+        };
+        const auto expected = detail::general_contact(detail::Difference<3, T>(core(a), core(b)), T(9));
+        REQUIRE(expected);
+        const auto found = collide(a, b, {.margin = T(0.25)});
+        const T tolerance = sizeof(T) == 4 ? T(2e-5) : T(1e-9);
+        if (std::abs(expected->depth + T(0.25)) > tolerance) REQUIRE(found.has_value() == (expected->depth > T(-0.25)));
+        if (std::abs(expected->depth) > tolerance) REQUIRE(overlaps(a, b) == (expected->depth > 0));
+        if (!found) continue;
+        ++hits;
+        REQUIRE(std::abs(found->depth - expected->depth) <= tolerance);
+        if (round % 11 == 0 || round % 5 == 0) continue; // Their normal or their point is one of many.
+        REQUIRE(glm::distance(found->normal, expected->normal) <= 100 * tolerance);
+        if (found->points.size() == 1 && expected->points.size() == 1)
+            REQUIRE(glm::distance(found->points[0].position, expected->points[0].position) <= 100 * tolerance);
+    }
+    CHECK(hits > 1500);
+}
+
+TEST_CASE("A posed capsule with any bad number touches no other", "[narrow]") {
+    const auto good = at(Capsule3{{0, -1, 0}, {0, 1, 0}, 2}, {{0.5f, 0, 0}, {}});
+    const auto other = at(Capsule3{{0, 0, -1}, {0, 0, 1}, 2}, {});
+    REQUIRE(collide(good, other));
+    auto bad = good;
+    const auto check_refused = [&](float& field, float value) {
+        const float before = std::exchange(field, value);
+        REQUIRE_FALSE(validate(bad));
+        for (const auto& partner : {other, good}) {
+            CHECK_FALSE(collide(bad, partner, {.margin = std::numeric_limits<float>::infinity()}));
+            CHECK_FALSE(collide(partner, bad));
+            CHECK_FALSE(overlaps(bad, partner));
+        }
+        field = before;
+    };
+    for (float* field : {&bad.shape.a.x, &bad.shape.b.z, &bad.shape.radius, &bad.pose.position.y, &bad.pose.rotation.w})
+        for (const float value : {std::numeric_limits<float>::infinity(), std::numeric_limits<float>::quiet_NaN()})
+            check_refused(*field, value);
+    check_refused(bad.shape.radius, -0.1f);
+    check_refused(bad.pose.rotation.w, 1.1f);
+    check_refused(bad.pose.rotation.w, 0);
+}
