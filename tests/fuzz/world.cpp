@@ -4,7 +4,6 @@
 
 #include <graze/motion/move_and_slide.hpp>
 
-#include <cstring>
 #include <memory>
 #include <set>
 #include <utility>
@@ -19,6 +18,11 @@ using fuzz::Real;
 using fuzz::Specimen;
 using fuzz::Vec;
 using graze::ColliderId;
+
+template <glm::length_t D>
+bool is_same(const glm::vec<D, Real>& a, const glm::vec<D, Real>& b) {
+    return glm::all(glm::equal(a, b) || (glm::isnan(a) && glm::isnan(b)));
+}
 
 template <int D>
 class Trial {
@@ -275,8 +279,7 @@ private:
             options.footing = footing_;
             const auto move = move_and_slide(world_, body.shape, pose, delta, options);
             if (!validate(body.shape) || body.is_endless || !validate(pose) || !is_finite(delta))
-                return in_.require(std::memcmp(&move.position[0], &pose.position[0], D * sizeof(Real)) == 0 &&
-                                       move.hits.empty(),
+                return in_.require(is_same(move.position, pose.position) && move.hits.empty(),
                                    "an invalid move leaves the position as it was");
             in_.require(move.grounded == world_.contains(move.ground_collider), "ground is a collider");
             in_.require(!in_.is_ordinary() ||
