@@ -155,7 +155,7 @@ run_fast_math() {
 }
 
 run_mismatch() {
-    local source=$here/mismatch.cpp most_lines=8 calls other line
+    local source=$here/mismatch.cpp most_notes=6 calls other line
     calls=$(grep -nE '^ .*OTHER' "$source" | cut -d: -f1)
     compile -fsyntax-only "$source"
     [[ $toolchain == gcc ]] || flags+=(-ferror-limit=0)
@@ -165,7 +165,7 @@ run_mismatch() {
         if grep 'error:' errors | grep -v 'graze: this call'; then return 1; fi
         for line in $calls; do grep -q "mismatch.cpp:$line:" errors; done
         (($(grep -c 'error:' errors) <= $(wc -w <<<"$calls") + 1))
-        (($(grep -cvE '^In file included|^ +from ' errors) <= most_lines * $(grep -c 'error:' errors)))
+        (($(grep -cvE '^In file included|^ +from |^[ 0-9]+\|' errors) <= most_notes * $(grep -c 'error:' errors)))
     done
 }
 
