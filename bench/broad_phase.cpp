@@ -102,7 +102,7 @@ void register_searches() {
     add("move_and_box", Search::move_and_box);
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool has_broad_phase_rows = [] {
     register_frames<2>();
     register_frames<3>();
     register_searches<2>();

@@ -99,7 +99,7 @@ void register_level(const std::string& name, graze::AnyShape2 (*make)()) {
     register_job(name + "/box", [make] { return boxes(make()); });
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool has_levels_2d_rows = [] {
     register_level("level/outline", outline);
     register_level("level/chain", chain);
     register_level("level/tile-map", tile_map);

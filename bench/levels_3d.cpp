@@ -115,7 +115,7 @@ graze::Compound3 car_compound(const graze::TriangleMesh& mesh) {
     return *graze::Compound3::from_shapes(parts);
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool has_levels_3d_rows = [] {
     for (const std::size_t triangles : {100'000U, 1'000'000U}) register_builds(triangles);
     register_job("level/mesh/ray", [] { return rays(to_mesh(level_soup()), rays_at_torus()); });
     register_job("level/mesh/capsule", [] {

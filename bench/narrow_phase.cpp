@@ -25,7 +25,7 @@ std::unique_ptr<Job> impacts() {
     });
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool has_narrow_phase_rows = [] {
     for (std::size_t row = 0; row < std::size(pair_rows); ++row)
         register_job(std::string("narrow/") + pair_rows[row].name, [row] { return pair_row_job(row); });
 

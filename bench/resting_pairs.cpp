@@ -52,7 +52,7 @@ void shake(Resting& pair, support::Random& random) {
     pair.pose_b = pair.rest * graze::Pose3{random.in_cube<3>(-jitter, jitter), random.rotation<3>(jitter)};
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool has_resting_pairs_rows = [] {
     register_job("narrow/3d/resting-hull32-cold", [] { return case_job(resting_pairs(), cold); });
     register_job("narrow/3d/resting-hull32-cached-still", [] { return case_job(resting_pairs(), cached); });
     register_job("narrow/3d/resting-hull32-cached-jitter", [] { return case_job(resting_pairs(), cached, shake); });

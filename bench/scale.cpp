@@ -39,7 +39,7 @@ void register_rows() {
     add("1000000", 1'000'000, 1);
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool has_scale_rows = [] {
     register_rows<2>();
     register_rows<3>();
     return true;

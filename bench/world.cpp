@@ -171,7 +171,7 @@ void register_rows() {
     add("movers-statics-among", convoys<D>, true, Statics::among);
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool has_world_rows = [] {
     register_rows<2>();
     register_rows<3>();
     return true;

@@ -38,21 +38,39 @@ can_compile() {
 check+=(--header-filter='.*' --exclude-header-filter='include/graze/')
 check+=(--extra-arg=-fdelayed-template-parsing --extra-arg=-Wno-delayed-template-parsing-in-cxx20)
 
-check_source() {
-    case $1 in
+# Reading the headers takes most of the time, so the sources of one folder are checked as one. Tests reuse the names
+# of their helpers, so each goes in a namespace of its own.
+check_together() {
+    local others=$root/build/lint/together/${1//\//_}.hpp file count=0 flags=()
+    for file in "${@:2}"; do [[ $file != tests/* ]] || grep '^#include' "$file"; done | awk '!seen[$0]++' >"$others"
+    for file in "${@:2}"; do
+        if [[ $file == tests/* ]]; then printf 'namespace file_%d {\n#include "%s"\n}\n' $((++count)) "$root/$file"
+        else printf '#include "%s"\n' "$root/$file"; fi
+    done >>"$others"
     # These have builds of their own.
-    *tests/package/* | *tests/fuzz/* | *tests/matrix/*) "${check[@]}" "$1" -- -std=c++20 -I"$root/include" -I"$root/tests" ;;
-    *) "${check[@]}" "$1" ;;
-    esac
+    [[ $1 != tests/@(package|fuzz|matrix)/* ]] || flags=(-- -std=c++20 -I"$root/include" -I"$root/tests")
+    "${check[@]}" --extra-arg={-iquote"$root/${1%/*}",-include"$others"} "$1" "${flags[@]}"
 }
 
-echo "lint: sources, and the headers beside them"
-running=0
+declare -A groups=()
 for file in "${files[@]}"; do
     [[ $file == *.cpp ]] || continue
     can_compile "$file" || { echo "lint: skipping $file: its library is not installed" >&2 && continue; }
+    file=$(realpath --relative-to="$root" "$file")
+    # A program of one file, or a test that defines something global, stands alone.
+    if [[ ${file%/*} == @(examples|tests/fuzz|tests/matrix) ]] || grep -qE '^(void\* operator new|template <>)' "$root/$file"; then
+        groups[$file]=$file
+    else
+        groups[${file%/*}]+=" $file"
+    fi
+done
+
+echo "lint: sources, and the headers beside them"
+cd "$root" && mkdir -p build/lint/together
+running=0
+for group in "${groups[@]}"; do
     if ((running == ${CMAKE_BUILD_PARALLEL_LEVEL:-2})); then wait -n || status=1; else running=$((running + 1)); fi
-    check_source "$file" &
+    check_together $group & # One word a file.
 done
 for (( ; running > 0; --running)); do wait -n || status=1; done
 

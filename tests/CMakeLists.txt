@@ -22,6 +22,7 @@ endif()
 
 # One program, so that a definition that lacks `inline` fails to link.
 graze_add_program(graze_tests tests ${sources})
+set_target_properties(graze_tests graze_header_check PROPERTIES UNITY_BUILD OFF)
 target_include_directories(graze_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(graze_tests PRIVATE Catch2::Catch2WithMain)
 foreach(game IN LISTS graze_games)

@@ -3,7 +3,7 @@
 namespace bench {
 namespace {
 
-const glm::vec3 up(0, 1, 0);
+const glm::vec3 y_axis(0, 1, 0);
 
 /// Random places and turns, in the plane or in space.
 class Scatter : public support::Random {
@@ -17,8 +17,8 @@ public:
     glm::quat turn_about(const glm::vec3& axis) { return glm::angleAxis(between(0.0f, support::tau), axis); }
     glm::quat orientation() {
         if (is_flat_) return turn_about({0, 0, 1});
-        const glm::quat swing(up, heading());
-        return glm::normalize(swing * turn_about(up));
+        const glm::quat swing(y_axis, heading());
+        return glm::normalize(swing * turn_about(y_axis));
     }
 
 private:
@@ -51,7 +51,7 @@ Pose stacked_on(const Pose& below, float height, const glm::vec3& tilt_axis, Sca
     glm::vec3 offset = random.within(0.25f);
     offset.y = height - random.between(0.005f, 0.02f);
     return {below.position + below.rotation * offset,
-            glm::normalize(below.rotation * glm::angleAxis(0.003f, tilt_axis) * random.turn_about(up))};
+            glm::normalize(below.rotation * glm::angleAxis(0.003f, tilt_axis) * random.turn_about(y_axis))};
 }
 
 } // namespace

@@ -9,7 +9,7 @@ namespace {
 
 // A sheet has its frames side by side, with a space between them. A letter is a colour, and a dot is clear.
 
-constexpr const char* player = R"(
+constexpr const char* player_art = R"(
 .....k.....k.... .....k.....k.... .....k.....k.... .....k.....k.... .....k.....k....
 ....kok...kok... ....kok...kok... ....kok...kok... ....kok...kok... ....kok...kok...
 ....ksokkkosk... ....ksokkkosk... ....ksokkkosk... ....ksokkkosk... ....ksokkkosk...
@@ -28,7 +28,7 @@ kowokBbbbssgggyk kowokBbbbssgggyk kowokBbbbssgggyk kowokBbbbssgggyk kowokBbbbssg
 .....kkkkkkk.... ..........k..... ...kkk....kkk... ......kkkk...... ........kkkk....
 )";
 
-constexpr const char* snail = R"(
+constexpr const char* snail_art = R"(
 ................ ................
 ................ ................
 ................ ................
@@ -47,7 +47,7 @@ kYYYYYYYYYYYYk.. .kYkkkkkYYYYYk..
 .kkkkkkkkkkkk... ..kkkkkkkkkkk...
 )";
 
-constexpr const char* bat = R"(
+constexpr const char* bat_art = R"(
 k......................k ........................
 kk....................kk ........................
 kpkk................kkpk ........................
@@ -66,7 +66,7 @@ kPppppk.kPk..kPk.kppppPk ........kPk..kPk........
 ........................ ........................
 )";
 
-constexpr const char* turret = R"(
+constexpr const char* turret_art = R"(
 ................ ................
 ................ ................
 ................ ................
@@ -85,7 +85,7 @@ constexpr const char* turret = R"(
 .kkkkkkkkkkkk... .kkkkkkkkkkkk...
 )";
 
-constexpr const char* spikes = R"(
+constexpr const char* spikes_art = R"(
 ...k.......k....
 ...k.......k....
 ..kwk.....kwk...
@@ -96,7 +96,7 @@ constexpr const char* spikes = R"(
 kwggGGGkkwggGGGk
 )";
 
-constexpr const char* platform = R"(
+constexpr const char* platform_art = R"(
 .kkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkk.
 kwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwk
 kgyyykkkyyykkkyyykkkyyykkkyyykkkyyykkkyyykkkyygk
@@ -107,7 +107,7 @@ kGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGGk
 .......bwwb..........................bwwb.......
 )";
 
-constexpr const char* coin = R"(
+constexpr const char* coin_art = R"(
 ...kkkk... ....kk.... ....kk.... ....kk....
 ..kyyyyk.. ...kyyk... ...kwyk... ...kyyk...
 .kywwyyYk. ..kywyYk.. ...kwyk... ..kYywyk..
@@ -120,7 +120,7 @@ kyyyYyyyYk ..kyyYYk.. ...kyYk... ..kYYyyk..
 ...kkkk... ....kk.... ....kk.... ....kk....
 )";
 
-constexpr const char* checkpoint = R"(
+constexpr const char* checkpoint_art = R"(
 ....kk.... ....kk....
 ..kkGGkk.. ..kkGGkk..
 .kGGGGGGk. .kGGGGGGk.
@@ -143,7 +143,7 @@ constexpr const char* checkpoint = R"(
 .kkkkkkkk. .kkkkkkkk.
 )";
 
-constexpr const char* goal = R"(
+constexpr const char* goal_art = R"(
 .kk............. .kk.............
 kyyk............ kyyk............
 kyYk............ kyYk............
@@ -174,14 +174,14 @@ kwGk............ kwGk............
 kwGk............ kwGk............
 )";
 
-constexpr const char* player_bullet = R"(
+constexpr const char* player_bullet_art = R"(
 .yy.
 ywwy
 ywwy
 .yy.
 )";
 
-constexpr const char* enemy_bullet = R"(
+constexpr const char* enemy_bullet_art = R"(
 .RR.
 RrwR
 RrrR
@@ -233,8 +233,9 @@ std::vector<Picture> cut(const char* sheet) {
 
 const std::vector<Picture>& frames_of(Kind kind) {
     static const std::array<std::vector<Picture>, kind_count> sprites{
-        cut(player), cut(snail),      cut(bat),  cut(turret),        cut(spikes),      cut(platform),
-        cut(coin),   cut(checkpoint), cut(goal), cut(player_bullet), cut(enemy_bullet)};
+        cut(player_art), cut(snail_art),         cut(bat_art),         cut(turret_art),
+        cut(spikes_art), cut(platform_art),      cut(coin_art),        cut(checkpoint_art),
+        cut(goal_art),   cut(player_bullet_art), cut(enemy_bullet_art)};
     return sprites[static_cast<std::size_t>(kind)];
 }
 

@@ -16,7 +16,7 @@
 namespace viewer {
 namespace {
 
-[[noreturn]] void fail(const std::string& path) {
+[[noreturn]] void fail_to_write(const std::string& path) {
     throw std::runtime_error("cannot write the screenshot '" + path + "': " + std::strerror(errno));
 }
 
@@ -27,7 +27,7 @@ void check_screenshot_path(const std::string& path) {
         throw std::runtime_error("--screenshot takes a name that ends in .png, not '" + path + "'");
     std::error_code ignored;
     const bool existed = std::filesystem::exists(std::filesystem::symlink_status(path, ignored));
-    if (!std::ofstream(path, std::ios::app)) fail(path);
+    if (!std::ofstream(path, std::ios::app)) fail_to_write(path);
     if (!existed) std::filesystem::remove(path, ignored);
 }
 
@@ -43,7 +43,7 @@ void save_screenshot(const std::string& path) {
     };
     stbi_flip_vertically_on_write(1);
     const int encoded = stbi_write_png_to_func(write, &file, size.x, size.y, 3, pixels.data(), 3 * size.x);
-    if (encoded == 0 || !file.flush()) fail(path);
+    if (encoded == 0 || !file.flush()) fail_to_write(path);
 }
 
 } // namespace viewer
