@@ -38,18 +38,22 @@ can_compile() {
 check+=(--header-filter='.*' --exclude-header-filter='include/graze/')
 check+=(--extra-arg=-fdelayed-template-parsing --extra-arg=-Wno-delayed-template-parsing-in-cxx20)
 
-# Reading the headers takes most of the time, so the sources of one folder are checked as one. Tests reuse the names
-# of their helpers, so each goes in a namespace of its own.
+# Reading the headers takes most of the time, so the sources of one folder are checked as one.
 check_together() {
-    local others=$root/build/lint/together/${1//\//_}.hpp file count=0 flags=()
-    for file in "${@:2}"; do [[ $file != tests/* ]] || grep '^#include' "$file"; done | awk '!seen[$0]++' >"$others"
-    for file in "${@:2}"; do
-        if [[ $file == tests/* ]]; then printf 'namespace file_%d {\n#include "%s"\n}\n' $((++count)) "$root/$file"
-        else printf '#include "%s"\n' "$root/$file"; fi
-    done >>"$others"
-    # These have builds of their own.
-    [[ $1 != tests/@(package|fuzz|matrix)/* ]] || flags=(-- -std=c++20 -I"$root/include" -I"$root/tests")
-    "${check[@]}" --extra-arg={-iquote"$root/${1%/*}",-include"$others"} "$1" "${flags[@]}"
+    local joined=$root/build/lint/together/${1//\//_}.hpp main=$1 file count=0
+    if [[ $1 == tests/* ]]; then
+        # Some tests have builds of their own, so all borrow the flags of an almost empty file. They reuse the names of
+        # their helpers, so each goes in a namespace.
+        main=build/lint/header_check/graze/version.hpp.cpp
+        (($# == 1)) || grep -h '^#include' "$@" | awk '!seen[$0]++'
+        for file; do
+            if (($# == 1)); then echo "#include \"$root/$file\""; continue; fi
+            printf 'namespace file_%d {\n#include "%s"\n}\n' $((++count)) "$root/$file"
+        done
+    else
+        for file in "${@:2}"; do echo "#include \"$root/$file\""; done
+    fi >"$joined"
+    "${check[@]}" --extra-arg={-iquote"$root/"{"${1%/*}",tests,examples},-include"$joined"} "$main"
 }
 
 declare -A groups=()
@@ -57,8 +61,8 @@ for file in "${files[@]}"; do
     [[ $file == *.cpp ]] || continue
     can_compile "$file" || { echo "lint: skipping $file: its library is not installed" >&2 && continue; }
     file=$(realpath --relative-to="$root" "$file")
-    # A program of one file, or a test that defines something global, stands alone.
-    if [[ ${file%/*} == @(examples|tests/fuzz|tests/matrix) ]] || grep -qE '^(void\* operator new|template <>)' "$root/$file"; then
+    # Folders of separate programs or peers, and a test that defines something global, go file by file.
+    if [[ ${file%/*} == @(examples|bench/peers/*|tests/fuzz|tests/matrix) ]] || grep -qE 'void\* operator new\(|^template <>' "$root/$file"; then
         groups[$file]=$file
     else
         groups[${file%/*}]+=" $file"

@@ -5,8 +5,6 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
-#include <algorithm>
-
 namespace viewer {
 namespace {
 
@@ -88,7 +86,6 @@ void Stage::draw(const Camera& camera) {
                          camera.range) *
         glm::lookAt(camera.eye, camera.target, camera.up);
     const glm::mat4 to_sun = sun_view(camera);
-    std::stable_partition(items_.begin(), items_.end(), [](const Item& item) { return item.color.a >= 1; });
 
     glEnable(GL_DEPTH_TEST);
     draw_shadows(to_sun);
@@ -124,12 +121,15 @@ void Stage::draw_solids(const Camera& camera, const glm::mat4& to_screen, const 
     set_uniform(solid_shader_, "eye", glm::vec4(camera.eye, camera.range));
     set_uniform(solid_shader_, "sky", camera.sky);
     glDisable(GL_BLEND);
-    for (const Item& item : items_) {
-        if (item.color.a < 1) glEnable(GL_BLEND), glDepthMask(GL_FALSE);
-        set_uniform(solid_shader_, "model", item.model);
-        set_uniform(solid_shader_, "normal_model", glm::transpose(glm::inverse(item.model)));
-        set_uniform(solid_shader_, "tint", item.color);
-        item.mesh->draw();
+    for (const bool is_clear : {false, true}) {
+        if (is_clear) glEnable(GL_BLEND), glDepthMask(GL_FALSE);
+        for (const Item& item : items_) {
+            if ((item.color.a < 1) != is_clear) continue;
+            set_uniform(solid_shader_, "model", item.model);
+            set_uniform(solid_shader_, "normal_model", glm::transpose(glm::inverse(item.model)));
+            set_uniform(solid_shader_, "tint", item.color);
+            item.mesh->draw();
+        }
     }
     glDepthMask(GL_TRUE);
 }
