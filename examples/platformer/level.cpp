@@ -70,10 +70,10 @@ Vec2 track_from(const Lines& lines, std::size_t column, std::size_t row) {
     const auto is = [&](char letter, std::size_t x, std::size_t y) {
         return x < lines[y].size() && lines[y][x] == letter;
     };
-    std::size_t right = 0, up = 0;
+    std::size_t right = 0, rise = 0;
     while (is('-', column + right + 1, row)) ++right;
-    while (up < row && is(':', column, row - up - 1)) ++up;
-    return Vec2(right, up) * Vec2(tile_size, -tile_size);
+    while (rise < row && is(':', column, row - rise - 1)) ++rise;
+    return Vec2(right, rise) * Vec2(tile_size, -tile_size);
 }
 
 Actor actor_in(const Lines& lines, std::size_t column, std::size_t row, Kind kind) {

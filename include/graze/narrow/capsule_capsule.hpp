@@ -12,16 +12,15 @@ template <class T, class Search>
                                                                        Packed<T> v, T radius_a, T radius_b, T margin,
                                                                        Search search) {
     using P = Packed<T>;
-    const P uu = inner(u, u) + smallest<T>;
-    const P vv = inner(v, v) + smallest<T>;
-    const P uv = inner(u, v);
-    // Cross products with their lanes left in turn, which no dot product of two of them minds.
+    // The nearest points of the two lines, then each clamped to its segment in turn. The cross products' lanes are left
+    // in turn, which no dot product of two of them minds.
     const P across = u * cycled(v) - cycled(u) * v;
     const P toward = to * cycled(v) - cycled(to) * v;
     const P across_squared = inner(across, across) + smallest<T>;
-
-    // The nearest points of the two lines, then each clamped to its segment in turn.
     const P free = clamped(inner(toward, across) / across_squared, P(0), P(1));
+    const P uu = inner(u, u) + smallest<T>;
+    const P vv = inner(v, v) + smallest<T>;
+    const P uv = inner(u, v);
     const P t = clamped(free * (uv / vv) - inner(to, v) / vv, P(0), P(1));
     const P s = clamped(t * (uv / uu) + inner(to, u) / uu, P(0), P(1));
     const P gap = to + v * t - u * s;

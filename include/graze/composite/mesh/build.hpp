@@ -11,7 +11,7 @@ GRAZE_DETAIL_BEGIN_ISA
 /// Builds a mesh's tree from the top down, by the surface area heuristic over bins (Wald, 2007).
 ///
 /// Every node has over 16 triangles under it, only a full one has nodes under it, and every leaf has at least 3. That
-/// keeps the nodes under 16 bytes a triangle in float, whatever the input.
+/// keeps the nodes under 19 bytes a triangle in float, whatever the input.
 template <class T>
 class MeshBuilder {
 public:

@@ -40,11 +40,12 @@ public:
         for (MeshLink link = tree.root;;) {
             if (link.is_node()) {
                 const MeshNode<T>& node = nodes[link.node()];
-                prefetch(node.children, 1);
                 T distances[8];
                 unsigned lanes = boxes_hit(node, limit, distances);
                 if (lanes != 0) {
                     link = nearest_first(node, lanes, distances, stack, size);
+                    tree.fetch_start(link);
+                    if (size > 0) tree.fetch_start(stack[size - 1].link);
 
                     continue;
                 }

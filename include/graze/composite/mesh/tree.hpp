@@ -23,7 +23,7 @@ struct MeshLink {
 
 /// Eight boxes and what is in them. An unused lane is an inside-out box around an empty leaf.
 template <class T>
-struct alignas(32) MeshNode {
+struct alignas(64) MeshNode {
     T sides[6][8]; ///< The least x, y and z, then the greatest.
     MeshLink children[8];
 };
@@ -75,6 +75,14 @@ struct MeshTree {
     GRAZE_DETAIL_INLINE void fetch(MeshLink link) const {
         if (link.is_node()) prefetch(&nodes[link.node()], sizeof(MeshNode<T>));
         else prefetch(leaf(link).numbers, (MeshLeaf<T>::rows * link.count() + 7) * sizeof(T));
+    }
+
+    /// Asks for a node, or for as much of a leaf, with no branch to mispredict.
+    GRAZE_DETAIL_INLINE void fetch_start(MeshLink link) const {
+        const void* const starts[] = {numbers.data(), nodes.data()};
+        const std::size_t offsets[] = {MeshLeaf<T>::rows * sizeof(T) * link.first(), sizeof(MeshNode<T>) * link.node()};
+        const std::size_t which = link.is_node() ? 1 : 0;
+        prefetch(static_cast<const char*>(starts[which]) + offsets[which], sizeof(MeshNode<T>) + 64);
     }
 
     [[nodiscard]] static std::uint32_t place(MeshLink link, std::uint32_t lane) {

@@ -94,8 +94,10 @@ private:
         std::uint8_t* const classes = classes_.data();
         for (std::size_t n = 0; n < count; ++n) {
             const IdPair ahead = found[lesser(n + 8, count - 1)];
-            prefetch(keys + ahead.low, 1);
-            prefetch(keys + ahead.high, 1);
+            for (const ColliderKey<D, T>* const key : {keys + ahead.low, keys + ahead.high}) {
+                prefetch(&key->layers, 1);
+                prefetch(&key->is_plain, 1);
+            }
             const ColliderKey<D, T>& a = keys[found[n].low];
             const ColliderKey<D, T>& b = keys[found[n].high];
             const std::size_t kinds = static_cast<std::size_t>(a.kind) * kind_count + static_cast<std::size_t>(b.kind);

@@ -33,7 +33,9 @@ public:
     template <class Store>
     void merge(const Store& store, const Buffer<Finding<D, T>>& findings, StepStatistics& statistics) {
         const Buffer<Touch>& old = touches_[side_];
-        for (const Touch& touch : old) heads_[touch.who.a.index] = heads_[touch.who.b.index] = 0;
+        if (old.size() > heads_.size() / 16) heads_.assign_zeros(heads_.size());
+        else
+            for (const Touch& touch : old) heads_[touch.who.a.index] = heads_[touch.who.b.index] = 0;
         while (heads_.size() < store.index_end()) heads_.push_back(0);
         side_ ^= 1;
         touches_[side_].clear();
@@ -52,7 +54,9 @@ public:
             // Findings are in the order of the narrow phase, so each is a cache miss.
             if (order.end() - item > 8) {
                 prefetch(&findings[item[8].number], sizeof(Finding<D, T>) + 63);
-                prefetch(&store.key(static_cast<std::uint32_t>(item[8].key & ((std::uint64_t{1} << bits) - 1))), 1);
+                const auto& key = store.key(static_cast<std::uint32_t>(item[8].key & ((std::uint64_t{1} << bits) - 1)));
+                prefetch(&key, 1);
+                prefetch(&key.is_plain, 1);
             }
             const KeySort::Item* end = item + 1;
             while (end != order.end() && end->key == item->key) ++end;

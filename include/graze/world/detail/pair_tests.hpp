@@ -18,18 +18,18 @@ public:
     void run(const Store& store, const Buffer<IdPair>& pairs, const Workers& workers) {
         findings_.clear();
         const std::uint32_t chunks = chunks_for(pairs.size(), chunk_size);
-        const auto test_chunk = [&](std::size_t chunk, Keep keep) {
+        const auto test_chunk = [&](std::size_t chunk, Place place) {
             for (std::size_t n = chunk * chunk_size; n < lesser((chunk + 1) * chunk_size, pairs.size()); ++n) {
-                if (n + 4 < pairs.size()) {
-                    for (const std::uint32_t i : {pairs[n + 4].low, pairs[n + 4].high}) {
+                if (n + 6 < pairs.size()) {
+                    for (const std::uint32_t i : {pairs[n + 6].low, pairs[n + 6].high}) {
                         prefetch(&store.form(i), 128);
-                        prefetch(&store.key(i), 1);
+                        prefetch(&store.key(i).is_plain, 1);
                     }
                 }
-                test(store, pairs[n], keep);
+                test(store, pairs[n], place);
             }
         };
-        const auto append = [&](const Finding<D, T>& finding) { findings_.append() = finding; };
+        const auto append = [&] { return &findings_.append(); };
         if (!workers.are_parallel()) {
             for (std::size_t chunk = 0; chunk < chunks; ++chunk) test_chunk(chunk, append);
             return;
@@ -41,9 +41,8 @@ public:
         counts_.resize(chunks);
         workers.run(chunks, [&](std::size_t chunk) {
             std::size_t count = 0;
-            test_chunk(chunk, [&](const Finding<D, T>& finding) {
-                if (count++ < room) shelves_[chunk * room + count - 1] = finding;
-            });
+            Finding<D, T> spare;
+            test_chunk(chunk, [&] { return count++ < room ? &shelves_[chunk * room + count - 1] : &spare; });
             counts_[chunk] = count;
         });
         for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
@@ -51,29 +50,36 @@ public:
                 test_chunk(chunk, append);
                 shelf_size_ = greater(shelf_size_, lesser<std::size_t>(2 * counts_[chunk], 16 * chunk_size));
             } else {
-                for (std::size_t n = 0; n < counts_[chunk]; ++n) append(shelves_[chunk * room + n]);
+                for (std::size_t n = 0; n < counts_[chunk]; ++n) *append() = shelves_[chunk * room + n];
             }
         }
     }
 
 private:
-    using Keep = CallRef<void(const Finding<D, T>&)>;
+    /// Gives the place for one more finding.
+    using Place = CallRef<Finding<D, T>*()>;
     static constexpr std::uint32_t chunk_size = 64;
 
     template <class Store>
-    GRAZE_DETAIL_INLINE static void test(const Store& store, IdPair pair, Keep keep) {
+    GRAZE_DETAIL_INLINE static void test(const Store& store, IdPair pair, Place place) {
         const ColliderKey<D, T>& a = store.key(pair.low);
         const ColliderKey<D, T>& b = store.key(pair.high);
         if (a.is_plain && b.is_plain && !a.is_trigger && !b.is_trigger) [[likely]] {
-            if (const MaybeManifold<D, T> m = contact(store.form(pair.low), store.form(pair.high), T(0)))
-                keep({pair, 1, false, *m});
+            if (const MaybeManifold<D, T> m = contact(store.form(pair.low), store.form(pair.high), T(0))) {
+                Finding<D, T>& finding = *place();
+                finding.pair = pair;
+                finding.t = 1;
+                finding.is_parting = false;
+                finding.manifold = *m;
+            }
         } else {
-            test_special(store, pair, keep);
+            test_special(store, pair, place);
         }
     }
 
     template <class Store>
-    GRAZE_DETAIL_OUTLINE static void test_special(const Store& store, IdPair pair, Keep keep) {
+    GRAZE_DETAIL_OUTLINE static void test_special(const Store& store, IdPair pair, Place place) {
+        const auto keep = [&](const Finding<D, T>& finding) { *place() = finding; };
         const bool is_swept = store.state(pair.low).is_swept || store.state(pair.high).is_swept;
         if (is_swept && SweptPair<D, T, Store>(store, pair).settle(keep)) return;
         const AnyForm<D, T>& a = store.form(pair.low);
