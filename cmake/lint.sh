@@ -53,7 +53,7 @@ check_together() {
     else
         for file in "${@:2}"; do echo "#include \"$root/$file\""; done
     fi >"$joined"
-    "${check[@]}" --extra-arg={-iquote"$root/"{"${1%/*}",tests,examples},-include"$joined"} "$main"
+    "${check[@]}" --extra-arg={-iquote"$root/${1%/*}",-I"$root/"{tests,examples},-include"$joined"} "$main"
 }
 
 declare -A groups=()
