@@ -33,6 +33,8 @@ source_of() {
     spheres) pair Sphere Sphere ;;
     boxes-2d) pair Obb2 Obb2 ;;
     boxes-3d) pair Obb3 Obb3 ;;
+    aabbs-3d) pair Aabb3 Aabb3 ;;
+    capsules-3d) pair Capsule3 Capsule3 ;;
     capsule-hull) pair Capsule3 ConvexHull ;;
     world-2d) world 2 Circle ;;
     world-3d) world 3 Sphere ;;
@@ -45,7 +47,7 @@ seconds_for() {
     { time "${CXX:-g++}" -std=c++20 "${flags[@]}" -I"$root/include" -c "$work/$1.cpp" -o "$work/out.o" 2>&3; } 3>&2 2>&1
 }
 
-all=(header circles spheres boxes-2d boxes-3d capsule-hull world-2d world-3d)
+all=(header circles spheres boxes-2d boxes-3d aabbs-3d capsules-3d capsule-hull world-2d world-3d)
 (($#)) || set -- "${all[@]}"
 for name in glm "$@"; do source_of "$name" >"$work/$name.cpp"; done
 

@@ -56,6 +56,23 @@ TEMPLATE_TEST_CASE("Every pair's distance, verdict and manifold match the refere
           }) == "");
 }
 
+TEMPLATE_TEST_CASE("Boxes that meet at corners, and cores that cross, match the reference", "[property]", EVERY_SPACE) {
+    constexpr int D = TestType::D;
+    using T = typename TestType::T;
+    constexpr Kind kinds[][2] = {{Kind::obb, Kind::obb},         {Kind::aabb, Kind::obb},
+                                 {Kind::aabb, Kind::aabb},       {Kind::capsule, Kind::capsule},
+                                 {Kind::segment, Kind::capsule}, {Kind::segment, Kind::segment},
+                                 {Kind::capsule, Kind::ball}};
+    for (int seed = 0; seed < rounds() * 7 * group_count * 10; ++seed) {
+        Dice<D> dice(static_cast<std::uint64_t>(seed) << 20);
+        Judge<D, T> judge(
+            make_meeting(dice, static_cast<Group>(seed / 7 % group_count), kinds[seed % 7][0], kinds[seed % 7][1]));
+        judge.pair_queries(static_cast<T>(dice.below(2) == 0 ? judge.size / 8 : 0));
+        CAPTURE(seed);
+        REQUIRE(judge.faults == "");
+    }
+}
+
 TEMPLATE_TEST_CASE("Every pair's sweeps and rays stop where the shapes first touch", "[property]", EVERY_SPACE) {
     constexpr int D = TestType::D;
     using T = typename TestType::T;

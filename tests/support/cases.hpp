@@ -145,6 +145,39 @@ Pair make_pair(Dice<D>& dice, Group group, Kind kind_a, Kind kind_b) {
     return pair;
 }
 
+/// Two boxes that lie corner to corner or edge to edge, or two cores that cross or join, across a gap of any size.
+template <int D>
+Pair make_meeting(Dice<D>& dice, Group group, Kind kind_a, Kind kind_b) {
+    Pair pair = make_pair(dice, group, kind_a, kind_b);
+    Recipe& a = pair.a;
+    Recipe& b = pair.b;
+    const bool boxes = kind_a == Kind::aabb || kind_a == Kind::obb;
+    const int style = dice.below(4);
+    if (kind_a == Kind::aabb && !a.posed) a.rotation = Recipe{}.rotation;
+    if (style < 3) b.rotation = a.rotation * dice.turn(style == 0 ? 0 : dice.power(-9, -0.5));
+    if (kind_b == Kind::aabb && !b.posed) b.rotation = Recipe{}.rotation;
+
+    glm::dvec3 on_a = dice.in_box(-1, 1);
+    glm::dvec3 on_b = -glm::sign(on_a);
+    glm::dvec3 way = dice.direction();
+    if (boxes) {
+        const double along = on_a.z;
+        on_a = -on_b;
+        way = glm::abs(way) * on_a;
+        if (dice.below(2) == 0) on_a.z = along, way.z = 0;
+    } else {
+        const auto on_core = [&](Kind kind) {
+            const bool is_long = kind == Kind::segment || kind == Kind::capsule;
+            return glm::dvec3(0, !is_long ? 0 : dice.below(2) == 0 ? dice.sign() : dice.between(-1, 1), 0);
+        };
+        on_a = on_core(kind_a);
+        on_b = on_core(kind_b);
+    }
+    const double gap = dice.below(4) == 0 ? 0 : glm::length(glm::min(a.half, b.half)) * dice.power(-12, 0);
+    b.position = a.position + a.rotation * (on_a * a.half + way * gap) - b.rotation * (on_b * b.half);
+    return pair;
+}
+
 /// Calls `use(pair, dice, seed)` for every ordered pair of kinds, two half-spaces aside.
 template <int D, class Use>
 void for_each_case(Group group, Use use) {

@@ -1,9 +1,23 @@
 #pragma once
 
-#include <graze/narrow/general.hpp>
+#include <graze/narrow/patch.hpp>
 #include <graze/shapes/box.hpp>
 
 namespace graze::detail {
+
+/// For boxes that are apart on more than one axis, by `way`. They meet at a corner, or along an edge.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> diagonal_contact(Aabb<D, T> common, Vec<D, T> way, T margin) {
+    const Vec<D, T> normal = unit_or(way, axis_vector<D, T>(0));
+    const T depth = 0 - inner(normal, way);
+    if (!(depth + margin >= 0)) return std::nullopt;
+    const Vec<D, T> low = lesser(common.min, common.center());
+    const Vec<D, T> high = greater(common.max, common.center());
+    return make_contact<D, T>(normal, depth, [&](ContactPoints<D, T>& points) {
+        points.push_back({low, depth, witness_id});
+        points.push_back_if(high != low, {high, depth, contact_id(3, vertex_feature(0))});
+    });
+}
 
 /// Compares the sides as they are given, so tiles that share a side touch whatever its coordinate.
 template <int D, class T>
@@ -17,8 +31,8 @@ template <int D, class T>
     // The box that the two share. On an axis where they are apart it is inside out, and spans the gap.
     const Aabb<D, T> common{greater(a.min, b.min), lesser(a.max, b.max)};
     const Vec<D, T> apart = greater(gaps, Vec<D, T>(0));
-    if (component_sum(apart) > greatest_component(apart)) [[unlikely]]
-        return contact_by_search(a, b, margin);
+    if (component_sum(apart) > greatest_component(apart) + 2 * smallest<T>) [[unlikely]]
+        return diagonal_contact<D, T>(common, greater(ahead, Vec<D, T>(0)) - greater(behind, Vec<D, T>(0)), margin);
 
     const bool forward = ahead[axis] >= behind[axis];
     MaybeManifold<D, T> found(std::in_place, Blank{});

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <graze/narrow/box_gap.hpp>
 #include <graze/narrow/edge_clip.hpp>
-#include <graze/shapes/box.hpp>
 
 namespace graze::detail {
 
@@ -65,8 +65,10 @@ template <class T>
                                0,
                                0,
                                first != 0};
-    return edges_contact(edges, separation, margin, level + 2 * epsilon<T> * (size_a + size_b),
-                         [&] { return contact_by_search(a, b, margin); });
+    const T slack = level + 2 * epsilon<T> * (size_a + size_b);
+    return edges_contact(edges, separation, margin, slack, [&]() GRAZE_DETAIL_LAMBDA {
+        return box_gap_contact<2, T>(a, b, first == 0 ? normal : -normal, separation, margin, slack);
+    });
 }
 
 } // namespace graze::detail

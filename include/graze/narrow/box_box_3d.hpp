@@ -1,8 +1,7 @@
 #pragma once
 
 #include <graze/narrow/box_face.hpp>
-#include <graze/narrow/general.hpp>
-#include <graze/shapes/box.hpp>
+#include <graze/narrow/box_gap.hpp>
 
 namespace graze::detail {
 GRAZE_DETAIL_BEGIN_ISA
@@ -81,7 +80,7 @@ public:
 
         const T depth = greater(0 - separation, 0 - margin);
         if (!face.reaches(depth - 2 * slack)) [[unlikely]]
-            return contact_by_search(a, b, margin);
+            return box_gap_contact<3, T>(a, b, unpack(face.normal(frame_)), separation, margin, slack);
         return face.contact(frame_, pack(a.center), depth, margin, slack, size,
                             2 * m + static_cast<unsigned>(std::signbit(side_b)));
     }

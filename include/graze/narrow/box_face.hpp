@@ -101,18 +101,23 @@ public:
     /// Whether some point comes down to `depth`. If none does, the nearest features are not these.
     [[nodiscard]] GRAZE_DETAIL_INLINE bool reaches(T depth) const { return (found_ & at_least(depth)) != 0; }
 
+    /// Unit, and in the world.
+    [[nodiscard]] GRAZE_DETAIL_INLINE L normal(const PackedRotation<T>& frame) const {
+        return frame * (axis_ / length_);
+    }
+
     /// Needs `reaches(depth - 2 * slack)`. The box is `a`, and `other_face` tells the other shape's faces apart.
     [[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<3, T> contact(const PackedRotation<T>& frame, L center, T depth,
                                                                   T margin, T slack, T size,
                                                                   std::uint32_t other_face) const {
-        const L normal = frame * (axis_ / length_);
+        const L way = normal(frame);
         const L origin = center + frame * (unit_axis<T>(k) * side);
         const L world_x = frame * unit_axis<T>(x);
         const L world_y = frame * unit_axis<T>(y);
         const std::uint32_t faces =
             contact_id((2 * k + static_cast<unsigned>(std::signbit(side))) << 4, other_face << 4);
         const auto place = [&](int i, T own_depth) GRAZE_DETAIL_LAMBDA {
-            return world_x * x_[i] + world_y * y_[i] - normal * (own_depth / 2);
+            return world_x * x_[i] + world_y * y_[i] - way * (own_depth / 2);
         };
         const auto id = [&](int i) GRAZE_DETAIL_LAMBDA {
             return faces + static_cast<std::uint32_t>(static_cast<int>(id_[i]));
@@ -121,7 +126,7 @@ public:
         unsigned kept = found_ & at_least(lesser(-margin - slack, depth - 2 * slack));
         if ((kept & (kept - 1)) == 0) {
             const int only = std::countr_zero(kept);
-            return single_contact<3, T>(unpack(normal), depth, unpack(origin + place(only, depth)), id(only));
+            return single_contact<3, T>(unpack(way), depth, unpack(origin + place(only, depth)), id(only));
         }
         Patch<3, T> patch;
         for (; kept != 0; kept &= kept - 1) {
@@ -129,7 +134,7 @@ public:
             const T own_depth = clamped(depth_[i], 0 - margin, depth);
             patch.add_if(true, unpack(place(i, own_depth)), own_depth, id(i));
         }
-        return patch.template reduce<T>(unpack(normal), depth, unpack(origin), level_share<T> * size,
+        return patch.template reduce<T>(unpack(way), depth, unpack(origin), level_share<T> * size,
                                         static_cast<T>(merge_share) * size);
     }
 

@@ -1,47 +1,39 @@
 #pragma once
 
+#include <graze/narrow/capsule_gap.hpp>
 #include <graze/narrow/round.hpp>
 #include <graze/shapes/at.hpp>
 
 namespace graze::detail {
 
 /// Two capsules whose cores run from `start` along `u`, and from `start + to` along `v`. What is left goes to
-/// `search()`.
-template <class T, class Search>
+/// `otherwise()`.
+template <class T, class Otherwise>
 [[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<3, T> capsules_contact(Packed<T> start, Packed<T> u, Packed<T> to,
                                                                        Packed<T> v, T radius_a, T radius_b, T margin,
-                                                                       Search search) {
+                                                                       Otherwise otherwise) {
     using P = Packed<T>;
-    // The nearest points of the two lines, then each clamped to its segment in turn. The cross products' lanes are left
-    // in turn, which no dot product of two of them minds.
-    const P across = u * cycled(v) - cycled(u) * v;
-    const P toward = to * cycled(v) - cycled(to) * v;
-    const P across_squared = inner(across, across) + smallest<T>;
-    const P free = clamped(inner(toward, across) / across_squared, P(0), P(1));
-    const P uu = inner(u, u) + smallest<T>;
-    const P vv = inner(v, v) + smallest<T>;
-    const P uv = inner(u, v);
-    const P t = clamped(free * (uv / vv) - inner(to, v) / vv, P(0), P(1));
-    const P s = clamped(t * (uv / uu) + inner(to, u) / uu, P(0), P(1));
-    const P gap = to + v * t - u * s;
+    const SegmentPair<T> cores(u, to, v);
+    const P gap = cores.gap;
     const P gap_squared = inner(gap, gap);
     if (!(gap_squared.first() <= squared(radius_a + radius_b + margin))) return std::nullopt;
 
     // Capsules that lie side by side, within about three degrees, rest on two points.
-    if (((gap_squared <= (uu + vv) * squared(least_gap_share<T>)) | (across_squared < uu * vv * T(0.0025))).bits() != 0)
-        [[unlikely]]
-        return search();
+    if (((gap_squared <= (cores.uu + cores.vv) * squared(least_gap_share<T>)) |
+         (cores.across_squared < cores.uu * cores.vv * T(0.0025)))
+            .bits() != 0) [[unlikely]]
+        return otherwise();
     const P distance = root(gap_squared);
     const P normal = gap / distance;
     return single_contact<3, T>(unpack(normal), radius_a + radius_b - distance.first(),
-                                unpack(start + u * s + gap * T(0.5) + normal * ((radius_a - radius_b) / 2)));
+                                unpack(start + cores.on_first + gap * T(0.5) + normal * ((radius_a - radius_b) / 2)));
 }
 
 template <class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<3, T> kernel(const Capsule<3, T>& a, const Capsule<3, T>& b, T margin) {
     const Packed<T> start = pack(a.a);
     return capsules_contact(start, pack(a.b) - start, pack(b.a) - start, pack(b.b) - pack(b.a), a.radius, b.radius,
-                            margin, [&]() GRAZE_DETAIL_LAMBDA { return contact_by_search(a, b, margin); });
+                            margin, [&]() GRAZE_DETAIL_LAMBDA { return capsule_gap_contact(a, b, margin); });
 }
 
 /// Placing two capsules and checking them costs more than their contact does, unless the four ends go side by side.
@@ -76,11 +68,11 @@ template <class T>
     const P to = (pack(b.pose.position) - position) + (ends[2] - ends[0]);
     const T radius_a = a.shape.radius;
     const T radius_b = b.shape.radius;
-    const auto search = [&]() GRAZE_DETAIL_LAMBDA {
-        return contact_by_search(Capsule<3, T>{unpack(start), unpack(start + u), radius_a},
-                                 Capsule<3, T>{unpack(start + to), unpack(start + to + v), radius_b}, margin);
+    const auto otherwise = [&]() GRAZE_DETAIL_LAMBDA {
+        return capsule_gap_contact(Capsule<3, T>{unpack(start), unpack(start + u), radius_a},
+                                   Capsule<3, T>{unpack(start + to), unpack(start + to + v), radius_b}, margin);
     };
-    MaybeManifold<3, T> found = capsules_contact(start, u, to, v, radius_a, radius_b, margin, search);
+    MaybeManifold<3, T> found = capsules_contact(start, u, to, v, radius_a, radius_b, margin, otherwise);
     if (!found) return found;
     const P size = absolute(position) + absolute(to) + absolute(ends[0] + ends[1]) + absolute(ends[2] + ends[3]) +
                    (radius_a + radius_b);

@@ -16,7 +16,7 @@ struct Clipper {
     Wide<D> normal; ///< Unit, from the reference to the incident feature.
     double reference_radius;
     double incident_radius;
-    double least_depth;
+    double margin;
     double tolerance;
     int id_turn; ///< 16 if the reference is `b`'s.
     Patch<D, double>& out;
@@ -29,14 +29,7 @@ struct Clipper {
         }
     }
 
-private:
-    /// `on_incident` is on that core, and `gap` is from the reference core to it.
-    GRAZE_DETAIL_INLINE void add(const Wide<D>& on_incident, double gap, std::uint32_t id, bool wanted = true) const {
-        const double depth = reference_radius + incident_radius - gap;
-        out.add_if(wanted && depth >= least_depth, on_incident + normal * (depth / 2 - incident_radius), depth,
-                   std::rotl(id, id_turn));
-    }
-
+    /// As `run`, where both features are known to be segments.
     void segments() const {
         const Wide<D> edge = reference.point[1] - reference.point[0];
         const Wide<D> along = edge - normal * inner(edge, normal);
@@ -67,6 +60,14 @@ private:
                 add(on_incident + (normal * drop - aside) * (incident_radius / radius), gap + drop, id);
             }
         }
+    }
+
+private:
+    /// `on_incident` is on that core, and `gap` is from the reference core to it.
+    GRAZE_DETAIL_INLINE void add(const Wide<D>& on_incident, double gap, std::uint32_t id, bool wanted = true) const {
+        const double depth = reference_radius + incident_radius - gap;
+        out.add_if(wanted && depth >= -margin - tolerance, on_incident + normal * (depth / 2 - incident_radius),
+                   greater(depth, 0 - margin), std::rotl(id, id_turn));
     }
 
     /// The reference polygon as seen along the normal.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/narrow/general.hpp>
+#include <graze/narrow/patch.hpp>
 
 namespace graze::detail {
 

@@ -24,6 +24,12 @@ struct Feature {
     }
 };
 
+template <int D, class T>
+GRAZE_DETAIL_INLINE void add_segment(Feature<D>& out, const Mapped<D, T>& m) {
+    out.add(m.position + m.linear.column[0], 0);
+    out.add(m.position - m.linear.column[0], 1);
+}
+
 /// The two highest of `count` points.
 template <int D, class Point>
 void add_top_edge(Feature<D>& out, const Wide<D>& direction, std::uint32_t count, Point point) {
@@ -180,10 +186,7 @@ template <int D, class T>
 GRAZE_DETAIL_OUTLINE void find_feature(Feature<D>& out, const Mapped<D, T>& m, const Wide<D>& direction,
                                        const Wide<D>& witness, double tolerance) {
     switch (m.source) {
-    case Source::segment:
-        out.add(m.position + m.linear.column[0], 0);
-        out.add(m.position - m.linear.column[0], 1);
-        break;
+    case Source::segment: add_segment(out, m); break;
     case Source::triangle:
         if constexpr (D == 3) {
             for (std::uint32_t i = 0; i < 3; ++i) out.add(m.vertex(i), i);

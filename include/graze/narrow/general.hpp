@@ -37,9 +37,6 @@ template <int D, class T>
     return rise_squared <= greater(squared(room / 2), 0.01 * norm_squared(m.linear.column[0]));
 }
 
-/// The id of a contact that is on no clipped feature.
-inline constexpr std::uint32_t witness_id = contact_id(3, 3);
-
 /// Depths within this are equal.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE double level_of(const Difference<D, T>& shapes) {
@@ -60,12 +57,11 @@ GRAZE_DETAIL_OUTLINE void clip_features(const Difference<D, T>& shapes, const Cl
                swap ? -closest.normal : closest.normal,
                swap ? shapes.b.radius : shapes.a.radius,
                swap ? shapes.a.radius : shapes.b.radius,
-               -margin - level,
+               margin,
                level,
                swap ? 16 : 0,
                patch}
         .run();
-    for (unsigned i = 0; i < patch.count; ++i) patch.depth[i] = greater(patch.depth[i], 0 - margin);
 }
 
 /// Where the flat sides of two shapes meet when seen along a given unit normal, which need not be the shallowest.
@@ -80,10 +76,10 @@ template <int D, class T>
                         merge_share * shapes.size);
 }
 
-template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> build_manifold(const Difference<D, T>& shapes,
-                                                                      const Closest<D>& closest, double margin) {
-
+/// `clip(level, patch)` adds the places where the facing sides cover each other.
+template <int D, class T, class Clip>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> manifold_at(const Difference<D, T>& shapes,
+                                                                  const Closest<D>& closest, double margin, Clip clip) {
     const double depth = shapes.radius - closest.distance;
     const double level = level_of(shapes);
     const Vec<D, T> normal(closest.normal);
@@ -92,13 +88,21 @@ template <int D, class T>
     Patch<D, double> patch;
     const double room = depth + margin + level;
     if (may_lie_flat(shapes.a, closest.normal, room) && may_lie_flat(shapes.b, closest.normal, room)) {
-        clip_features(shapes, closest, margin, level, patch);
+        clip(level, patch);
     }
     const Wide<D> middle = (closest.on_a + closest.on_b + closest.normal * (shapes.a.radius - shapes.b.radius)) * 0.5;
     if (patch.count == 0)
         return single_contact<D, T>(normal, pair_depth, Vec<D, T>(shapes.origin + middle), witness_id);
     patch.add_if(!(patch.greatest_depth() >= depth - level), middle, pair_depth, witness_id);
     return patch.reduce(normal, pair_depth, shapes.origin, level, merge_share * shapes.size);
+}
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> build_manifold(const Difference<D, T>& shapes,
+                                                                      const Closest<D>& closest, double margin) {
+    return manifold_at(shapes, closest, margin, [&](double level, Patch<D, double>& patch) GRAZE_DETAIL_LAMBDA {
+        clip_features(shapes, closest, margin, level, patch);
+    });
 }
 
 template <int D, class T>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <graze/narrow/edge_clip.hpp>
+#include <graze/narrow/general.hpp>
 #include <graze/narrow/polygon.hpp>
 
 // Convex polygons with a radius, in 2D: the separating axis test on eight edges at once, then clipping. Where a
