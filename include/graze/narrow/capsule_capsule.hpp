@@ -16,7 +16,8 @@ template <class T, class Otherwise>
     const SegmentPair<T> cores(u, to, v);
     const P gap = cores.gap;
     const P gap_squared = inner(gap, gap);
-    if (!(gap_squared.first() <= squared(radius_a + radius_b + margin))) return std::nullopt;
+    // No margin admits a gap that is not finite.
+    if (!(gap_squared.first() <= lesser(squared(radius_a + radius_b + margin), largest<T>))) return std::nullopt;
 
     // Capsules that lie side by side, within about three degrees, rest on two points.
     if (((gap_squared <= (cores.uu + cores.vv) * squared(least_gap_share<T>)) |
@@ -68,19 +69,19 @@ template <class T>
     const P to = (pack(b.pose.position) - position) + (ends[2] - ends[0]);
     const T radius_a = a.shape.radius;
     const T radius_b = b.shape.radius;
-    const auto otherwise = [&]() GRAZE_DETAIL_LAMBDA {
-        return capsule_gap_contact(Capsule<3, T>{unpack(start), unpack(start + u), radius_a},
-                                   Capsule<3, T>{unpack(start + to), unpack(start + to + v), radius_b}, margin);
+    const auto otherwise = [&]() GRAZE_DETAIL_LAMBDA -> MaybeManifold<3, T> {
+        const Capsule<3, T> first{unpack(start), unpack(start + u), radius_a};
+        const Capsule<3, T> second{unpack(start + to), unpack(start + to + v), radius_b};
+        if (!all_finite(first.b, second.b)) return std::nullopt;
+        return capsule_gap_contact(first, second, margin);
     };
-    MaybeManifold<3, T> found = capsules_contact(start, u, to, v, radius_a, radius_b, margin, otherwise);
-    if (!found) return found;
-    const P size = absolute(position) + absolute(to) + absolute(ends[0] + ends[1]) + absolute(ends[2] + ends[3]) +
-                   (radius_a + radius_b);
-    const auto is_sound = (size <= P(largest<T> / 16)) & (P(lesser(radius_a, radius_b)) >= P(0)) &
+    // A bad number among the ends or positions spoils the gap, so only these are left to check.
+    const P radii = P::of(radius_a, radius_b, radius_a, radius_b);
+    const auto is_sound = (absolute(start) + radii <= P(largest<T> / 16)) & (radii >= P(0)) &
                           (absolute(length_squared - T(1)) <= P(static_cast<T>(rotation_drift)));
     if (is_sound.bits() != 15) [[unlikely]]
-        found.reset();
-    return found;
+        return std::nullopt;
+    return capsules_contact(start, u, to, v, radius_a, radius_b, margin, otherwise);
 }
 
 } // namespace graze::detail
