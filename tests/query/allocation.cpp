@@ -274,7 +274,10 @@ TEST_CASE("Factories and edits take all their memory from the resource that they
     for (std::uint32_t i = 0; i < numbers.size(); ++i) numbers[i] = i;
     const std::vector<std::uint8_t> alpha(numbers.begin(), numbers.end());
     const std::vector eggs(20, scaled(Circle{{0, 0}, 1}, Vec2(1, 2)));
-    CHECK(allocations_in([&] { (void)ConvexHull::from_points(cloud); }) > 0);
+    {
+        const CountingDefault counting;
+        CHECK(allocations_in([&] { (void)ConvexHull::from_points(cloud); }) > 0);
+    }
 
     using Memory = std::pmr::memory_resource*;
     check_own_memory("hull", [&](Memory m) { return ConvexHull::from_points(cloud, m).has_value(); });
