@@ -95,6 +95,9 @@ namespace detail {
 [[nodiscard]] constexpr std::uint32_t face_feature(std::uint32_t index) { return vertex_feature(index) + 2; }
 [[nodiscard]] constexpr std::uint32_t contact_id(std::uint32_t on_a, std::uint32_t on_b) { return on_a << 16 | on_b; }
 
+/// The id of a contact that is on no clipped feature.
+inline constexpr std::uint32_t witness_id = contact_id(3, 3);
+
 /// Turns the manifold of (a, b) into that of (b, a).
 template <int D, class T>
 GRAZE_DETAIL_INLINE void flip(Manifold<D, T>& m) {

@@ -106,9 +106,6 @@ private:
     }
 };
 
-/// The id of a contact that is on no clipped feature.
-inline constexpr std::uint32_t witness_id = contact_id(3, 3);
-
 /// Points nearer than this share of the smaller shape's size are one contact.
 inline constexpr double merge_share = 2e-4;
 
