@@ -70,7 +70,9 @@ struct Commas : std::numpunct<char> {
 /// A stream that would mangle any number that it was given.
 std::ostringstream awkward_stream() {
     std::ostringstream out;
+#if defined(__cpp_rtti) // Installing a facet makes libstdc++ read its run-time type.
     out.imbue(std::locale(std::locale::classic(), new Commas));
+#endif
     out << std::hex << std::showpos << std::setprecision(1);
     return out;
 }

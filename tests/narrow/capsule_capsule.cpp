@@ -2,10 +2,38 @@
 
 #include <graze/query/collide.hpp>
 
+#include <algorithm>
 #include <limits>
 #include <random>
 
 using namespace graze;
+
+namespace {
+
+using Exact = glm::vec<3, long double>;
+
+/// Midway between the surfaces where the cores are nearest, by bisecting the slope of their distance along `a`.
+template <class T>
+Exact nearest_middle(const Posed<Capsule<3, T>>& a, const Posed<Capsule<3, T>>& b) {
+    const Exact p(a.pose * a.shape.a);
+    const Exact q(b.pose * b.shape.a);
+    const Exact u = Exact(a.pose * a.shape.b) - p;
+    const Exact v = Exact(b.pose * b.shape.b) - q;
+    const auto gap_at = [&](long double s) {
+        const Exact from = p + u * s;
+        return q + v * std::clamp(glm::dot(from - q, v) / glm::dot(v, v), 0.0L, 1.0L) - from;
+    };
+    long double low = 0;
+    long double high = 1;
+    for (int i = 0; i < 64; ++i) {
+        const long double middle = (low + high) / 2;
+        (glm::dot(gap_at(middle), u) < 0 ? high : low) = middle;
+    }
+    const Exact gap = gap_at(low);
+    return p + u * low + (gap + glm::normalize(gap) * static_cast<long double>(a.shape.radius - b.shape.radius)) / 2.0L;
+}
+
+} // namespace
 
 TEMPLATE_TEST_CASE("Two posed capsules get the contact that the general search finds", "[narrow]", float, double) {
     using T = TestType;
@@ -13,7 +41,10 @@ TEMPLATE_TEST_CASE("Two posed capsules get the contact that the general search f
     std::mt19937 random(5);
     const auto number = [&] { return static_cast<T>(static_cast<int>(random() % 2001) - 1000) / 1000; };
     const auto point = [&] { return V{number(), number(), number()}; };
-    const auto turn = [&] { return Rotation<3, T>::from_axis_angle(point() + V(0, 0, 2), 3 * number()); };
+    const auto turn = [&] {
+        const V axis = point() + V(0, 0, 2);
+        return Rotation<3, T>::from_axis_angle(axis, 3 * number());
+    };
     int hits = 0;
     for (int round = 0; round < 3000; ++round) {
         CAPTURE(round);
@@ -38,8 +69,9 @@ TEMPLATE_TEST_CASE("Two posed capsules get the contact that the general search f
         REQUIRE(std::abs(found->depth - expected->depth) <= tolerance);
         if (round % 11 == 0 || round % 5 == 0) continue; // Their normal or their point is one of many.
         REQUIRE(glm::distance(found->normal, expected->normal) <= 100 * tolerance);
-        if (found->points.size() == 1 && expected->points.size() == 1)
-            REQUIRE(glm::distance(found->points[0].position, expected->points[0].position) <= 100 * tolerance);
+        // The general search may give any point that is as deep to within the tolerance, so it is no judge of this.
+        if (found->points.size() == 1)
+            REQUIRE(glm::distance(Exact(found->points[0].position), nearest_middle(a, b)) <= 10 * tolerance);
     }
     CHECK(hits > 1500);
 }
