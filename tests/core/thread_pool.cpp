@@ -3,7 +3,6 @@
 #include <graze/core/thread_pool.hpp>
 
 #include <algorithm>
-#include <latch>
 #include <set>
 
 using graze::ThreadPool;
@@ -17,6 +16,11 @@ bool runs_each_task_once(ThreadPool& pool, std::size_t count) {
     std::vector<int> runs(count);
     pool(count, [&](std::size_t i) { ++runs.at(i); });
     return runs == std::vector<int>(count, 1);
+}
+
+/// Not `std::latch`, which can miss its wake-up in MinGW's libstdc++ 12.
+void wait_for_zero(const std::atomic<int>& count) {
+    while (count != 0) std::this_thread::yield();
 }
 
 } // namespace
@@ -36,10 +40,11 @@ TEST_CASE("Every thread of a pool works, the caller too, also after a sleep", "[
     ThreadPool pool(threads);
     for (const int pause : {0, 0, 20, 20}) {
         std::this_thread::sleep_for(std::chrono::milliseconds(pause));
-        std::latch all_started(threads);
+        std::atomic<int> unstarted = threads;
         std::vector<std::thread::id> ran_on(threads);
         pool(threads, [&](std::size_t i) {
-            all_started.arrive_and_wait();
+            --unstarted;
+            wait_for_zero(unstarted);
             ran_on[i] = std::this_thread::get_id();
         });
         CHECK(std::set(ran_on.begin(), ran_on.end()).size() == threads);
@@ -50,12 +55,12 @@ TEST_CASE("Every thread of a pool works, the caller too, also after a sleep", "[
 TEST_CASE("A long task holds up no other", "[thread_pool]") {
     constexpr int others = 99;
     ThreadPool pool(2);
-    std::latch others_done(others);
+    std::atomic<int> unfinished = others;
     std::vector<std::thread::id> ran_on(others + 1);
     pool(ran_on.size(), [&](std::size_t i) {
         ran_on[i] = std::this_thread::get_id();
-        if (i == 0) others_done.wait();
-        else others_done.count_down();
+        if (i == 0) wait_for_zero(unfinished);
+        else --unfinished;
     });
     CHECK(std::count(ran_on.begin(), ran_on.end(), ran_on[0]) == 1);
 }
