@@ -45,7 +45,7 @@ row suite-clang19      suite      clang19   1.0 -O1 "$avx2" "$(force QUAT_DATA_X
 row suite-arm          suite      arm       0.9 -Og
 row suite-mingw        suite      mingw     1.0 -Og
 
-compact=(single-header clang14-scalar glm-0.9-aligned mismatch-gcc)
+compact=(single-header clang14-scalar double-clang19 glm-0.9-aligned mismatch-gcc)
 
 usage() {
     cat <<END
@@ -205,9 +205,8 @@ record_row() {
     echo "matrix: $1 has ended"
 }
 
-# Prints the table, and fails unless every row passed and all hashes of one number type are the same.
+# Prints the table, and fails unless every row passed with the recorded hash of its number type.
 report() {
-    local -A first_hash=()
     local name status seconds verdict note hash real failed=0 table=''
     for name in "${chosen[@]}"; do
         read -r status seconds <"$out/$name/status" || status=1
@@ -215,7 +214,7 @@ report() {
         verdict=passed real=float
         [[ ${recipe[$name]} != *MATRIX_REAL=double* ]] || real=double
         while read -r _ hash _; do
-            [[ ${first_hash[$real]:=$hash} == "$hash" ]] || verdict="HASH DIFFERS"
+            grep -Fqx "$real $hash" "$here/hashes.txt" || verdict="HASH DIFFERS"
         done < <(grep '^hash ' "$out/$name/log")
         if ((status == 3)) && [[ $note == cannot* ]]; then
             verdict="NOT RUN"
