@@ -7,7 +7,7 @@
 # Lines are blanked and not dropped, so that a warning names the right one.
 
 function print_operations(    base, line, before, comment, is_public) {
-    base = "include/graze/broad/detail/front.hpp"
+    base = "include/graze/broad/detail/broad_phase_base.hpp"
     while ((getline line < base) > 0 && line != "protected:") {
         if (line ~ /\/\/\//) comment = line
         # Accessors that stand together share a comment.
@@ -44,7 +44,7 @@ last_hidden != "" {
     next
 }
 
-sub(/ : public detail::BroadFront<.*>/, "") { is_broad_phase = 1 }
+sub(/ : public detail::BroadPhaseBase<.*>/, "") { is_broad_phase = 1 }
 is_broad_phase && /^};/ {
     print_operations()
     is_broad_phase = 0

@@ -41,3 +41,6 @@ if(Catch2_VERSION_MAJOR EQUAL 2)
     set(arguments EXTRA_ARGS --warn NoTests)
 endif()
 catch_discover_tests(graze_tests ${arguments})
+
+add_test(NAME "the public headers are those on the list"
+    COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/headers/public.cmake)

@@ -1,6 +1,6 @@
 #include "catch.hpp"
 
-#include <graze/core/simd.hpp>
+#include <graze/core/detail/simd/lanes.hpp>
 
 #include <algorithm>
 #include <array>

@@ -102,7 +102,7 @@ Specimen<D> draw_primitive(Input& in) {
 
 template <int D>
 bool has_radius(const Specimen<D>& s) {
-    return s.has_parts || (!s.is_endless && graze::detail::mapped(graze::detail::form_of(s.shape)).radius > 0);
+    return s.has_parts || (!s.is_endless && graze::detail::proxy_of(graze::detail::form_of(s.shape)).radius > 0);
 }
 
 } // namespace

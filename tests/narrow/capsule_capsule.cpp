@@ -56,9 +56,9 @@ TEMPLATE_TEST_CASE("Two posed capsules get the contact that the general search f
 
         // The reference places the ends one by one, and runs GJK in double.
         const auto core = [](const Posed<Capsule<3, T>>& c) {
-            return detail::mapped(Capsule<3, T>{c.pose * c.shape.a, c.pose * c.shape.b, c.shape.radius});
+            return detail::proxy_of(Capsule<3, T>{c.pose * c.shape.a, c.pose * c.shape.b, c.shape.radius});
         };
-        const auto expected = detail::general_contact(detail::Difference<3, T>(core(a), core(b)), T(9));
+        const auto expected = detail::gjk_contact(detail::MinkowskiDifference<3, T>(core(a), core(b)), T(9));
         REQUIRE(expected);
         const auto found = collide(a, b, {.margin = T(0.25)});
         const T tolerance = sizeof(T) == 4 ? T(2e-5) : T(1e-9);

@@ -1,18 +1,18 @@
 #pragma once
 
-#include <graze/broad/detail/front.hpp>
+#include <graze/broad/detail/broad_phase_base.hpp>
 #include <graze/broad/detail/list_index.hpp>
 
 namespace graze {
 
 /// A `BroadPhase` that tests every box against every other, eight at a time. Quadratic: for a few hundred boxes.
-template <int D, Scalar T = float>
-class BruteForce : public detail::BroadFront<D, T, detail::ListIndex<D, T>> {
+template <int D, Scalar T>
+class BruteForce : public detail::BroadPhaseBase<D, T, detail::ListIndex<D, T>> {
 public:
     BruteForce() : BruteForce(nullptr) {}
 
     /// `memory` must outlive this and its copies. Null means the default resource.
-    explicit BruteForce(std::pmr::memory_resource* memory) : BruteForce::BroadFront(memory) {}
+    explicit BruteForce(std::pmr::memory_resource* memory) : BruteForce::BroadPhaseBase(memory) {}
 };
 
 } // namespace graze

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <graze/broad/detail/bvh_index.hpp>
-#include <graze/broad/detail/front.hpp>
+#include <graze/broad/detail/broad_phase_base.hpp>
+#include <graze/broad/detail/bvh/bvh_index.hpp>
 
 namespace graze {
 
@@ -9,13 +9,13 @@ namespace graze {
 /// for many queries and rays.
 ///
 /// It is built afresh whenever it absorbs changes, so its quality does not depend on how the boxes have moved.
-template <int D, Scalar T = float>
-class Bvh : public detail::BroadFront<D, T, detail::BvhIndex<D, T>> {
+template <int D, Scalar T>
+class Bvh : public detail::BroadPhaseBase<D, T, detail::BvhIndex<D, T>> {
 public:
     Bvh() : Bvh(nullptr) {}
 
     /// `memory` must outlive this and its copies. Null means the default resource.
-    explicit Bvh(std::pmr::memory_resource* memory) : Bvh::BroadFront(memory) {}
+    explicit Bvh(std::pmr::memory_resource* memory) : Bvh::BroadPhaseBase(memory) {}
 };
 
 } // namespace graze

@@ -8,13 +8,13 @@ namespace graze {
 ///
 /// While many boxes move it is a `SweepAndPrune`. While few do, the rest wait in a `Bvh` with their pairs kept, and a
 /// frame costs little more than the movers and the report.
-template <int D, Scalar T = float>
-class DefaultBroadPhase : public detail::BroadFront<D, T, detail::AdaptiveIndex<D, T>> {
+template <int D, Scalar T>
+class DefaultBroadPhase : public detail::BroadPhaseBase<D, T, detail::AdaptiveIndex<D, T>> {
 public:
     DefaultBroadPhase() : DefaultBroadPhase(nullptr) {}
 
     /// `memory` must outlive this and its copies. Null means the default resource.
-    explicit DefaultBroadPhase(std::pmr::memory_resource* memory) : DefaultBroadPhase::BroadFront(memory) {}
+    explicit DefaultBroadPhase(std::pmr::memory_resource* memory) : DefaultBroadPhase::BroadPhaseBase(memory) {}
 };
 
 } // namespace graze

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/broad/detail/sweep_index.hpp>
+#include <graze/broad/detail/sweep/sweep_index.hpp>
 
 namespace graze {
 
@@ -8,13 +8,13 @@ namespace graze {
 ///
 /// Space is first cut into columns a few boxes wide, each swept alone, so the cost stays linear in a large world. It
 /// chooses the axis and the width by itself. Boxes that span very many columns go to a tree beside them.
-template <int D, Scalar T = float>
-class SweepAndPrune : public detail::BroadFront<D, T, detail::SweepIndex<D, T>> {
+template <int D, Scalar T>
+class SweepAndPrune : public detail::BroadPhaseBase<D, T, detail::SweepIndex<D, T>> {
 public:
     SweepAndPrune() : SweepAndPrune(nullptr) {}
 
     /// `memory` must outlive this and its copies. Null means the default resource.
-    explicit SweepAndPrune(std::pmr::memory_resource* memory) : SweepAndPrune::BroadFront(memory) {}
+    explicit SweepAndPrune(std::pmr::memory_resource* memory) : SweepAndPrune::BroadPhaseBase(memory) {}
 };
 
 } // namespace graze

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <graze/broad/detail/front.hpp>
-#include <graze/broad/detail/grid_index.hpp>
+#include <graze/broad/detail/broad_phase_base.hpp>
+#include <graze/broad/detail/grid/grid_index.hpp>
 
 namespace graze {
 
@@ -9,8 +9,8 @@ namespace graze {
 ///
 /// Boxes too large for a cell, and the excess of a crowded one, go to a bounding volume hierarchy beside the grid.
 /// Where the boxes lie far apart, it also keeps one over them all, so that rays and large queries skip the empty cells.
-template <int D, Scalar T = float>
-class UniformGrid : public detail::BroadFront<D, T, detail::GridIndex<D, T>> {
+template <int D, Scalar T>
+class UniformGrid : public detail::BroadPhaseBase<D, T, detail::GridIndex<D, T>> {
 public:
     /// Chooses the cell size from the boxes, anew as they change.
     UniformGrid() : UniformGrid(T(0)) {}
@@ -26,7 +26,7 @@ public:
     /// Puts the corner of a cell at `bounds.min`. Only a hint: boxes may lie anywhere, and non-finite bounds are
     /// ignored.
     UniformGrid(T cell_size, const Aabb<D, T>& bounds, std::pmr::memory_resource* memory = nullptr)
-        : UniformGrid::BroadFront(memory, cell_size, bounds) {}
+        : UniformGrid::BroadPhaseBase(memory, cell_size, bounds) {}
 };
 
 } // namespace graze

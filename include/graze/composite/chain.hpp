@@ -1,7 +1,7 @@
 #pragma once
 
-#include <graze/composite/box_tree.hpp>
-#include <graze/composite/part.hpp>
+#include <graze/composite/detail/part.hpp>
+#include <graze/composite/detail/tree/box_tree.hpp>
 #include <graze/core/range.hpp>
 #include <graze/shapes/segment.hpp>
 
@@ -20,10 +20,10 @@ struct ChainOptions {
 
 namespace detail {
 
-/// As `wedge`, but zero wherever rounding leaves the sign in doubt. So no two evaluations get opposite signs, however
+/// As `cross`, but zero wherever rounding leaves the sign in doubt. So no two evaluations get opposite signs, however
 /// the compiler fuses them.
-[[nodiscard]] inline double sure_wedge(const Wide<2>& a, const Wide<2>& b) {
-    const double area = wedge(a, b);
+[[nodiscard]] inline double sure_cross(const Wide<2>& a, const Wide<2>& b) {
+    const double area = cross(a, b);
     return std::abs(area) > 4 * epsilon<double> * std::abs(a.x * b.y) ? area : 0;
 }
 
@@ -31,16 +31,16 @@ namespace detail {
 ///
 /// The side on which the ray passes a vertex depends on that vertex alone, so it cannot slip between two edges.
 [[nodiscard]] inline double edge_entry(const Wide<2>& way, const Wide<2>& a, const Wide<2>& b) {
-    const double side_a = sure_wedge(way, a);
-    const double side_b = sure_wedge(way, b);
+    const double side_a = sure_cross(way, a);
+    const double side_b = sure_cross(way, b);
     if (lesser(side_a, side_b) > 0 || greater(side_a, side_b) < 0) return infinity<double>;
-    const double area = sure_wedge(a, b);
-    if (area == 0 && inner(a, b) <= 0) return 0;
+    const double area = sure_cross(a, b);
+    if (area == 0 && dot(a, b) <= 0) return 0;
 
     const double speed_squared = norm_squared(way);
     if (!(speed_squared > 0)) return infinity<double>;
-    const double nearer = lesser(inner(a, way), inner(b, way)) / speed_squared;
-    const double farther = greater(inner(a, way), inner(b, way)) / speed_squared;
+    const double nearer = lesser(dot(a, way), dot(b, way)) / speed_squared;
+    const double farther = greater(dot(a, way), dot(b, way)) / speed_squared;
     const double t = side_a == side_b ? nearer : clamped(area / (side_b - side_a), nearer, farther);
     return t >= 0 ? t : infinity<double>;
 }
@@ -93,7 +93,7 @@ public:
             const double t = edge_entry(way, Wide<2>(e.a) - origin, Wide<2>(e.b) - origin);
             if (!(t <= limit) || (found && t == limit)) return true;
             const Wide<2> along = Wide<2>(e.b) - Wide<2>(e.a);
-            const double leaving = sure_wedge(way, along);
+            const double leaving = sure_cross(way, along);
             if (options.one_sided && !(leaving < 0)) return true;
             // A ray along an edge's line meets its end.
             const Wide<2> normal = leaving == 0 && t > 0 ? -way : perpendicular(leaving > 0 ? along : -along);
@@ -188,7 +188,10 @@ public:
     [[nodiscard]] std::size_t edge_count() const { return data_->edge_count(); }
 
     /// `i` must be below `edge_count()`.
-    [[nodiscard]] Segment<2, T> edge(std::size_t i) const { return data_->edge(i); }
+    [[nodiscard]] Segment<2, T> edge(std::size_t i) const {
+        GRAZE_ASSERT(i < edge_count(), "the chain has no such edge");
+        return data_->edge(i);
+    }
 
 private:
     friend struct detail::CompositeTraits<BasicChain, 2, T>;
@@ -197,8 +200,6 @@ private:
 
     std::shared_ptr<const detail::ChainData<T>> data_;
 };
-
-using Chain = BasicChain<float>;
 
 template <class T>
 struct detail::Traits<BasicChain<T>> : CompositeTraits<BasicChain<T>, 2, T> {};

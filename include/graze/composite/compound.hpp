@@ -1,9 +1,9 @@
 #pragma once
 
-#include <graze/composite/box_tree.hpp>
-#include <graze/composite/outline/partition.hpp>
-#include <graze/composite/outline/triangulate.hpp>
-#include <graze/composite/part.hpp>
+#include <graze/composite/detail/outline/partition.hpp>
+#include <graze/composite/detail/outline/triangulate.hpp>
+#include <graze/composite/detail/part.hpp>
+#include <graze/composite/detail/tree/box_tree.hpp>
 #include <graze/core/range.hpp>
 #include <graze/shapes/any_shape.hpp>
 
@@ -84,7 +84,7 @@ concept RangesOf = requires(R& ranges) {
 ///
 /// `PartId::child` is a child's place in the list that was given. If that child is itself a compound, `element` is
 /// the place within it; if it is a mesh, a chain or the like, `element` is its triangle, edge or cell.
-template <int D, Scalar T = float>
+template <int D, Scalar T>
 class Compound {
 public:
     /// The most children that a compound may have.
@@ -155,7 +155,10 @@ public:
     [[nodiscard]] std::size_t child_count() const { return data_->children.size(); }
 
     /// In the compound's frame. `i` must be below `child_count()`.
-    [[nodiscard]] const AnyShape<D, T>& child(std::size_t i) const { return data_->children[i]; }
+    [[nodiscard]] const AnyShape<D, T>& child(std::size_t i) const {
+        GRAZE_ASSERT(i < child_count(), "the compound has no such child");
+        return data_->children[i];
+    }
 
 private:
     friend struct detail::CompositeTraits<Compound, D, T>;
@@ -182,9 +185,6 @@ private:
 
     std::shared_ptr<const detail::CompoundData<D, T>> data_;
 };
-
-using Compound2 = Compound<2>;
-using Compound3 = Compound<3>;
 
 template <int D, class T>
 struct detail::Traits<Compound<D, T>> : CompositeTraits<Compound<D, T>, D, T> {};

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <graze/composite/terrain/data.hpp>
-#include <graze/composite/terrain/sample.hpp>
+#include <graze/composite/detail/terrain/data.hpp>
+#include <graze/composite/detail/terrain/sample.hpp>
 #include <graze/core/range.hpp>
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 namespace graze {
 
 /// Turns a sample into a height: `sample * scale + offset`.
-template <class T = float>
+template <class T>
 struct HeightScale {
     T scale = 1;  ///< The height of one unit of the samples. It may be negative.
     T offset = 0; ///< The height of a sample of 0.
@@ -99,15 +99,20 @@ public:
     [[nodiscard]] Vec<2, T> cell_size() const { return {data_->grid.x.step, data_->grid.z.step}; }
 
     /// Of a sample, which must exist.
-    [[nodiscard]] T height(std::size_t column, std::size_t row) const { return *data_->grid.at(column, row); }
+    [[nodiscard]] T height(std::size_t column, std::size_t row) const {
+        GRAZE_ASSERT(column < columns() && row < rows(), "the height field has no such sample");
+        return *data_->grid.at(column, row);
+    }
 
     /// Of a cell, which must exist.
     [[nodiscard]] bool is_hole(std::size_t column, std::size_t row) const {
+        GRAZE_ASSERT(column < columns() - 1 && row < rows() - 1, "the height field has no such cell");
         return data_->grid.is_hole(narrow(column), narrow(row));
     }
 
     /// The triangle that a `PartId::element` of this field names, counter-clockwise from above.
     [[nodiscard]] Triangle<3, T> triangle(std::uint32_t element) const {
+        GRAZE_ASSERT(element / 2 < (columns() - 1) * (rows() - 1), "the height field has no such triangle");
         const detail::HeightGrid<T>& grid = data_->grid;
         return grid.triangle(element / 2 % grid.x.cells, element / 2 / grid.x.cells, element % 2);
     }
@@ -265,8 +270,6 @@ private:
 
     std::shared_ptr<Data> data_;
 };
-
-using HeightField = BasicHeightField<float>;
 
 template <class T>
 struct detail::Traits<BasicHeightField<T>> : CompositeTraits<BasicHeightField<T>, 3, T> {};

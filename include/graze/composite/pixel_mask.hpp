@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/composite/detail/mask_data.hpp>
+#include <graze/composite/detail/grid/mask_data.hpp>
 
 #include <initializer_list>
 #include <span>
@@ -94,8 +94,6 @@ private:
 
     std::shared_ptr<const detail::MaskData<T>> data_;
 };
-
-using PixelMask = BasicPixelMask<float>;
 
 template <class T>
 struct detail::Traits<BasicPixelMask<T>> : CompositeTraits<BasicPixelMask<T>, 2, T> {};

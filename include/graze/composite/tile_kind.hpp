@@ -58,6 +58,4 @@ private:
     AnyShape<2, T> shape_;
 };
 
-using TileKind = BasicTileKind<float>;
-
 } // namespace graze

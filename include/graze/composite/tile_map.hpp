@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/composite/detail/tile_data.hpp>
+#include <graze/composite/detail/grid/tile_data.hpp>
 #include <graze/core/range.hpp>
 
 #include <initializer_list>
@@ -118,8 +118,6 @@ private:
 
     std::shared_ptr<Data> data_;
 };
-
-using TileMap = BasicTileMap<float>;
 
 template <class T>
 struct detail::Traits<BasicTileMap<T>> : CompositeTraits<BasicTileMap<T>, 2, T> {};

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <graze/composite/mesh/build.hpp>
-#include <graze/composite/mesh/data.hpp>
-#include <graze/composite/mesh/weld.hpp>
-#include <graze/core/memory.hpp>
+#include <graze/composite/detail/mesh/build.hpp>
+#include <graze/composite/detail/mesh/data.hpp>
+#include <graze/composite/detail/mesh/weld.hpp>
+#include <graze/core/detail/memory/resource.hpp>
 #include <graze/core/range.hpp>
 
 #include <initializer_list>
@@ -12,7 +12,7 @@
 namespace graze {
 
 /// Choices for `BasicTriangleMesh::from_triangles`.
-template <class T = float>
+template <class T>
 struct MeshOptions {
     /// Closes cracks: a vertex moves onto the first earlier one within this distance that has not itself moved.
     /// Vertices that are already equal need no welding.
@@ -78,10 +78,14 @@ public:
     [[nodiscard]] std::size_t triangle_count() const { return data_->tree.places.size(); }
 
     /// In the mesh's own frame, after welding, with its corners in the order given.
-    [[nodiscard]] Triangle<3, T> triangle(std::size_t i) const { return data_->tree.triangle(i); }
+    [[nodiscard]] Triangle<3, T> triangle(std::size_t i) const {
+        GRAZE_ASSERT(i < triangle_count(), "the mesh has no such triangle");
+        return data_->tree.triangle(i);
+    }
 
     /// 0 if no materials were given.
     [[nodiscard]] std::uint32_t material(std::size_t i) const {
+        GRAZE_ASSERT(i < triangle_count(), "the mesh has no such triangle");
         return data_->materials.empty() ? 0 : data_->materials[i];
     }
 
@@ -95,15 +99,15 @@ public:
         const Wide normal = detail::front_normal(own);
         if (normal != Wide(0)) {
             const Wide offset = Wide(point) - corners[0];
-            const double area = detail::inner(normal, detail::wedge(edges[2], edges[0]));
-            const double b = detail::inner(normal, detail::wedge(edges[2], offset)) / area;
-            const double c = detail::inner(normal, detail::wedge(edges[0], offset)) / area;
+            const double area = detail::dot(normal, detail::cross(edges[2], edges[0]));
+            const double b = detail::dot(normal, detail::cross(edges[2], offset)) / area;
+            const double c = detail::dot(normal, detail::cross(edges[0], offset)) / area;
             return Vec<3, T>(Wide(1 - b - c, b, c));
         }
         const Wide lengths{detail::norm_squared(edges[0]), detail::norm_squared(edges[1]),
                            detail::norm_squared(edges[2])};
         const int k = detail::greatest_axis(lengths);
-        const double along = lengths[k] > 0 ? detail::inner(Wide(point) - corners[k], edges[k]) / lengths[k] : 0;
+        const double along = lengths[k] > 0 ? detail::dot(Wide(point) - corners[k], edges[k]) / lengths[k] : 0;
         const auto share = static_cast<T>(detail::clamped(along, 0.0, 1.0));
         return detail::axis_vector<3, T>(k, 1 - share) + detail::axis_vector<3, T>((k + 1) % 3, share);
     }
@@ -136,8 +140,6 @@ private:
 
     std::shared_ptr<const detail::MeshData<T>> data_;
 };
-
-using TriangleMesh = BasicTriangleMesh<float>;
 
 template <class T>
 struct detail::Traits<BasicTriangleMesh<T>> : detail::CompositeTraits<BasicTriangleMesh<T>, 3, T> {};

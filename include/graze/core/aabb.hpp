@@ -1,11 +1,11 @@
 #pragma once
 
-#include <graze/core/vec.hpp>
+#include <graze/core/detail/math/vector.hpp>
 
 namespace graze {
 
 /// A closed box along the axes.
-template <int D, class T = float>
+template <int D, class T>
 struct Aabb {
     Vec<D, T> min{T(0)}; ///< The corner with the least coordinates.
     Vec<D, T> max{T(0)}; ///< The corner with the greatest coordinates.
@@ -32,9 +32,6 @@ struct Aabb {
 
     friend bool operator==(const Aabb&, const Aabb&) = default;
 };
-
-using Aabb2 = Aabb<2>;
-using Aabb3 = Aabb<3>;
 
 /// The least box that holds both.
 template <int D, class T>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/core/attributes.hpp>
+#include <graze/core/detail/attributes.hpp>
 
 #include <concepts>
 #include <type_traits>

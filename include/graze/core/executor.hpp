@@ -1,6 +1,7 @@
 #pragma once
 
-#include <graze/core/call_ref.hpp>
+#include <graze/core/detail/call_ref.hpp>
+#include <graze/fwd.hpp>
 
 #include <cstddef>
 #include <type_traits>

@@ -5,7 +5,7 @@
 namespace graze {
 
 /// Where a ray or a moving shape first touches a target.
-template <int D, class T = float>
+template <int D, class T>
 struct Hit {
     T t = 0;                     ///< In units of the ray's direction, or as a share of the motion.
     Vec<D, T> point{T(0)};       ///< On the target; for a ray that starts inside, its origin.
@@ -16,11 +16,8 @@ struct Hit {
     friend bool operator==(const Hit&, const Hit&) = default;
 };
 
-using Hit2 = Hit<2>;
-using Hit3 = Hit<3>;
-
 /// How far apart two shapes `a` and `b` are. `point_b - point_a` is `normal * distance`.
-template <int D, class T = float>
+template <int D, class T>
 struct Separation {
     T distance = detail::infinity<T>; ///< In overlap, minus the length of the shortest move that frees them.
     Vec<D, T> normal{T(0)};           ///< Unit, from `a` to `b`.
@@ -31,9 +28,6 @@ struct Separation {
 
     friend bool operator==(const Separation&, const Separation&) = default;
 };
-
-using Separation2 = Separation<2>;
-using Separation3 = Separation<3>;
 
 namespace detail {
 

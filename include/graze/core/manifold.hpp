@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/core/vec.hpp>
+#include <graze/core/detail/math/vector.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -17,7 +17,7 @@ struct PartId {
 };
 
 /// One place where two shapes touch.
-template <int D, class T = float>
+template <int D, class T>
 struct ContactPoint {
     Vec<D, T> position{T(0)}; ///< Midway between the two surfaces.
     T depth = 0;              ///< Along the manifold's normal; negative for a gap within the margin.
@@ -26,11 +26,8 @@ struct ContactPoint {
     friend bool operator==(const ContactPoint&, const ContactPoint&) = default;
 };
 
-using ContactPoint2 = ContactPoint<2>;
-using ContactPoint3 = ContactPoint<3>;
-
 /// A list of up to 2 (2D) or 4 (3D) contact points, held in place.
-template <int D, class T = float>
+template <int D, class T>
 class ContactPoints {
 public:
     ContactPoints() {} // Not defaulted, for the reason that `detail::Blank` gives.
@@ -45,8 +42,14 @@ public:
     [[nodiscard]] const value_type* end() const { return points_ + size_; }
     [[nodiscard]] value_type* begin() { return points_; }
     [[nodiscard]] value_type* end() { return points_ + size_; }
-    [[nodiscard]] const value_type& operator[](std::size_t i) const { return points_[i]; }
-    [[nodiscard]] value_type& operator[](std::size_t i) { return points_[i]; }
+    [[nodiscard]] const value_type& operator[](std::size_t i) const {
+        GRAZE_ASSERT(i < size_, "the manifold has no such point");
+        return points_[i];
+    }
+    [[nodiscard]] value_type& operator[](std::size_t i) {
+        GRAZE_ASSERT(i < size_, "the manifold has no such point");
+        return points_[i];
+    }
     void clear() { size_ = 0; }
     ///@}
 
@@ -73,7 +76,7 @@ private:
 };
 
 /// How two shapes `a` and `b` touch.
-template <int D, class T = float>
+template <int D, class T>
 struct Manifold {
     Vec<D, T> normal{T(0)};       ///< Unit, from `a` to `b`.
     T depth = 0;                  ///< Moving `b` by `normal * depth` leaves them just touching.
@@ -83,9 +86,6 @@ struct Manifold {
 
     friend bool operator==(const Manifold&, const Manifold&) = default;
 };
-
-using Manifold2 = Manifold<2>;
-using Manifold3 = Manifold<3>;
 
 namespace detail {
 
@@ -105,7 +105,8 @@ GRAZE_DETAIL_INLINE void flip(Manifold<D, T>& m) {
     const PartId first = m.part_a;
     m.part_a = m.part_b;
     m.part_b = first;
-    for (std::size_t i = 0; i < ContactPoints<D, T>::capacity; ++i) m.points[i].id = std::rotl(m.points[i].id, 16);
+    ContactPoint<D, T>* const all = m.points.begin();
+    for (std::size_t i = 0; i < ContactPoints<D, T>::capacity; ++i) all[i].id = std::rotl(all[i].id, 16);
 }
 
 template <int D, class T>

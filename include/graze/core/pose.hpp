@@ -5,7 +5,7 @@
 namespace graze {
 
 /// A place in space: a shape is rotated about its own origin, then translated.
-template <int D, class T = float>
+template <int D, class T>
 struct Pose {
     Vec<D, T> position{T(0)};  ///< Where the shape's origin goes.
     Rotation<D, T> rotation{}; ///< About the shape's origin.
@@ -25,8 +25,5 @@ struct Pose {
 
     friend bool operator==(const Pose&, const Pose&) = default;
 };
-
-using Pose2 = Pose<2>;
-using Pose3 = Pose<3>;
 
 } // namespace graze

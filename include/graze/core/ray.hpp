@@ -1,11 +1,11 @@
 #pragma once
 
-#include <graze/core/vec.hpp>
+#include <graze/core/detail/math/vector.hpp>
 
 namespace graze {
 
 /// The points `origin + direction * t` for t in [0, max_t].
-template <int D, class T = float>
+template <int D, class T>
 struct Ray {
     Vec<D, T> origin{T(0)};       ///< The point at t = 0.
     Vec<D, T> direction{T(0)};    ///< Need not be unit: t is in units of it. Zero tests the origin alone.
@@ -16,9 +16,6 @@ struct Ray {
 
     friend bool operator==(const Ray&, const Ray&) = default;
 };
-
-using Ray2 = Ray<2>;
-using Ray3 = Ray<3>;
 
 namespace detail {
 

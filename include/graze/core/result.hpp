@@ -1,5 +1,7 @@
 #pragma once
 
+#include <graze/fwd.hpp>
+
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>

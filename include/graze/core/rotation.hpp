@@ -1,17 +1,13 @@
 #pragma once
 
-#include <graze/core/trigonometry.hpp>
-#include <graze/core/vec.hpp>
+#include <graze/core/detail/math/trigonometry.hpp>
+#include <graze/core/detail/math/vector.hpp>
 
 #include <glm/ext/quaternion_float.hpp>
 
 #include <cmath>
 
 namespace graze {
-
-/// A turn about the origin. The default is no turn.
-template <int D, class T = float>
-struct Rotation;
 
 /// A unit complex number, so turning a vector needs no trigonometry.
 template <class T>
@@ -94,8 +90,8 @@ struct Rotation<3, T> {
     /// Turns `v` about the origin.
     [[nodiscard]] GRAZE_DETAIL_INLINE friend Vec<3, T> operator*(const Rotation& r, const Vec<3, T>& v) {
         const Vec<3, T> axis{r.x, r.y, r.z};
-        const Vec<3, T> twice = detail::wedge(axis, v + v);
-        return v + twice * r.w + detail::wedge(axis, twice);
+        const Vec<3, T> twice = detail::cross(axis, v + v);
+        return v + twice * r.w + detail::cross(axis, twice);
     }
 
     /// Turns by `b`, then by `a`.
@@ -110,9 +106,6 @@ struct Rotation<3, T> {
 private:
     Rotation(T qx, T qy, T qz, T qw) : x(qx), y(qy), z(qz), w(qw) {}
 };
-
-using Rotation2 = Rotation<2>;
-using Rotation3 = Rotation<3>;
 
 namespace detail {
 

@@ -36,17 +36,17 @@ public:
             if (ahead == Wide(0)) return Error{ErrorCode::zero_direction, "the camera's direction is zero"};
             // Below this sine, what is left of `up` is rounding.
             constexpr double least_sine = 1e-9;
-            const Wide side = detail::wedge(ahead, detail::unit_or(options.up, ahead));
+            const Wide side = detail::cross(ahead, detail::unit_or(options.up, ahead));
             const Wide any = std::abs(ahead.x) > 0.9 ? Wide(0, 0, 1) : Wide(1, 0, 0);
             svg.right_ =
-                detail::unit_or(detail::norm(side) > least_sine ? side : any - ahead * detail::inner(any, ahead), any);
-            svg.down_ = detail::wedge(ahead, svg.right_);
+                detail::unit_or(detail::norm(side) > least_sine ? side : any - ahead * detail::dot(any, ahead), any);
+            svg.down_ = detail::cross(ahead, svg.right_);
         }
         if (options.y_down) svg.down_ = -svg.down_;
 
         const Wide size = Wide(view.max) - Wide(view.min);
-        const Pixel extent(detail::inner(detail::absolute(svg.right_), size),
-                           detail::inner(detail::absolute(svg.down_), size));
+        const Pixel extent(detail::dot(detail::absolute(svg.right_), size),
+                           detail::dot(detail::absolute(svg.down_), size));
         const double scale = options.size / detail::greatest_component(extent);
         if (!detail::is_finite(scale) || !(scale > 0))
             return Error{ErrorCode::out_of_range, "the view is too small or too large to scale to a picture"};
@@ -115,7 +115,7 @@ private:
 
     [[nodiscard]] Pixel pixel(const Vec<D, T>& point) const {
         const Wide offset = Wide(point) - center_;
-        return size_ / 2.0 + Pixel(detail::inner(right_, offset), detail::inner(down_, offset));
+        return size_ / 2.0 + Pixel(detail::dot(right_, offset), detail::dot(down_, offset));
     }
 
     [[nodiscard]] std::string coordinates(const Vec<D, T>& point) const {

@@ -18,7 +18,7 @@ struct DrawingIn {
 
     static void draw_hit(Pen<D, T>& pen, const Vec<D, T>& point, const Vec<D, T>& normal) {
         pen.kind = LineKind::contact;
-        pen.cross(Wide<D>(point));
+        pen.mark(Wide<D>(point));
         pen.kind = LineKind::normal;
         pen.arrow(Wide<D>(point), Wide<D>(normal), 4);
     }
@@ -54,7 +54,7 @@ struct Drawing<Separation<D, T>> : DrawingIn<D, T> {
         if (!is_finite(gap.distance)) return;
         pen.kind = LineKind::contact;
         pen.line(Wide<D>(gap.point_a), Wide<D>(gap.point_b));
-        pen.cross(Wide<D>(gap.point_b));
+        pen.mark(Wide<D>(gap.point_b));
         Drawing::draw_hit(pen, gap.point_a, gap.normal);
     }
 };

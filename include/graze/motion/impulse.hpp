@@ -7,7 +7,7 @@
 namespace graze {
 
 /// What an impulse needs to know of a rigid body, all in the world's frame. The default is immovable.
-template <int D, class T = float>
+template <int D, class T>
 struct BodyState {
     /// In 2D a number, positive from x towards y. In 3D a right-handed axis.
     using Spin = std::conditional_t<D == 2, T, Vec<3, T>>;
@@ -23,11 +23,8 @@ struct BodyState {
     friend bool operator==(const BodyState&, const BodyState&) = default;
 };
 
-using BodyState2 = BodyState<2>;
-using BodyState3 = BodyState<3>;
-
 /// The materials of a contact, for `apply_contact_impulse`.
-template <class T = float>
+template <class T>
 struct ImpulseOptions {
     T restitution = 0; ///< From 0, which stops the approach, to 1, which loses no energy.
     T friction = 0;    ///< Coulomb's: the most impulse along the surface for each unit along the normal.
@@ -38,7 +35,7 @@ namespace detail {
 template <int D, class T>
 [[nodiscard]] Vec<D, T> velocity_at(const BodyState<D, T>& body, const Vec<D, T>& point) {
     if constexpr (D == 2) return body.velocity + perpendicular(point - body.center) * body.angular_velocity;
-    else return body.velocity + wedge(body.angular_velocity, point - body.center);
+    else return body.velocity + cross(body.angular_velocity, point - body.center);
 }
 
 /// Two bodies that trade equal and opposite impulses at shared points, which is what conserves both momenta.
@@ -55,21 +52,21 @@ struct BodyPair {
     /// The impulse along a unit direction that stops the motion along it.
     [[nodiscard]] T stopping(const Vec<D, T>& point, const Vec<D, T>& direction) const {
         const T give = give_of(a, point, direction) + give_of(b, point, direction);
-        return give > 0 ? -inner(velocity(point), direction) / give : 0;
+        return give > 0 ? -dot(velocity(point), direction) / give : 0;
     }
 
     void apply(const Vec<D, T>& point, const Vec<D, T>& on_b) {
         a.velocity -= on_b * a.inverse_mass;
         b.velocity += on_b * b.inverse_mass;
-        a.angular_velocity -= a.inverse_inertia * wedge(point - a.center, on_b);
-        b.angular_velocity += b.inverse_inertia * wedge(point - b.center, on_b);
+        a.angular_velocity -= a.inverse_inertia * cross(point - a.center, on_b);
+        b.angular_velocity += b.inverse_inertia * cross(point - b.center, on_b);
     }
 
 private:
     static T give_of(const BodyState<D, T>& body, const Vec<D, T>& point, const Vec<D, T>& direction) {
-        const auto torque = wedge(point - body.center, direction);
+        const auto torque = cross(point - body.center, direction);
         if constexpr (D == 2) return body.inverse_mass + body.inverse_inertia * torque * torque;
-        else return body.inverse_mass + inner(torque, Vec<3, T>(body.inverse_inertia * torque));
+        else return body.inverse_mass + dot(torque, Vec<3, T>(body.inverse_inertia * torque));
     }
 };
 
@@ -127,7 +124,7 @@ private:
     T rub(std::size_t i, T friction) {
         Sum& sum = sums_[i];
         const Vec<D, T>& point = contact_.points[i].position;
-        const auto along_surface = [&](const Vec<D, T>& v) { return v - contact_.normal * inner(v, contact_.normal); };
+        const auto along_surface = [&](const Vec<D, T>& v) { return v - contact_.normal * dot(v, contact_.normal); };
         // A slip that is all rounding may point anywhere, so it is flattened again once it is unit.
         const Vec<D, T> slip = along_surface(unit_or(along_surface(bodies_.velocity(point)), Vec<D, T>(0)));
         Vec<D, T> drag = sum.drag + slip * bodies_.stopping(point, slip);

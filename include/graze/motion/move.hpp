@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/core/detail/assert.hpp>
 #include <graze/world/results.hpp>
 
 #include <optional>
@@ -7,7 +8,7 @@
 namespace graze {
 
 /// What a character stood on when a move ended, and where that was. The default is nothing.
-template <int D, class T = float>
+template <int D, class T>
 struct Footing {
     ColliderId collider{}; ///< Null in the air.
     Pose<D, T> pose{};     ///< Of the collider.
@@ -15,11 +16,8 @@ struct Footing {
     friend bool operator==(const Footing&, const Footing&) = default;
 };
 
-using Footing2 = Footing<2>;
-using Footing3 = Footing<3>;
-
 /// Choices for `move_and_slide`. Lengths are in the world's units. One that is left out scales with the shape.
-template <int D, class T = float>
+template <int D, class T>
 struct MoveOptions {
     /// Against gravity, at any length. Zero makes every surface a wall, for a game seen from above.
     Vec<D, T> up = detail::axis_vector<D, T>(1);
@@ -38,22 +36,16 @@ struct MoveOptions {
     Footing<D, T> footing{};
 };
 
-using MoveOptions2 = MoveOptions<2>;
-using MoveOptions3 = MoveOptions<3>;
-
 /// A surface that stopped or turned a move. `t` is the share of `delta` that was used up by then.
-template <int D, class T = float>
+template <int D, class T>
 struct MoveHit : WorldHit<D, T> {
     Vec<D, T> position{T(0)}; ///< Of the character, as it touched.
 
     friend bool operator==(const MoveHit&, const MoveHit&) = default;
 };
 
-using MoveHit2 = MoveHit<2>;
-using MoveHit3 = MoveHit<3>;
-
 /// The hits of one move in order, held in place.
-template <int D, class T = float>
+template <int D, class T>
 class MoveHits {
 public:
     ///@{
@@ -64,7 +56,10 @@ public:
     [[nodiscard]] bool empty() const { return size_ == 0; }
     [[nodiscard]] const value_type* begin() const { return hits_; }
     [[nodiscard]] const value_type* end() const { return hits_ + size_; }
-    [[nodiscard]] const value_type& operator[](std::size_t i) const { return hits_[i]; }
+    [[nodiscard]] const value_type& operator[](std::size_t i) const {
+        GRAZE_ASSERT(i < size_, "the move has no such hit");
+        return hits_[i];
+    }
     ///@}
 
     /// Does nothing if the list is full.
@@ -80,7 +75,7 @@ private:
 };
 
 /// Where `move_and_slide` left a character, and what it met. The default is a character in the air.
-template <int D, class T = float>
+template <int D, class T>
 struct MoveResult {
     Vec<D, T> position{T(0)};      ///< The pose's new position.
     bool grounded = false;         ///< Whether it ends on ground that it can stand on, and is not leaving it.
@@ -94,8 +89,5 @@ struct MoveResult {
 
     friend bool operator==(const MoveResult&, const MoveResult&) = default;
 };
-
-using MoveResult2 = MoveResult<2>;
-using MoveResult3 = MoveResult<3>;
 
 } // namespace graze

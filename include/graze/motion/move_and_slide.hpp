@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/motion/detail/mover.hpp>
+#include <graze/motion/detail/character_mover.hpp>
 #include <graze/shapes/at.hpp>
 #include <graze/world/world.hpp>
 
@@ -17,13 +17,13 @@ template <int D, class T>
 
 /// `own` bounds the shape in its own frame, and `turned` after the pose's rotation. `reach` is the largest coordinate.
 template <int D, class T>
-[[nodiscard]] Gait<D> gait_of(const MoveOptions<D, T>& options, const Aabb<D, T>& own, const Aabb<D, T>& turned,
-                              double reach) {
+[[nodiscard]] MoveSettings<D> settings_of(const MoveOptions<D, T>& options, const Aabb<D, T>& own,
+                                          const Aabb<D, T>& turned, double reach) {
     // A slope of exactly `max_slope` is ground, whatever the rounding of its normal; a wall never is.
     constexpr double slope_slack = 1e-3;
     constexpr double steepest = pi<double> / 2 - 0.01;
     const Wide<D> up = unit_or(Wide<D>(options.up), Wide<D>(0));
-    const double height = inner(Wide<D>(turned.size()), absolute(up));
+    const double height = dot(Wide<D>(turned.size()), absolute(up));
     // A flat shape has no width, but must still keep clear.
     const double width = greater(least_component(own.size()), greatest_component(own.size()) / 10);
     const auto given_or = [](const std::optional<T>& given, double usual) { return given ? double{*given} : usual; };
@@ -32,7 +32,7 @@ template <int D, class T>
             given_or(options.step_height, height / 4),
             given_or(options.snap, height / 4),
             greater(given_or(options.skin, width / 100), greater(width / 2000, 16 * double{epsilon<T>} * reach)),
-            inner(Wide<D>(turned.center()), up) - height / 2};
+            dot(Wide<D>(turned.center()), up) - height / 2};
 }
 
 /// The unit front of the one-way collider or tile that a contact is with; zero if it is solid or a surface.
@@ -74,7 +74,7 @@ move_and_slide(const World<D, T, Broad>& world, const S& shape, const std::type_
     const Aabb<D, T> box = bounds(placed(Vec<D, T>(0)));
     if (!detail::is_finite(box.size())) return result;
     const T reach = detail::greatest_component(detail::absolute(pose.position + box.center()) + box.size());
-    const detail::Gait<D> gait = detail::gait_of<D, T>(options, bounds(shape), box, reach);
+    const detail::MoveSettings<D> settings = detail::settings_of<D, T>(options, bounds(shape), box, reach);
 
     ColliderId carrier;
     const auto sees = [&](ColliderId id, std::uint64_t user) { return id != carrier && predicate(id, user); };
@@ -90,14 +90,14 @@ move_and_slide(const World<D, T, Broad>& world, const S& shape, const std::type_
         world.for_each_contact(placed(position), options.filter, pass_on, {.margin = margin}, sees);
     };
     const Surroundings around{sweep, raycast, touches};
-    detail::CharacterMover<D, T> mover(around, gait, result);
+    detail::CharacterMover<D, T> mover(around, settings, result);
 
     const Wide middle(box.center());
-    const double half_height = detail::inner(middle, gait.up) - gait.foot;
+    const double half_height = detail::dot(middle, settings.up) - settings.foot;
     const Footing<D, T>& footing = options.footing;
     if (const auto now = world.pose(footing.collider);
         now && *now != footing.pose && world.is_enabled(footing.collider)) {
-        const Vec<D, T> arm = pose.position - footing.pose.position + Vec<D, T>(middle - gait.up * half_height);
+        const Vec<D, T> arm = pose.position - footing.pose.position + Vec<D, T>(middle - settings.up * half_height);
         if (now->rotation != footing.pose.rotation)
             result.turned = (now->rotation * footing.pose.rotation.inverse()).normalized();
         // The platform is already at its new place, where it may be in the way of its own rider.
@@ -108,7 +108,7 @@ move_and_slide(const World<D, T, Broad>& world, const S& shape, const std::type_
         result.carried = result.position - pose.position;
     }
 
-    result.stuck = !detail::push_out(around, result.position, Wide(delta), gait.skin, half_height / 2);
+    result.stuck = !detail::push_out(around, result.position, Wide(delta), settings.skin, half_height / 2);
     mover.walk(Wide(delta));
     if (result.grounded) result.footing = {result.ground_collider, *world.pose(result.ground_collider)};
     return result;

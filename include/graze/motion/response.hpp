@@ -11,7 +11,7 @@ namespace graze {
 template <glm::length_t D, Scalar T>
 [[nodiscard]] glm::vec<D, T> bounce(const glm::vec<D, T>& velocity, const std::type_identity_t<glm::vec<D, T>>& normal,
                                     std::type_identity_t<T> restitution = 1) {
-    const T closing = -detail::inner(velocity, normal);
+    const T closing = -detail::dot(velocity, normal);
     if (!detail::is_finite(closing) || !detail::is_finite(restitution) || closing <= 0) return velocity;
     return velocity + normal * (closing * (1 + detail::greater(restitution, T(0))));
 }
@@ -23,7 +23,7 @@ template <glm::length_t D, Scalar T>
 }
 
 /// Choices for `push_apart`.
-template <class T = float>
+template <class T>
 struct PushOptions {
     T slop = 0;  ///< The depth that is left, so that a resting contact lasts from frame to frame.
     T share = 1; ///< How much of the rest is removed, from 0 to 1. Less than 1 calms a pile.

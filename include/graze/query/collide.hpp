@@ -1,17 +1,10 @@
 #pragma once
 
 #include <graze/core/callback.hpp>
-#include <graze/query/parts/contacts.hpp>
+#include <graze/query/detail/parts/contacts.hpp>
+#include <graze/query/options.hpp>
 
 namespace graze {
-
-/// Choices for `collide` and `for_each_contact`.
-template <class T = float>
-struct CollideOptions {
-    /// Above zero, shapes up to this far apart are reported too, with a negative depth. Below zero, shapes must overlap
-    /// by at least `-margin`.
-    T margin = 0;
-};
 
 namespace detail {
 

@@ -1,15 +1,15 @@
 #pragma once
 
-#include <graze/narrow/difference.hpp>
-#include <graze/narrow/moments.hpp>
-#include <graze/query/parts/walk.hpp>
+#include <graze/narrow/detail/gjk/minkowski_difference.hpp>
+#include <graze/query/detail/parts/walk.hpp>
+#include <graze/shapes/detail/moments.hpp>
 
 #include <glm/mat3x3.hpp>
 
 namespace graze {
 
 /// A solid of density 1. Multiply `volume` and `inertia` by a density for a body's mass and inertia.
-template <int D, class T = float>
+template <int D, class T>
 struct MassProperties {
     /// A number in 2D, a tensor in 3D.
     using Inertia = std::conditional_t<D == 2, T, glm::mat<3, 3, T>>;
@@ -21,9 +21,6 @@ struct MassProperties {
     friend bool operator==(const MassProperties&, const MassProperties&) = default;
 };
 
-using MassProperties2 = MassProperties<2>;
-using MassProperties3 = MassProperties<3>;
-
 /// In a shape's dimension and number type.
 template <Shape S>
 using MassPropertiesOf = MassProperties<detail::Traits<std::remove_cvref_t<S>>::dim, ScalarOf<S>>;
@@ -32,7 +29,8 @@ namespace detail {
 
 /// Adds the moments of a bounded convex shape about `origin` to `sum`, unless it has no volume.
 template <int D, class T>
-void add_moments(const Mapped<D, T>& m, const Wide<D>& origin, Moments<D>& sum, std::pmr::memory_resource* memory) {
+void add_moments(const ConvexProxy<D, T>& m, const Wide<D>& origin, Moments<D>& sum,
+                 std::pmr::memory_resource* memory) {
     const Wide<D> middle = m.core_bounds().center();
     const bool is_capsule = m.source <= Source::segment;
     const bool is_sampled = !is_capsule && (m.source == Source::custom || m.radius > 0);
@@ -52,8 +50,8 @@ void add_moments(const Mapped<D, T>& m, const Wide<D>& origin, Moments<D>& sum, 
 template <int D, class T>
 [[nodiscard]] bool add_moments(const AnyForm<D, T>& form, const Wide<D>& origin, Moments<D>& sum,
                                std::pmr::memory_resource* memory) {
-    if (form.kind >= Kind::mapped) {
-        add_moments(mapped(form), origin, sum, memory);
+    if (form.kind >= Kind::proxy) {
+        add_moments(proxy_of(form), origin, sum, memory);
         return true;
     }
     if (form.kind != Kind::parts || form.parts.data->family != Composite<D, T>::Family::compound) return false;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/narrow/warm_start.hpp>
+#include <graze/narrow/detail/gjk/simplex_cache.hpp>
 #include <graze/query/collide.hpp>
 
 namespace graze {
@@ -31,14 +31,14 @@ private:
     template <class F>
     static std::uint64_t fingerprint(const F& form) {
         if constexpr (kind_of<F> == Kind::hull) return form.data->fingerprint;
-        else if constexpr (kind_of<F> == Kind::mapped) return form.source == Source::hull ? form.hull().fingerprint : 0;
+        else if constexpr (kind_of<F> == Kind::proxy) return form.source == Source::hull ? form.hull().fingerprint : 0;
         else return 0;
     }
 
     /// A support function may have changed its mind.
     template <class F>
     static bool is_custom(const F& form) {
-        if constexpr (kind_of<F> == Kind::mapped) return form.source == Source::custom;
+        if constexpr (kind_of<F> == Kind::proxy) return form.source == Source::custom;
         else return false;
     }
 
@@ -52,7 +52,7 @@ struct CacheState {
     Snapshot<D, T> a;
     Snapshot<D, T> b;
     MaybeManifold<D, T> answer;
-    Hint<D> hint;
+    SimplexCache<D> simplex;
 
     template <class A, class B>
     [[nodiscard]] GRAZE_DETAIL_INLINE const MaybeManifold<D, T>& contact(const A& first, const B& second, T reach) {
@@ -65,9 +65,10 @@ struct CacheState {
         margin = reach;
         a.take(first);
         b.take(second);
-        if constexpr (Searched<A, B> || RunTimeForm<A> || RunTimeForm<B>) {
-            if (is_searched(first, second)) {
-                answer = warm_contact(Difference<D, T>(AnyForm<D, T>(first), AnyForm<D, T>(second)), reach, hint);
+        if constexpr (UsesGjk<A, B> || RunTimeForm<A> || RunTimeForm<B>) {
+            if (uses_gjk(first, second)) {
+                answer = warm_contact(MinkowskiDifference<D, T>(AnyForm<D, T>(first), AnyForm<D, T>(second)), reach,
+                                      simplex);
                 return;
             }
         }
@@ -88,14 +89,11 @@ struct CacheAccess {
 ///
 /// A pair that has not moved gets its last answer back. One that has moved starts its search where the last one ended.
 /// The answer is right whatever the cache was last used for, so it never needs to be cleared.
-template <int D, Scalar T = float>
+template <int D, Scalar T>
 class PairCache {
     friend struct detail::CacheAccess;
     detail::CacheState<D, T> state_;
 };
-
-using PairCache2 = PairCache<2>;
-using PairCache3 = PairCache<3>;
 
 /// As `collide(a, b, options)`, with a cache. Shapes with parts do not use it.
 template <int D, class T, Shape A, Shape B>

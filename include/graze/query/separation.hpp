@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/query/parts/nearest.hpp>
+#include <graze/query/detail/parts/nearest.hpp>
 
 namespace graze {
 namespace detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/query/parts/casts.hpp>
+#include <graze/query/detail/parts/casts.hpp>
 
 namespace graze {
 namespace detail {

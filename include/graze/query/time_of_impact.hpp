@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/query/parts/impact.hpp>
+#include <graze/query/detail/parts/impact.hpp>
 
 namespace graze {
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <graze/shapes/any_form.hpp>
+#include <graze/shapes/detail/forms/any_form.hpp>
 
 namespace graze {
 
 /// Owns any shape, chosen at run time, and is itself a shape. Copies are cheap and share built data.
 ///
 /// Only a scaled shape or one of the caller's own needs an allocation to go in. The shape cannot be taken out again.
-template <int D, Scalar T = float>
+template <int D, Scalar T>
 class AnyShape {
 public:
     /// Holds nothing, and is invalid.
@@ -43,9 +43,6 @@ private:
     std::shared_ptr<const void> owner_;
     int scalings_ = 0;
 };
-
-using AnyShape2 = AnyShape<2>;
-using AnyShape3 = AnyShape<3>;
 
 template <int D, class T>
 struct detail::Traits<AnyShape<D, T>> : PlainTraits<D, T> {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/shapes/held.hpp>
+#include <graze/shapes/detail/forms/held.hpp>
 
 namespace graze {
 

@@ -5,16 +5,13 @@
 namespace graze {
 
 /// A solid circle or sphere.
-template <int D, class T = float>
+template <int D, class T>
 struct Ball {
     Vec<D, T> center{T(0)}; ///< In the shape's frame.
     T radius{};             ///< Zero makes a point.
 
     friend bool operator==(const Ball&, const Ball&) = default;
 };
-
-using Circle = Ball<2>;
-using Sphere = Ball<3>;
 
 template <int D, class T>
 struct detail::Traits<Ball<D, T>> : PlainTraits<D, T> {
@@ -26,7 +23,7 @@ struct detail::Traits<Ball<D, T>> : PlainTraits<D, T> {
     }
     GRAZE_DETAIL_INLINE static S placed(const S& s, const Pose<D, T>& pose) { return {pose * s.center, s.radius}; }
     GRAZE_DETAIL_INLINE static Aabb<D, T> bounds(const S& s) { return {s.center - s.radius, s.center + s.radius}; }
-    GRAZE_DETAIL_INLINE static Mapped<D, T> mapped(const S& s) {
+    GRAZE_DETAIL_INLINE static ConvexProxy<D, T> proxy_of(const S& s) {
         return {first_columns<D>(Wide<D>(0)), Wide<D>(s.center), s.radius, Source::point};
     }
 };

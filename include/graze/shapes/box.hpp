@@ -5,7 +5,7 @@
 namespace graze {
 
 /// A solid box that may be turned.
-template <int D, class T = float>
+template <int D, class T>
 struct Obb {
     Vec<D, T> center{T(0)};       ///< In the shape's frame.
     Vec<D, T> half_extents{T(0)}; ///< Along the box's own axes. Any may be zero.
@@ -13,9 +13,6 @@ struct Obb {
 
     friend bool operator==(const Obb&, const Obb&) = default;
 };
-
-using Obb2 = Obb<2>;
-using Obb3 = Obb<3>;
 
 namespace detail {
 
@@ -47,7 +44,7 @@ struct Traits<Obb<D, T>> : PlainTraits<D, T> {
         const Vec<D, T> reach = axes_of<T>(s.rotation).reach(s.half_extents);
         return {s.center - reach, s.center + reach};
     }
-    GRAZE_DETAIL_INLINE static Mapped<D, T> mapped(const S& s) {
+    GRAZE_DETAIL_INLINE static ConvexProxy<D, T> proxy_of(const S& s) {
         Matrix<D, double> axes = axes_of<double>(s.rotation);
         for (int k = 0; k < D; ++k) axes.column[k] *= static_cast<double>(s.half_extents[k]);
         return {axes, Wide<D>(s.center), 0, Source::box};
@@ -68,7 +65,7 @@ struct Traits<Aabb<D, T>> : PlainTraits<D, T> {
         return {pose * s.center(), s.half_extents(), pose.rotation};
     }
     GRAZE_DETAIL_INLINE static S bounds(const S& s) { return s; }
-    GRAZE_DETAIL_INLINE static Mapped<D, T> mapped(const S& s) {
+    GRAZE_DETAIL_INLINE static ConvexProxy<D, T> proxy_of(const S& s) {
         const Aabb<D, double> box{Wide<D>(s.min), Wide<D>(s.max)};
         return {Matrix<D, double>::diagonal(box.half_extents()), box.center(), 0, Source::box};
     }

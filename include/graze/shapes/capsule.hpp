@@ -1,12 +1,12 @@
 #pragma once
 
-#include <graze/core/packed.hpp>
+#include <graze/core/detail/simd/packed.hpp>
 #include <graze/shapes/shape.hpp>
 
 namespace graze {
 
 /// All points within `radius` of a segment.
-template <int D, class T = float>
+template <int D, class T>
 struct Capsule {
     Vec<D, T> a{T(0)}; ///< The centre of one round end.
     Vec<D, T> b{T(0)}; ///< The centre of the other. It may equal `a`.
@@ -14,9 +14,6 @@ struct Capsule {
 
     friend bool operator==(const Capsule&, const Capsule&) = default;
 };
-
-using Capsule2 = Capsule<2>;
-using Capsule3 = Capsule<3>;
 
 template <int D, class T>
 struct detail::Traits<Capsule<D, T>> : PlainTraits<D, T> {
@@ -38,7 +35,7 @@ struct detail::Traits<Capsule<D, T>> : PlainTraits<D, T> {
     GRAZE_DETAIL_INLINE static Aabb<D, T> bounds(const S& s) {
         return {lesser(s.a, s.b) - s.radius, greater(s.a, s.b) + s.radius};
     }
-    GRAZE_DETAIL_INLINE static Mapped<D, T> mapped(const S& s) {
+    GRAZE_DETAIL_INLINE static ConvexProxy<D, T> proxy_of(const S& s) {
         const Wide<D> half = (Wide<D>(s.a) - Wide<D>(s.b)) * 0.5;
         return {first_columns<D>(half), Wide<D>(s.b) + half, s.radius, Source::segment};
     }

@@ -14,15 +14,13 @@ struct BasicCone {
     friend bool operator==(const BasicCone&, const BasicCone&) = default;
 };
 
-using Cone = BasicCone<float>;
-
 template <class T>
 struct detail::Traits<BasicCone<T>> : PlainTraits<3, T> {
     using S = BasicCone<T>;
 
     static Result<void> validate(const S& s) { return validate_axis(s.base, s.apex, s.radius); }
     static bool is_valid(const S& s) { return validate(s).has_value(); }
-    static Mapped<3, T> form(const S& s) {
+    static ConvexProxy<3, T> form(const S& s) {
         return {frame_around(Wide<3>(s.apex) - Wide<3>(s.base), s.radius), Wide<3>(s.base), 0, Source::cone};
     }
 };

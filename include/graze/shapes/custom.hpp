@@ -26,7 +26,7 @@ struct CustomTraits : PlainTraits<D, T> {
         for (int k = 0; k < 2 * D; ++k) finite &= all_finite(s.support(axis_vector<D, T>(k % D, k < D ? -1 : 1)));
         return finite;
     }
-    static Mapped<D, T> form(const S& s) {
+    static ConvexProxy<D, T> form(const S& s) {
         const auto support = [](const void* shape, const Wide<D>& direction) {
             return Wide<D>(static_cast<const S*>(shape)->support(Vec<D, T>(direction)));
         };

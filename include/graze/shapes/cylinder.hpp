@@ -14,15 +14,13 @@ struct BasicCylinder {
     friend bool operator==(const BasicCylinder&, const BasicCylinder&) = default;
 };
 
-using Cylinder = BasicCylinder<float>;
-
 namespace detail {
 
 /// A map that takes z to `axis`, and x and y to radii at right angles to it. Poses then turn the axis as a vector, so
 /// a squat shape does not tilt when its two ends are rounded.
 [[nodiscard]] GRAZE_DETAIL_INLINE Matrix<3, double> frame_around(const Wide<3>& axis, double radius) {
     const Wide<3> u = perpendicular(axis);
-    const Wide<3> v = wedge(axis, u);
+    const Wide<3> v = cross(axis, u);
     return {{u * (radius / std::sqrt(norm_squared(u) + smallest<double>)),
              v * (radius / std::sqrt(norm_squared(v) + smallest<double>)), axis}};
 }
@@ -41,7 +39,7 @@ struct Traits<BasicCylinder<T>> : PlainTraits<3, T> {
 
     static Result<void> validate(const S& s) { return validate_axis(s.a, s.b, s.radius); }
     static bool is_valid(const S& s) { return validate(s).has_value(); }
-    static Mapped<3, T> form(const S& s) {
+    static ConvexProxy<3, T> form(const S& s) {
         const Wide<3> half = (Wide<3>(s.b) - Wide<3>(s.a)) * 0.5;
         if (s.radius == 0) return {first_columns<3>(half), Wide<3>(s.a) + half, 0, Source::segment};
         return {frame_around(half, s.radius), Wide<3>(s.a) + half, 0, Source::cylinder};

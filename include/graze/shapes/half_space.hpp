@@ -5,21 +5,18 @@
 namespace graze {
 
 /// All points x with `dot(normal, x) <= offset`: solid ground, or a wall of endless thickness.
-template <int D, class T = float>
+template <int D, class T>
 struct HalfSpace {
     Vec<D, T> normal{T(0)}; ///< Points out of the solid. It need not be unit, but must not be zero.
     T offset{};             ///< In units of `normal`'s length.
 
     /// The half-space whose boundary passes through `point`.
     [[nodiscard]] static HalfSpace from_point_normal(const Vec<D, T>& point, const Vec<D, T>& outward) {
-        return {outward, detail::inner(outward, point)};
+        return {outward, detail::dot(outward, point)};
     }
 
     friend bool operator==(const HalfSpace&, const HalfSpace&) = default;
 };
-
-using HalfSpace2 = HalfSpace<2>;
-using HalfSpace3 = HalfSpace<3>;
 
 namespace detail {
 
@@ -44,7 +41,7 @@ struct Traits<HalfSpace<D, T>> : PlainTraits<D, T> {
     }
     static S placed(const S& s, const Pose<D, T>& pose) {
         const Wide<D> normal = axes_of<double>(pose.rotation) * Wide<D>(s.normal);
-        return {Vec<D, T>(normal), static_cast<T>(double{s.offset} + inner(normal, Wide<D>(pose.position)))};
+        return {Vec<D, T>(normal), static_cast<T>(double{s.offset} + dot(normal, Wide<D>(pose.position)))};
     }
     static Aabb<D, T> bounds(const S& s) {
         Aabb<D, T> box{Vec<D, T>(-infinity<T>), Vec<D, T>(infinity<T>)};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/core/range.hpp>
-#include <graze/shapes/hull/build.hpp>
+#include <graze/shapes/detail/hull/build.hpp>
 #include <graze/shapes/shape.hpp>
 
 #include <initializer_list>
@@ -10,7 +10,7 @@
 namespace graze {
 
 /// The convex hull of a cloud of points: a convex polygon or polyhedron. Copies are cheap and share their data.
-template <int D, Scalar T = float>
+template <int D, Scalar T>
 class Hull {
 public:
     /// The most points that a cloud may have.
@@ -62,6 +62,7 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> face(std::size_t i) const
         requires(D == 3)
     {
+        GRAZE_ASSERT(i < face_count(), "the hull has no such face");
         return {data_->face_vertices.data() + data_->face_starts[i], data_->face_starts[i + 1] - data_->face_starts[i]};
     }
 
@@ -79,9 +80,6 @@ private:
 
     std::shared_ptr<const detail::HullData<D, T>> data_;
 };
-
-using ConvexPolygon = Hull<2>;
-using ConvexHull = Hull<3>;
 
 namespace detail {
 
@@ -136,7 +134,7 @@ struct Traits<PlacedHull<D, T>> : PlainTraits<D, T> {
         return box;
     }
 
-    GRAZE_DETAIL_INLINE static Mapped<D, T> mapped(const S& s) {
+    GRAZE_DETAIL_INLINE static ConvexProxy<D, T> proxy_of(const S& s) {
         return {axes_of<double>(s.pose.rotation), Wide<D>(s.pose.position), 0, Source::hull, s.data};
     }
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <graze/shapes/any_form.hpp>
-#include <graze/shapes/held.hpp>
+#include <graze/shapes/detail/forms/any_form.hpp>
+#include <graze/shapes/detail/forms/held.hpp>
 
 namespace graze {
 
@@ -27,7 +27,7 @@ template <class F>
         wider.radius += radius;
         return wider;
     } else {
-        auto wider = mapped(form);
+        auto wider = proxy_of(form);
         wider.radius += double{radius};
         return wider;
     }

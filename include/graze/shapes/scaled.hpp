@@ -1,7 +1,7 @@
 #pragma once
 
-#include <graze/shapes/any_form.hpp>
-#include <graze/shapes/held.hpp>
+#include <graze/shapes/detail/forms/any_form.hpp>
+#include <graze/shapes/detail/forms/held.hpp>
 
 namespace graze {
 
@@ -21,12 +21,12 @@ namespace detail {
 /// The image of a shape, radius and all. A stretched radius is no longer one: around a point it makes an ellipsoid, and
 /// else the shape is known only through `opaque`, a support function for the whole of it.
 template <int D, class T>
-[[nodiscard]] Mapped<D, T> with_linear_map(Mapped<D, T> core, const Mapped<D, T>& opaque, const Matrix<D, double>& map,
-                                           const Wide<D>& shift) {
+[[nodiscard]] ConvexProxy<D, T> with_linear_map(ConvexProxy<D, T> core, const ConvexProxy<D, T>& opaque,
+                                                const Matrix<D, double>& map, const Wide<D>& shift) {
     const double factor = norm(map.column[0]);
     double distortion = 0;
     for (int k = 0; k < D; ++k)
-        distortion += norm(map.pull(map.column[k]) - axis_vector<D, double>(k, squared(factor)));
+        distortion += norm(map.transposed_times(map.column[k]) - axis_vector<D, double>(k, squared(factor)));
     if (core.radius > 0 && distortion > 1e-14 * squared(factor)) {
         if (core.source != Source::point) return opaque.transformed(map, shift);
         core = {Matrix<D, double>::diagonal(Wide<D>(core.radius)), core.position, 0, Source::ball};
@@ -46,7 +46,7 @@ struct Traits<Scaled<S>> : PlainTraits<Traits<S>::dim, RealOf<S>> {
         if (!inside) return inside;
         if (scalings(s) > max_scalings) return Error{ErrorCode::too_large, "a shape is scaled at most 64 times over"};
         if (!all_finite(s.scale)) return validate_numbers(false, T(0));
-        if (least_component(absolute(s.scale)) == 0 && AnyForm<dim, T>(form_of(s.shape)).kind < Kind::mapped)
+        if (least_component(absolute(s.scale)) == 0 && AnyForm<dim, T>(form_of(s.shape)).kind < Kind::proxy)
             return Error{ErrorCode::zero_direction, "only a bounded convex shape can be scaled by zero"};
         return {};
     }
@@ -69,15 +69,15 @@ private:
         } else if constexpr (kind_of<F> == Kind::triangle) {
             return F{form.a * s.scale, form.b * s.scale, form.c * s.scale};
         } else {
-            const Mapped<dim, T> opaque{
+            const ConvexProxy<dim, T> opaque{
                 Matrix<dim, double>::identity(), Wide<dim>(0), 0, Source::custom, &s.shape, whole_support};
-            return with_linear_map(mapped(form), opaque, Matrix<dim, double>::diagonal(Wide<dim>(s.scale)),
+            return with_linear_map(proxy_of(form), opaque, Matrix<dim, double>::diagonal(Wide<dim>(s.scale)),
                                    Wide<dim>(0));
         }
     }
 
     static Wide<dim> whole_support(const void* shape, const Wide<dim>& direction) {
-        const Mapped<dim, T> core = mapped(AnyForm<dim, T>(form_of(*static_cast<const S*>(shape))));
+        const ConvexProxy<dim, T> core = proxy_of(AnyForm<dim, T>(form_of(*static_cast<const S*>(shape))));
         return core.support(direction).point + direction * core.radius;
     }
 };

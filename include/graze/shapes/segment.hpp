@@ -5,16 +5,13 @@
 namespace graze {
 
 /// The straight line between two points.
-template <int D, class T = float>
+template <int D, class T>
 struct Segment {
     Vec<D, T> a{T(0)}; ///< One end.
     Vec<D, T> b{T(0)}; ///< The other. It may equal `a`.
 
     friend bool operator==(const Segment&, const Segment&) = default;
 };
-
-using Segment2 = Segment<2>;
-using Segment3 = Segment<3>;
 
 template <int D, class T>
 struct detail::Traits<Segment<D, T>> : PlainTraits<D, T> {

@@ -2,7 +2,7 @@
 
 #include <graze/core/hit.hpp>
 #include <graze/core/result.hpp>
-#include <graze/shapes/mapped.hpp>
+#include <graze/shapes/detail/forms/convex_proxy.hpp>
 
 #include <type_traits>
 
@@ -17,7 +17,7 @@ namespace detail {
 ///     is_valid(s)       the same verdict, quickly
 ///     form(s)           the shape as one of the few types that the algorithms take
 ///
-/// A form is a shape that also gives `placed(f, pose)`, `bounds(f)` and, if bounded and convex, `mapped(f)`.
+/// A form is a shape that also gives `placed(f, pose)`, `bounds(f)` and, if bounded and convex, `proxy_of(f)`.
 template <class S>
 struct Traits {};
 
@@ -116,8 +116,8 @@ template <class F>
 }
 
 template <class F>
-[[nodiscard]] GRAZE_DETAIL_INLINE auto mapped(const F& form) {
-    return Traits<F>::mapped(form);
+[[nodiscard]] GRAZE_DETAIL_INLINE auto proxy_of(const F& form) {
+    return Traits<F>::proxy_of(form);
 }
 
 /// One test for many numbers: a sum is finite only if all of its terms are.
@@ -136,15 +136,15 @@ template <class T>
 }
 
 template <int D, class T>
-struct Traits<Mapped<D, T>> : PlainTraits<D, T> {
-    GRAZE_DETAIL_INLINE static Mapped<D, T> placed(const Mapped<D, T>& m, const Pose<D, T>& pose) {
+struct Traits<ConvexProxy<D, T>> : PlainTraits<D, T> {
+    GRAZE_DETAIL_INLINE static ConvexProxy<D, T> placed(const ConvexProxy<D, T>& m, const Pose<D, T>& pose) {
         return m.transformed(axes_of<double>(pose.rotation), Wide<D>(pose.position));
     }
-    static Aabb<D, T> bounds(const Mapped<D, T>& m) {
+    static Aabb<D, T> bounds(const ConvexProxy<D, T>& m) {
         const Aabb<D, double> box = expand(m.core_bounds(), m.radius);
         return {Vec<D, T>(box.min), Vec<D, T>(box.max)};
     }
-    GRAZE_DETAIL_INLINE static Mapped<D, T> mapped(const Mapped<D, T>& m) { return m; }
+    GRAZE_DETAIL_INLINE static ConvexProxy<D, T> proxy_of(const ConvexProxy<D, T>& m) { return m; }
 };
 
 } // namespace detail

@@ -5,7 +5,7 @@
 namespace graze {
 
 /// A filled triangle of either winding. Its corners may coincide or lie in a line.
-template <int D, class T = float>
+template <int D, class T>
 struct Triangle {
     Vec<D, T> a{T(0)}; ///< The first corner.
     Vec<D, T> b{T(0)}; ///< The second corner.
@@ -13,9 +13,6 @@ struct Triangle {
 
     friend bool operator==(const Triangle&, const Triangle&) = default;
 };
-
-using Triangle2 = Triangle<2>;
-using Triangle3 = Triangle<3>;
 
 template <int D, class T>
 struct detail::Traits<Triangle<D, T>> : PlainTraits<D, T> {
@@ -29,7 +26,7 @@ struct detail::Traits<Triangle<D, T>> : PlainTraits<D, T> {
     GRAZE_DETAIL_INLINE static Aabb<D, T> bounds(const S& s) {
         return {lesser(lesser(s.a, s.b), s.c), greater(greater(s.a, s.b), s.c)};
     }
-    GRAZE_DETAIL_INLINE static Mapped<D, T> mapped(const S& s) {
+    GRAZE_DETAIL_INLINE static ConvexProxy<D, T> proxy_of(const S& s) {
         const Wide<D> a(s.a);
         return {first_columns<D>(Wide<D>(s.b) - a, Wide<D>(s.c) - a), a, 0, Source::triangle};
     }

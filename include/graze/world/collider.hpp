@@ -2,24 +2,9 @@
 
 #include <graze/core/pose.hpp>
 
-#include <compare>
-#include <cstddef>
 #include <cstdint>
-#include <typeindex> // The lightest header that declares std::hash.
 
 namespace graze {
-
-/// Names a collider of one world, and of its copies. Once that collider is removed the id is refused for good. The
-/// default is the null id, which names nothing.
-struct ColliderId {
-    std::uint32_t index = 0;      ///< Small, and reused after a removal: fit to index the caller's own arrays.
-    std::uint32_t generation = 0; ///< Tells the users of an index apart; 0 in the null id.
-
-    /// False for the null id. To learn whether the collider still exists, ask `World::contains`.
-    explicit operator bool() const { return generation != 0; }
-    /// By index, then by generation. There is a `std::hash` too.
-    friend auto operator<=>(const ColliderId&, const ColliderId&) = default;
-};
 
 /// The mask that meets all 64 layers.
 inline constexpr std::uint64_t all_layers = ~std::uint64_t{0};
@@ -34,7 +19,7 @@ struct ColliderFilter {
 };
 
 /// What `World::add` takes. The pose, filter and user data can be changed later; the rest cannot.
-template <int D, class T = float>
+template <int D, class T>
 struct ColliderOptions {
     Pose<D, T> pose{};               ///< Of the shape in the world.
     std::uint64_t layers = 1;        ///< See `ColliderFilter`.
@@ -47,9 +32,6 @@ struct ColliderOptions {
     std::uint64_t user = 0;          ///< Handed back in results.
     T margin = 0;                    ///< Two solids count as touching across a gap of up to the sum of theirs.
 };
-
-using ColliderOptions2 = ColliderOptions<2>;
-using ColliderOptions3 = ColliderOptions<3>;
 
 /// Which colliders a scene query sees.
 struct Filter {
@@ -70,10 +52,3 @@ struct AnyCollider {
 };
 
 } // namespace graze
-
-template <>
-struct std::hash<graze::ColliderId> {
-    std::size_t operator()(const graze::ColliderId& id) const noexcept {
-        return static_cast<std::size_t>((std::uint64_t{id.generation} << 32 | id.index) * 0x9e3779b97f4a7c15U >> 16);
-    }
-};

@@ -16,16 +16,13 @@ struct ColliderPair {
 };
 
 /// Where one part of a collider touches one part of another.
-template <int D, class T = float>
+template <int D, class T>
 struct Contact : ColliderPair {
     Manifold<D, T> manifold{}; ///< As things stood at `t`. The normal runs from `a` to `b`.
     T t = 1;                   ///< When in the step a fast collider hit, from 0 to 1. Any other contact has 1.
 
     friend bool operator==(const Contact&, const Contact&) = default;
 };
-
-using Contact2 = Contact<2>;
-using Contact3 = Contact<3>;
 
 /// Where an `Event` stands in the life of a pair.
 enum class Phase {
@@ -67,22 +64,5 @@ struct WithCollider : Answer {
 
     friend bool operator==(const WithCollider&, const WithCollider&) = default;
 };
-
-///@{
-/// What the scene queries of a `World` give.
-template <int D, class T = float>
-using WorldHit = WithCollider<Hit<D, T>>;
-template <int D, class T = float>
-using WorldManifold = WithCollider<Manifold<D, T>>;
-template <int D, class T = float>
-using WorldSeparation = WithCollider<Separation<D, T>>;
-///@}
-
-using WorldHit2 = WorldHit<2>;
-using WorldHit3 = WorldHit<3>;
-using WorldManifold2 = WorldManifold<2>;
-using WorldManifold3 = WorldManifold<3>;
-using WorldSeparation2 = WorldSeparation<2>;
-using WorldSeparation3 = WorldSeparation<3>;
 
 } // namespace graze

@@ -2,7 +2,7 @@
 
 #include <graze/broad/default_broad_phase.hpp>
 #include <graze/world/detail/candidates.hpp>
-#include <graze/world/detail/ledger.hpp>
+#include <graze/world/detail/pair_table.hpp>
 #include <graze/world/detail/scene.hpp>
 
 #include <functional>
@@ -18,8 +18,10 @@ struct WorldAccess;
 /// Every broad phase gives the same results in the same order. A copy goes on exactly as the original would, so it
 /// serves for rollback. A call that fails changes nothing. Callbacks and predicates may query the world, but not change
 /// it; `contacts()` and `events()` stay valid through any change until the next `collide`.
-template <int D, Scalar T = float, BroadPhase<D, T> Broad = DefaultBroadPhase<D, T>>
+template <int D, Scalar T, class Broad>
 class World {
+    static_assert(BroadPhase<Broad, D, T>, "graze: a world needs a broad phase of its dimension and number type");
+
 public:
     World() : World(nullptr) {}
 
@@ -28,9 +30,9 @@ public:
 
     /// With a broad phase that was given hints. It is cleared first.
     explicit World(Broad broad_phase, std::pmr::memory_resource* memory = nullptr)
-        : store_(std::move(broad_phase), memory), candidates_(memory), tests_(memory), ledger_(memory),
+        : store_(std::move(broad_phase), memory), candidates_(memory), narrow_phase_(memory), pair_table_(memory),
           memory_(memory) {
-        store_.movers.clear();
+        store_.dynamics.clear();
     }
 
     // With no move operations, a world is never left half empty.
@@ -147,7 +149,7 @@ public:
         return read(id, [&] {
             const auto& key = store_.key(id.index);
             const auto& s = store_.state(id.index);
-            return ColliderOptions<D, T>{s.pose,         key.layers, key.mask,  key.group, s.is_scenery,
+            return ColliderOptions<D, T>{s.pose,         key.layers, key.mask,  key.group, s.is_static,
                                          key.is_trigger, s.is_fast,  s.one_way, key.user,  s.margin};
         });
     }
@@ -160,21 +162,23 @@ public:
     }
 
     /// It holds the colliders that are not static, by index.
-    [[nodiscard]] const Broad& broad_phase() const { return store_.movers; }
+    [[nodiscard]] const Broad& broad_phase() const { return store_.dynamics; }
 
     /// Of the last step: one for each pair of parts that touch, in order of the colliders' indices.
     [[nodiscard]] std::span<const Contact<D, T>> contacts() const {
-        return {ledger_.contacts().data(), ledger_.contacts().size()};
+        return {pair_table_.contacts().data(), pair_table_.contacts().size()};
     }
     /// Of the last step: one for each pair of colliders that touch or have just parted, in order of their indices.
-    [[nodiscard]] std::span<const Event> events() const { return {ledger_.events().data(), ledger_.events().size()}; }
+    [[nodiscard]] std::span<const Event> events() const {
+        return {pair_table_.events().data(), pair_table_.events().size()};
+    }
     /// Of the last step; zeros before the first.
     [[nodiscard]] const StepStatistics& statistics() const { return statistics_; }
 
     /// Calls `fn(contact)` for each contact of one collider in the last step, turned so that it is `a`.
     template <Callback<const Contact<D, T>&> F>
     void for_each_contact_of(ColliderId id, F&& fn) const {
-        ledger_.for_each_contact_of(id, [&](Contact<D, T> contact) {
+        pair_table_.for_each_contact_of(id, [&](Contact<D, T> contact) {
             if (contact.a != id) {
                 std::swap(contact.a, contact.b);
                 std::swap(contact.user_a, contact.user_b);
@@ -291,31 +295,28 @@ private:
     }
 
     void step(const detail::Workers& workers) {
-        const auto list_movers = [&](const auto& offer) {
+        const auto list_dynamics = [&](const auto& offer) {
             const auto executor = [&](std::size_t count, const Task& task) { workers.run(count, task); };
-            if constexpr (requires { store_.movers.for_each_pair(offer, executor); }) {
-                if (workers.are_parallel()) return store_.movers.for_each_pair(offer, executor);
+            if constexpr (requires { store_.dynamics.for_each_pair(offer, executor); }) {
+                if (workers.are_parallel()) return store_.dynamics.for_each_pair(offer, executor);
             }
-            store_.movers.for_each_pair(offer);
+            store_.dynamics.for_each_pair(offer);
         };
-        candidates_.find(store_, list_movers, allows_);
-        tests_.run(store_, candidates_.pairs(), workers);
+        candidates_.find(store_, list_dynamics, allows_);
+        narrow_phase_.run(store_, candidates_.pairs(), workers);
         statistics_ = {size(), store_.changed().size(), candidates_.pairs().size()};
-        ledger_.merge(store_, tests_.findings(), statistics_);
+        pair_table_.merge(store_, narrow_phase_.results(), statistics_);
         store_.settle();
     }
 
     Store store_;
     detail::Candidates<D, T> candidates_;
-    detail::PairTests<D, T> tests_;
-    detail::Ledger<D, T> ledger_;
+    detail::NarrowPhase<D, T> narrow_phase_;
+    detail::PairTable<D, T> pair_table_;
     std::function<bool(const ColliderPair&)> allows_;
     StepStatistics statistics_;
     std::pmr::memory_resource* memory_;
 };
-
-using World2 = World<2>;
-using World3 = World<3>;
 
 struct detail::WorldAccess {
     template <class W>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <graze/core/aabb.hpp>
-#include <graze/core/buffer.hpp>
-#include <graze/core/simd.hpp>
+#include <graze/core/detail/memory/buffer.hpp>
+#include <graze/core/detail/simd/lanes.hpp>
 
 #include <cstddef>
 #include <cstdint>

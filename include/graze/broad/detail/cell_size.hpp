@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/broad/detail/box_arrays.hpp>
-#include <graze/core/simd.hpp>
+#include <graze/core/detail/simd/lanes.hpp>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/broad/detail/front.hpp>
+#include <graze/broad/detail/broad_phase_base.hpp>
 
 namespace graze::detail {
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <graze/broad/detail/box_arrays.hpp>
-#include <graze/core/call_ref.hpp>
+#include <graze/core/detail/call_ref.hpp>
+#include <graze/core/detail/simd/lanes.hpp>
 #include <graze/core/ray.hpp>
-#include <graze/core/simd.hpp>
 
 #include <bit>
 #include <cmath>
@@ -155,6 +155,7 @@ public:
         const std::size_t bottom = size_;
         for (; mask != 0; mask &= mask - 1) {
             const T entry = entries[lowest_lane(mask)];
+            GRAZE_ASSERT(size_ < Capacity, "a tree is deeper than its stack");
             std::size_t i = size_++;
             for (; i > bottom && entries_[i - 1] < entry; --i) {
                 entries_[i] = entries_[i - 1];

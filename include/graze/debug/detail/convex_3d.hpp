@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/debug/detail/pen.hpp>
-#include <graze/shapes/mapped.hpp>
+#include <graze/shapes/detail/forms/convex_proxy.hpp>
 
 #include <algorithm>
 #include <span>
@@ -16,7 +16,7 @@ using FaceCorners = std::span<const std::uint32_t>;
 
 /// Corners run counter-clockwise from outside, unless the map mirrors. A triangle has two faces.
 template <class T>
-void for_each_face(const Mapped<3, T>& m, CallRef<void(FaceCorners)> visit) {
+void for_each_face(const ConvexProxy<3, T>& m, CallRef<void(FaceCorners)> visit) {
     static constexpr std::uint32_t of_triangle[2][3] = {{0, 1, 2}, {2, 1, 0}};
     static constexpr std::uint32_t of_box[6][4] = {{0, 2, 6, 4}, {1, 5, 7, 3}, {0, 4, 5, 1},
                                                    {2, 3, 7, 6}, {0, 1, 3, 2}, {4, 6, 7, 5}};
@@ -38,7 +38,7 @@ void draw_ellipsoid(Pen<3, T>& pen, const Wide<3>& center, const Matrix<3, doubl
 
 /// A core whose vertices lie in a line: a point, ball, segment or capsule.
 template <class T>
-void draw_rod(Pen<3, T>& pen, const Mapped<3, T>& m) {
+void draw_rod(Pen<3, T>& pen, const ConvexProxy<3, T>& m) {
     const auto farthest_from = [&](const Wide<3>& point) {
         Wide<3> best = point;
         for (std::uint32_t i = 0; i < m.vertex_count(); ++i)
@@ -47,12 +47,12 @@ void draw_rod(Pen<3, T>& pen, const Mapped<3, T>& m) {
     };
     const Wide<3> b = farthest_from(m.vertex(0));
     const Wide<3> a = farthest_from(b);
-    if (m.radius == 0) return a == b ? pen.cross(a) : pen.line(a, b);
+    if (m.radius == 0) return a == b ? pen.mark(a) : pen.line(a, b);
     if (a == b) return draw_ellipsoid(pen, a, Matrix<3, double>::diagonal(Wide<3>(m.radius)));
 
     const Wide<3> axis = unit_or(b - a, Wide<3>(0, 0, 1));
     const Wide<3> u = unit_or(perpendicular(axis), axis) * m.radius;
-    const Wide<3> v = wedge(axis, u);
+    const Wide<3> v = cross(axis, u);
     pen.ring(a, u, v);
     pen.ring(b, u, v);
     for (const Wide<3>& side : {u, v}) {
@@ -70,13 +70,13 @@ struct FaceEdge {
 
 /// Of the faces that have an area, in order of their ends.
 template <class T>
-[[nodiscard]] std::vector<FaceEdge> face_edges(const Mapped<3, T>& m) {
+[[nodiscard]] std::vector<FaceEdge> face_edges(const ConvexProxy<3, T>& m) {
     const bool mirrors = m.linear.determinant() < 0;
     std::vector<FaceEdge> edges;
     for_each_face(m, [&](FaceCorners face) {
         Wide<3> area(0);
         for (std::size_t i = 2; i < face.size(); ++i)
-            area += wedge(m.vertex(face[i - 1]) - m.vertex(face[0]), m.vertex(face[i]) - m.vertex(face[0]));
+            area += cross(m.vertex(face[i - 1]) - m.vertex(face[0]), m.vertex(face[i]) - m.vertex(face[0]));
         const Wide<3> normal = unit_or(mirrors ? -area : area, Wide<3>(0));
         for (std::size_t i = 0; i < face.size() && normal != Wide<3>(0); ++i) {
             const std::uint32_t next = face[(i + 1) % face.size()];
@@ -89,7 +89,7 @@ template <class T>
 
 /// Each face is lifted by the radius, and arcs join it to its neighbours.
 template <class T>
-void draw_rounded_polytope(Pen<3, T>& pen, const Mapped<3, T>& m) {
+void draw_rounded_polytope(Pen<3, T>& pen, const ConvexProxy<3, T>& m) {
     const std::vector<FaceEdge> edges = face_edges(m);
     if (edges.empty()) return draw_rod(pen, m);
     for (const FaceEdge& edge : edges) {
@@ -100,13 +100,13 @@ void draw_rounded_polytope(Pen<3, T>& pen, const Mapped<3, T>& m) {
         const Wide<3> beyond = twin != edges.end() && twin->ends == back ? twin->normal : -edge.normal;
         const Wide<3> lift = edge.normal * m.radius;
         pen.line(from + lift, to + lift);
-        pen.arc(from, lift, wedge(unit_or(to - from, Wide<3>(0)), lift),
-                std::atan2(norm(wedge(edge.normal, beyond)), inner(edge.normal, beyond)));
+        pen.arc(from, lift, cross(unit_or(to - from, Wide<3>(0)), lift),
+                std::atan2(norm(cross(edge.normal, beyond)), dot(edge.normal, beyond)));
     }
 }
 
 template <class T>
-void draw_polytope(Pen<3, T>& pen, const Mapped<3, T>& m) {
+void draw_polytope(Pen<3, T>& pen, const ConvexProxy<3, T>& m) {
     bool has_edges = false;
     for_each_face(m, [&](FaceCorners face) {
         for (std::size_t i = 0; i < face.size(); ++i) {
@@ -122,7 +122,7 @@ void draw_polytope(Pen<3, T>& pen, const Mapped<3, T>& m) {
 /// The farthest points along meridians and parallels of directions, which turn with the shape. The directions keep
 /// clear of the axes, where a flat side would have many farthest points.
 template <class T>
-void draw_by_support(Pen<3, T>& pen, const Mapped<3, T>& m) {
+void draw_by_support(Pen<3, T>& pen, const ConvexProxy<3, T>& m) {
     const Matrix<3, double> normals =
         m.linear.determinant() == 0 ? Matrix<3, double>::identity() : m.linear.cofactors();
     const auto point = [&](double longitude, double latitude) {
@@ -131,7 +131,7 @@ void draw_by_support(Pen<3, T>& pen, const Mapped<3, T>& m) {
         const Wide<3> direction = unit_or(normals * local, local);
         return m.support(direction).point + direction * m.radius;
     };
-    if (m.radius == 0 && m.core_bounds().size() == Wide<3>(0)) return pen.cross(point(0, 0));
+    if (m.radius == 0 && m.core_bounds().size() == Wide<3>(0)) return pen.mark(point(0, 0));
     const auto angle = [&](int i) { return (i % pen.segments + 0.5) * 2 * pi<double> / pen.segments; };
     for (int curve = 0; curve < 4; ++curve) {
         const double longitude = (curve + 0.5) * pi<double> / 4;
@@ -146,7 +146,7 @@ void draw_by_support(Pen<3, T>& pen, const Mapped<3, T>& m) {
 }
 
 template <class T>
-void draw_convex(Pen<3, T>& pen, const Mapped<3, T>& m) {
+void draw_convex(Pen<3, T>& pen, const ConvexProxy<3, T>& m) {
     if (m.has_vertices()) return m.radius > 0 ? draw_rounded_polytope(pen, m) : draw_polytope(pen, m);
     if (m.radius > 0 || m.source == Source::custom) return draw_by_support(pen, m);
     if (m.source == Source::ball) return draw_ellipsoid(pen, m.position, m.linear);

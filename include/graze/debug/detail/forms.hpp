@@ -2,7 +2,7 @@
 
 #include <graze/debug/detail/convex_2d.hpp>
 #include <graze/debug/detail/convex_3d.hpp>
-#include <graze/query/parts/walk.hpp>
+#include <graze/query/detail/parts/walk.hpp>
 
 // The wireframe of any form, compiled once for each dimension and number type.
 
@@ -15,7 +15,7 @@ inline constexpr double endless_reach = 100;
 template <int D, class T>
 void draw_half_space(Pen<D, T>& pen, const HalfSpace<D, double>& plane) {
     const Wide<D> middle = pen.stage ? pen.stage->center() : Wide<D>(0);
-    const Wide<D> center = middle + plane.normal * (plane.offset - inner(plane.normal, middle));
+    const Wide<D> center = middle + plane.normal * (plane.offset - dot(plane.normal, middle));
     const double reach = pen.stage ? norm(pen.stage->half_extents()) : endless_reach * pen.marker;
     const Wide<D> along = unit_or(perpendicular(plane.normal), plane.normal);
     const Wide<D> u = along * reach;
@@ -28,7 +28,7 @@ void draw_half_space(Pen<D, T>& pen, const HalfSpace<D, double>& plane) {
         }
     } else {
         constexpr int rules = 8;
-        const Wide<3> v = wedge(plane.normal, u);
+        const Wide<3> v = cross(plane.normal, u);
         for (int i = -rules; i <= rules; ++i) {
             const double share = double(i) / rules;
             pen.line(center + u * share - v, center + u * share + v);
@@ -54,7 +54,7 @@ void draw_form(Pen<D, T>& pen, const AnyForm<D, T>& form) {
     if (form.kind == Kind::half_space) return draw_half_space(pen, normalized(form.half_space));
     const Aabb<D, T> reach = padded(pen.view, static_cast<T>(2 * pen.marker));
     if (form.kind != Kind::parts) {
-        if (boxes_meet(bounds_of(form), reach)) draw_convex(pen, mapped(form));
+        if (boxes_meet(bounds_of(form), reach)) draw_convex(pen, proxy_of(form));
         return;
     }
     walk_box<D, T>(form.parts, reach, [&](const Part<D, T>& part) {

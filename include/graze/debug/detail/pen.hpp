@@ -1,7 +1,7 @@
 #pragma once
 
-#include <graze/core/call_ref.hpp>
-#include <graze/core/matrix.hpp>
+#include <graze/core/detail/call_ref.hpp>
+#include <graze/core/detail/math/matrix.hpp>
 #include <graze/debug/line.hpp>
 
 namespace graze::detail {
@@ -47,7 +47,7 @@ public:
 
     void ring(const Wide<D>& center, const Wide<D>& x, const Wide<D>& y) { arc(center, x, y, 2 * pi<double>); }
 
-    void cross(const Wide<D>& point) {
+    void mark(const Wide<D>& point) {
         for (int k = 0; k < D; ++k) line(point - axis_vector<D>(k, marker), point + axis_vector<D>(k, marker));
     }
 
@@ -55,13 +55,13 @@ public:
     void arrow(const Wide<D>& from, const Wide<D>& direction, double length) {
         const Wide<D> along = unit_or(direction, Wide<D>(0)) * marker;
         const Wide<D> across = unit_or(perpendicular(along), Wide<D>(0)) * (marker / 2);
-        const Wide<D> tip = from + along * length;
-        line(from, tip);
-        line(tip, tip - along + across);
-        line(tip, tip - along - across);
+        const Wide<D> deepest = from + along * length;
+        line(from, deepest);
+        line(deepest, deepest - along + across);
+        line(deepest, deepest - along - across);
         if constexpr (D == 3) {
-            line(tip, tip - along + wedge(along, across) / marker);
-            line(tip, tip - along - wedge(along, across) / marker);
+            line(deepest, deepest - along + cross(along, across) / marker);
+            line(deepest, deepest - along - cross(along, across) / marker);
         }
     }
 

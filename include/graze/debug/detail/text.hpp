@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/core/vec.hpp>
+#include <graze/core/detail/math/vector.hpp>
 
 #include <charconv>
 #include <string>

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <graze/core/matrix.hpp>
+#include <graze/core/detail/math/matrix.hpp>
 
 #include <optional>
 
 namespace graze::detail {
 
-/// A few limits on a motion `x`, each of the form `inner(normal, x) >= least`.
+/// A few limits on a motion `x`, each of the form `dot(normal, x) >= least`.
 template <int D>
 class Planes {
 public:
@@ -34,9 +34,7 @@ public:
         // Normals that should agree, such as those of a corridor's two walls, differ by rounding.
         constexpr double slack_angle = 1e-6;
         constexpr double parallel = 1e-5;
-        const auto lack = [&](int i, const Wide<D>& x) {
-            return planes_[i].least + extra - inner(planes_[i].normal, x);
-        };
+        const auto lack = [&](int i, const Wide<D>& x) { return planes_[i].least + extra - dot(planes_[i].normal, x); };
         std::optional<Wide<D>> best;
         const auto offer = [&](const Wide<D>& x) {
             if (best && norm_squared(x - wish) >= norm_squared(*best - wish)) return;
@@ -52,14 +50,14 @@ public:
             const Wide<D> on_one = wish + first * lack(i, wish);
             offer(on_one);
             for (int j = 0; j < i; ++j) {
-                const Wide<D> across = planes_[j].normal - first * inner(first, planes_[j].normal);
+                const Wide<D> across = planes_[j].normal - first * dot(first, planes_[j].normal);
                 if (norm(across) < parallel) continue;
                 const Wide<D> on_two = on_one + across * (lack(j, on_one) / norm_squared(across));
                 offer(on_two);
                 if constexpr (D == 3) {
-                    const Wide<3> crease = wedge(first, across) / norm(across);
+                    const Wide<3> crease = cross(first, across) / norm(across);
                     for (int k = 0; k < j; ++k)
-                        if (const double rate = inner(crease, planes_[k].normal); std::abs(rate) >= parallel)
+                        if (const double rate = dot(crease, planes_[k].normal); std::abs(rate) >= parallel)
                             offer(on_two + crease * (lack(k, on_two) / rate));
                 }
             }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <graze/core/call_ref.hpp>
-#include <graze/core/matrix.hpp>
+#include <graze/core/detail/call_ref.hpp>
+#include <graze/core/detail/math/matrix.hpp>
 #include <graze/core/ray.hpp>
 #include <graze/motion/detail/planes.hpp>
 #include <graze/world/results.hpp>
@@ -58,8 +58,7 @@ template <int D, class T>
         Planes<D> planes;
         double deepest = -skin;
         around.touches(position, static_cast<T>(skin), [&](const Wide<D>& normal, double depth, const Wide<D>& front) {
-            const bool catches =
-                depth <= catch_depth && inner(front, delta) <= 0 && inner(front, normal) > front_cosine;
+            const bool catches = depth <= catch_depth && dot(front, delta) <= 0 && dot(front, normal) > front_cosine;
             if (front != Wide<D>(0) && !catches) return;
             planes.add(normal, depth);
             deepest = greater(depth, deepest);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/broad/detail/counting_sort.hpp>
-#include <graze/broad/detail/watch.hpp>
+#include <graze/broad/detail/neighbour_list.hpp>
 #include <graze/world/detail/collider_store.hpp>
 
 namespace graze::detail {
@@ -12,20 +12,20 @@ template <int D, class T>
 class Candidates {
 public:
     explicit Candidates(std::pmr::memory_resource* memory)
-        : found_(memory), classes_(memory), sorted_(memory), watches_(memory) {}
+        : found_(memory), classes_(memory), sorted_(memory), neighbourhoods_(memory) {}
 
     /// The lower index is first.
     [[nodiscard]] const Buffer<IdPair>& pairs() const { return sorted_; }
 
-    /// `list_movers(fn)` calls `fn(i, j)` for the pairs of `store.movers`. `allows` is the caller's predicate, or
+    /// `list_dynamics(fn)` calls `fn(i, j)` for the pairs of `store.dynamics`. `allows` is the caller's predicate, or
     /// empty.
-    template <class Store, class ListMovers, class Allows>
-    void find(Store& store, ListMovers list_movers, const Allows& allows) {
+    template <class Store, class ListDynamics, class Allows>
+    void find(Store& store, ListDynamics list_dynamics, const Allows& allows) {
         found_.clear();
         const auto offer = [&](std::uint32_t i, std::uint32_t j) GRAZE_DETAIL_LAMBDA { found_.push_back({i, j}); };
-        list_movers(offer);
-        if (store.scenery.size() != 0)
-            with_scenery(store, [&](std::uint32_t i, std::uint32_t j) { offer(lesser(i, j), greater(i, j)); });
+        list_dynamics(offer);
+        if (store.statics.size() != 0)
+            with_statics(store, [&](std::uint32_t i, std::uint32_t j) { offer(lesser(i, j), greater(i, j)); });
         classify(store);
         if (allows) ask(store, allows);
         sort_by_class();
@@ -37,45 +37,45 @@ private:
     /// The class of a pair that needs no test. Any other is its two kinds.
     static constexpr std::size_t refused = kind_count * kind_count;
 
-    struct Watched {
-        Watch<D, T> watch;
+    struct Neighbourhood {
+        NeighbourList<D, T> neighbours;
         Aabb<D, T> box;        ///< As last followed.
-        std::uint32_t version; ///< Of the scenery that the watch saw.
+        std::uint32_t version; ///< Of the static colliders that the list saw.
     };
 
     template <class Store, class Offer>
-    void with_scenery(Store& store, Offer offer) {
-        store.scenery.update();
-        version_ += static_cast<std::uint32_t>(store.scenery_changed);
+    void with_statics(Store& store, Offer offer) {
+        store.statics.update();
+        version_ += static_cast<std::uint32_t>(store.statics_changed);
         const auto search = [&](const Aabb<D, T>& reach, const auto& visit) {
-            store.scenery.query(reach, [&](std::uint32_t j) { return visit(j, [&] { return store.state(j).box; }); });
+            store.statics.query(reach, [&](std::uint32_t j) { return visit(j, [&] { return store.state(j).box; }); });
         };
         for (const std::uint32_t i : store.changed()) {
             const ColliderState<D, T>& s = store.state(i);
             if (!s.is_enabled) continue;
-            if (s.is_scenery) {
-                std::as_const(store.movers).query(s.box, [&](std::uint32_t j) {
+            if (s.is_static) {
+                std::as_const(store.dynamics).query(s.box, [&](std::uint32_t j) {
                     if (!store.key(j).is_changed) offer(i, j);
                     return true;
                 });
                 continue;
             }
-            // A table of the size of the movers, in which a collision only costs a search.
-            if (watches_.size() < 2 * (store.size() - lesser(store.size(), store.scenery.size()))) grow(store);
-            Watched& w = watches_[i & (watches_.size() - 1)];
-            if (std::exchange(w.version, version_) != version_) w.watch.forget();
-            w.watch.follow(std::exchange(w.box, s.box), s.box, search);
-            for (unsigned met = w.watch.met_by(s.box); met != 0; met &= met - 1)
-                offer(i, w.watch.candidate(lowest_lane(met)));
-            if (w.watch.is_blind()) store.scenery.query(s.box, [&](std::uint32_t j) { offer(i, j); });
+            // A table of the size of the dynamic colliders, in which a collision only costs a search.
+            if (neighbourhoods_.size() < 2 * (store.size() - lesser(store.size(), store.statics.size()))) grow(store);
+            Neighbourhood& w = neighbourhoods_[i & (neighbourhoods_.size() - 1)];
+            if (std::exchange(w.version, version_) != version_) w.neighbours.forget();
+            w.neighbours.follow(std::exchange(w.box, s.box), s.box, search);
+            for (unsigned met = w.neighbours.met_by(s.box); met != 0; met &= met - 1)
+                offer(i, w.neighbours.candidate(lowest_lane(met)));
+            if (w.neighbours.has_overflowed()) store.statics.query(s.box, [&](std::uint32_t j) { offer(i, j); });
         }
     }
 
     template <class Store>
     void grow(const Store& store) {
-        const std::size_t size = std::bit_ceil(2 * (store.size() - store.scenery.size()));
-        watches_.reserve(size);
-        while (watches_.size() < size) watches_.push_back({});
+        const std::size_t size = std::bit_ceil(2 * (store.size() - store.statics.size()));
+        neighbourhoods_.reserve(size);
+        while (neighbourhoods_.size() < size) neighbourhoods_.push_back({});
     }
 
     [[nodiscard]] GRAZE_DETAIL_INLINE static bool may_touch(const ColliderKey<D, T>& a, const ColliderKey<D, T>& b) {
@@ -130,7 +130,7 @@ private:
     Buffer<IdPair> found_;
     Buffer<std::uint8_t> classes_;
     Buffer<IdPair> sorted_;
-    Buffer<Watched> watches_;
+    Buffer<Neighbourhood> neighbourhoods_;
     std::uint32_t version_ = 1;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/broad/bvh.hpp>
-#include <graze/query/parts/impact.hpp>
+#include <graze/query/detail/parts/impact.hpp>
 #include <graze/shapes/any_shape.hpp>
 #include <graze/world/results.hpp>
 
@@ -27,7 +27,7 @@ template <int D, class T>
 struct ColliderState {
     Pose<D, T> pose;
     bool is_enabled;
-    bool is_scenery; ///< Static, and not a trigger.
+    bool is_static; ///< Static, and not a trigger.
     bool is_fast;
     bool is_swept;    ///< Whether it is fast and has moved from `start`.
     Ball<D, T> ball;  ///< Around the shape, in its own frame.
@@ -37,18 +37,18 @@ struct ColliderState {
     T margin;
 };
 
-/// The colliders of a world, by index, with their boxes in two broad phases: scenery never needs pairing with itself.
+/// The colliders of a world, by index, with their boxes in two broad phases: static ones never pair with each other.
 template <int D, class T, class Broad>
 class ColliderStore {
 public:
     ColliderStore(Broad broad_phase, std::pmr::memory_resource* memory)
-        : movers(std::move(broad_phase)), scenery(memory), keys_(memory), states_(memory), forms_(memory),
+        : dynamics(std::move(broad_phase)), statics(memory), keys_(memory), states_(memory), forms_(memory),
           shapes_(memory), free_(memory), changed_(memory) {}
 
-    Broad movers;
-    Bvh<D, T> scenery;
-    /// Whether any scenery has changed since the last step.
-    bool scenery_changed = false;
+    Broad dynamics;
+    Bvh<D, T> statics;
+    /// Whether any static collider has changed since the last step.
+    bool statics_changed = false;
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::uint32_t index_end() const { return static_cast<std::uint32_t>(states_.size()); }
@@ -72,8 +72,8 @@ public:
     Result<ColliderId> add(const AnyShape<D, T>& shape, const ColliderOptions<D, T>& options) {
         const bool reuses = free_.size() != 0;
         const std::uint32_t i = reuses ? free_[free_.size() - 1] : index_end();
-        const bool is_scenery = options.is_static && !options.is_trigger;
-        if (i >= broad_phase_id_limit || !enter(i, is_scenery))
+        const bool is_static = options.is_static && !options.is_trigger;
+        if (i >= broad_phase_id_limit || !enter(i, is_static))
             return Error{ErrorCode::too_large, "the world is full: its broad phase takes no more colliders"};
         if (reuses) {
             free_.resize(free_.size() - 1);
@@ -86,7 +86,7 @@ public:
             changed_.reserve(states_.size());
         }
         ++size_;
-        states_[i] = {options.pose, true, is_scenery,   options.is_fast && !is_scenery,         false,
+        states_[i] = {options.pose, true, is_static,    options.is_fast && !is_static,          false,
                       {},           {},   options.pose, unit_or(options.one_way, Vec<D, T>(0)), options.margin};
         ++keys_[i].generation;
         keys_[i].user = options.user;
@@ -97,6 +97,7 @@ public:
     }
 
     void remove(std::uint32_t i) {
+        GRAZE_ASSERT(is_live(i), "a free slot is removed");
         (void)set_enabled(i, false);
         shapes_.all[i] = {};
         forms_[i] = {};
@@ -108,8 +109,8 @@ public:
     [[nodiscard]] bool set_enabled(std::uint32_t i, bool enabled) {
         ColliderState<D, T>& s = states_[i];
         if (s.is_enabled == enabled) return true;
-        if (enabled && !enter(i, s.is_scenery)) return false;
-        if (!enabled) (void)(s.is_scenery ? scenery.remove(i) : static_cast<bool>(movers.remove(i)));
+        if (enabled && !enter(i, s.is_static)) return false;
+        if (!enabled) (void)(s.is_static ? statics.remove(i) : static_cast<bool>(dynamics.remove(i)));
         s.is_enabled = enabled;
         teleport(i, s.pose);
         return true;
@@ -170,7 +171,7 @@ public:
             keys_[i].is_changed = false;
             if (!keys_[i].is_plain && states_[i].is_swept) teleport(i, states_[i].pose);
         }
-        scenery_changed = false;
+        statics_changed = false;
     }
 
 private:
@@ -184,9 +185,9 @@ private:
         ~Shapes() = default;
     };
 
-    [[nodiscard]] bool enter(std::uint32_t i, bool is_scenery) {
-        return is_scenery ? scenery.insert(i, Aabb<D, T>::empty())
-                          : static_cast<bool>(movers.insert(i, Aabb<D, T>::empty()));
+    [[nodiscard]] bool enter(std::uint32_t i, bool is_static) {
+        return is_static ? statics.insert(i, Aabb<D, T>::empty())
+                         : static_cast<bool>(dynamics.insert(i, Aabb<D, T>::empty()));
     }
 
     [[nodiscard]] static Ball<D, T> ball_around(const AnyForm<D, T>& form) {
@@ -194,7 +195,7 @@ private:
         const Aabb<D, T> box = bounds_of(form);
         double radius = norm(Wide<D>(box.half_extents()));
         if (form.kind != Kind::parts) {
-            if (const Mapped<D, T> m = mapped(form); m.has_vertices()) {
+            if (const ConvexProxy<D, T> m = proxy_of(form); m.has_vertices()) {
                 radius = 0;
                 for (std::uint32_t v = 0; v < m.vertex_count(); ++v)
                     radius = greater(norm(m.vertex(v) - Wide<D>(box.center())) + m.radius, radius);
@@ -204,6 +205,7 @@ private:
     }
 
     void place(std::uint32_t i) {
+        GRAZE_ASSERT(is_live(i), "a free slot is placed");
         ColliderState<D, T>& s = states_[i];
         ColliderKey<D, T>& key = keys_[i];
         const AnyForm<D, T>& local = form_of(shapes_.all[i]);
@@ -214,7 +216,7 @@ private:
         prefetch(&states_[ahead], 128);
         prefetch(&keys_[ahead], 1);
         touch(i);
-        scenery_changed |= s.is_scenery;
+        statics_changed |= s.is_static;
         Aabb<D, T> box = local.visit_any([&](const auto& form) GRAZE_DETAIL_LAMBDA {
             const auto in_world = placed(form, s.pose);
             std::construct_at(&forms_[i], in_world);
@@ -225,14 +227,14 @@ private:
         key.radius = s.ball.radius + s.margin + 8 * epsilon<T> * greatest_component(absolute(key.center));
         key.is_plain = !s.is_swept && key.kind != Kind::parts && s.one_way == Vec<D, T>(0) && s.margin == 0;
         if (s.is_swept) {
-            const Motion<D> motion(s.start, s.pose);
+            const RigidMotion<D> motion(s.start, s.pose);
             const Aabb<D, T> turned = turned_bounds(bounds_of(local), motion);
             const Vec<D, T> way(motion.way());
             box = merge(merge(box, turned), Aabb<D, T>{turned.min + way, turned.max + way});
             key.radius += static_cast<T>(1.001 * (norm(motion.way()) + motion.angle() * norm(Wide<D>(s.ball.center))));
         }
         s.box = padded(box, s.margin);
-        if (s.is_enabled) (void)(s.is_scenery ? scenery.move(i, s.box) : static_cast<bool>(movers.move(i, s.box)));
+        if (s.is_enabled) (void)(s.is_static ? statics.move(i, s.box) : static_cast<bool>(dynamics.move(i, s.box)));
     }
 
     Buffer<ColliderKey<D, T>> keys_;

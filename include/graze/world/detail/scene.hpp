@@ -2,7 +2,7 @@
 
 #include <graze/query/raycast.hpp>
 #include <graze/query/separation.hpp>
-#include <graze/world/detail/pair_tests.hpp>
+#include <graze/world/detail/narrow_phase.hpp>
 
 #include <algorithm>
 
@@ -30,8 +30,8 @@ public:
             if (whole.is_one_sided() && (hit->started_inside || lets_through(whole, hit->normal))) return limit;
             return limit = lesser(fn(named(*hit, i)), limit);
         };
-        store_.scenery.raycast(ray, visit);
-        if (limit >= 0) store_.movers.raycast(Ray<D, T>{ray.origin, ray.direction, limit}, visit);
+        store_.statics.raycast(ray, visit);
+        if (limit >= 0) store_.dynamics.raycast(Ray<D, T>{ray.origin, ray.direction, limit}, visit);
     }
 
     [[nodiscard]] std::optional<WorldHit<D, T>> first_hit(const Ray<D, T>& ray) const {
@@ -127,8 +127,8 @@ private:
     bool in_box(const Aabb<D, T>& box, CallRef<bool(std::uint32_t)> visit) const {
         bool go_on = true;
         const auto if_seen = [&](std::uint32_t i) { return go_on = go_on && (!sees(i) || visit(i)); };
-        store_.scenery.query(box, if_seen);
-        if (go_on) store_.movers.query(box, if_seen);
+        store_.statics.query(box, if_seen);
+        if (go_on) store_.dynamics.query(box, if_seen);
         return go_on;
     }
 

@@ -8,7 +8,7 @@ namespace graze::detail {
 
 /// One contact of two colliders, from the lower index to the higher. A trigger's has no manifold.
 template <int D, class T>
-struct Finding {
+struct PairResult {
     IdPair pair;
     T t;
     /// They overlapped only as the step began, which is news only if none knew.
@@ -29,7 +29,7 @@ public:
           margin_(store.state(pair.low).margin + store.state(pair.high).margin), ball_a_(store.state(pair.low).ball),
           ball_b_(store.state(pair.high).ball) {}
 
-    /// True if `keep(finding)` was told all there is; else the contacts where the two now stand are the answer.
+    /// True if `keep(result)` was told all there is; else the contacts where the two now stand are the answer.
     template <class Keep>
     [[nodiscard]] bool settle(const Keep& keep) const {
         if (margin_ > 0 && !is_trigger_ && greatest_travel() <= double{margin_}) return false;
@@ -40,7 +40,7 @@ public:
         if (!hit) return false;
         if (is_trigger_) {
             if (hit->started_inside && any_overlap(now_a_, now_b_)) return false;
-            keep(Finding<D, T>{pair_, hit->t, hit->started_inside, {}});
+            keep(PairResult<D, T>{pair_, hit->t, hit->started_inside, {}});
             return true;
         }
         // One that was put back at its last hit is a hair away. Were that a new hit, it could never slide on.
@@ -59,14 +59,14 @@ public:
             m.depth = closed(m.depth);
             for (ContactPoint<D, T>& p : m.points) p.depth = closed(p.depth);
             // Thin shapes that have only just met have no side of their own to tell.
-            found |= m.depth >= 0 && inner(m.normal, hit->normal) < -same_side;
-            if (inner(m.normal, hit->normal) < same_side) keep(Finding<D, T>{pair_, hit->t, false, m});
+            found |= m.depth >= 0 && dot(m.normal, hit->normal) < -same_side;
+            if (dot(m.normal, hit->normal) < same_side) keep(PairResult<D, T>{pair_, hit->t, false, m});
             return true;
         });
         if (!found) {
             Manifold<D, T> m = *single_contact<D, T>(Vec<D, T>(0) - hit->normal, 0, hit->point);
             m.part_b = hit->part;
-            keep(Finding<D, T>{pair_, hit->t, false, m});
+            keep(PairResult<D, T>{pair_, hit->t, false, m});
         }
         return true;
     }
@@ -79,7 +79,7 @@ private:
     /// Parts this share of the size apart touch at a time of impact, which is found to less.
     static constexpr T touching_share = T(1e-3);
 
-    [[nodiscard]] static Motion<D> motion_of(const ColliderState<D, T>& s) {
+    [[nodiscard]] static RigidMotion<D> motion_of(const ColliderState<D, T>& s) {
         return {s.is_swept ? s.start : s.pose, s.pose};
     }
 
@@ -89,15 +89,16 @@ private:
         return is_finite(size) ? size : 0;
     }
 
-    [[nodiscard]] static AnyForm<D, T> at(const AnyForm<D, T>& form, const Motion<D>& motion, T t) {
+    [[nodiscard]] static AnyForm<D, T> at(const AnyForm<D, T>& form, const RigidMotion<D>& motion, T t) {
         return placed(form, motion.template pose<T>(t));
     }
 
     /// How far a whole step at its speed at `t` takes a point of a moving frame along `normal`.
-    [[nodiscard]] static double advance(const Motion<D>& motion, T t, const Vec<D, T>& point, const Wide<D>& normal) {
-        const auto lever = wedge(Wide<D>(point) - motion.position(t), normal);
-        if constexpr (D == 2) return inner(motion.way(), normal) + motion.spin().z * lever;
-        else return inner(motion.way(), normal) + inner(motion.spin(), lever);
+    [[nodiscard]] static double advance(const RigidMotion<D>& motion, T t, const Vec<D, T>& point,
+                                        const Wide<D>& normal) {
+        const auto lever = cross(Wide<D>(point) - motion.position(t), normal);
+        if constexpr (D == 2) return dot(motion.way(), normal) + motion.spin().z * lever;
+        else return dot(motion.way(), normal) + dot(motion.spin(), lever);
     }
 
     /// The widest gap at `t` that counts as touching: the time and the poses are rounded too.
@@ -119,20 +120,20 @@ private:
     void settle_from_rest(const Keep& keep) const {
         bool has_parted = true;
         any_contacts(now_a_, now_b_, margin_, [&](const Manifold<D, T>& m) {
-            keep(Finding<D, T>{pair_, 1, false, m});
+            keep(PairResult<D, T>{pair_, 1, false, m});
             has_parted = false;
             return true;
         });
         if (!has_parted) return;
         contacts_at(0, 0, [&](const Manifold<D, T>& m) {
-            if (m.depth > nearness(0)) keep(Finding<D, T>{pair_, 0, true, m});
+            if (m.depth > nearness(0)) keep(PairResult<D, T>{pair_, 0, true, m});
             return true;
         });
     }
 
     /// No point of one moves farther than this from any point of the other.
     [[nodiscard]] double greatest_travel() const {
-        const auto swing = [](const Motion<D>& motion, const Ball<D, T>& ball) {
+        const auto swing = [](const RigidMotion<D>& motion, const Ball<D, T>& ball) {
             return motion.angle() == 0 ? 0 : motion.angle() * double{norm(ball.center) + ball.radius};
         };
         return norm(motion_a_.way() - motion_b_.way()) + swing(motion_a_, ball_a_) + swing(motion_b_, ball_b_);
@@ -155,7 +156,7 @@ private:
     /// Whether two that were pressed together at `m` have no contact left on that side.
     [[nodiscard]] bool is_through(const AnyForm<D, T>& a, const AnyForm<D, T>& b, const Manifold<D, T>& m, T t) const {
         return any_contacts(a, b, nearness(t),
-                            [&](const Manifold<D, T>& then) { return inner(then.normal, m.normal) < same_side; });
+                            [&](const Manifold<D, T>& then) { return dot(then.normal, m.normal) < same_side; });
     }
 
     /// Whether it is pressed in by more than the size, or out of the far side.
@@ -174,12 +175,12 @@ private:
         const bool is_a = ball_a_.radius <= ball_b_.radius;
         const Vec<D, T> middle = (is_a ? motion_a_ : motion_b_).template pose<T>(0) * (is_a ? ball_a_ : ball_b_).center;
         const Wide<D> normal(m.normal);
-        const double height = double{inner(m.points[0].position - middle, m.normal)} * (is_a ? 1 : -1);
+        const double height = double{dot(m.points[0].position - middle, m.normal)} * (is_a ? 1 : -1);
         const double fall = advance(motion_a_, 0, middle, normal) - advance(motion_b_, 0, middle, normal);
         if (height < 0 || fall <= greater(height - double{m.depth} / 2, double{nearness(0)})) return false;
         Pose<D, T> pressed = motion_a_.template pose<T>(1);
         const Wide<D> way = motion_a_.way() - motion_b_.way();
-        pressed.position -= Vec<D, T>(way - normal * inner(way, normal));
+        pressed.position -= Vec<D, T>(way - normal * dot(way, normal));
         return is_through(placed(a_, pressed), now_b_, m, 1);
     }
 
@@ -209,7 +210,7 @@ private:
     [[nodiscard]] MaybeHit<D, T> obstacle_at(T t) const {
         MaybeHit<D, T> hit;
         contacts_at(t, [&](const Manifold<D, T>& m) {
-            const auto differs = [&](const Manifold<D, T>& rest) { return inner(rest.normal, m.normal) < same_ground; };
+            const auto differs = [&](const Manifold<D, T>& rest) { return dot(rest.normal, m.normal) < same_ground; };
             if (closing(m, t) > double{nearness(t)} && (contacts_at(0, differs) || is_driven(m, t))) hit = hit_of(m, t);
             return !hit;
         });
@@ -235,8 +236,8 @@ private:
             return;
         }
         const bool opens_a = has_parts(a);
-        const Motion<D>& own = opens_a ? motion_a_ : motion_b_;
-        const Motion<D>& other = opens_a ? motion_b_ : motion_a_;
+        const RigidMotion<D>& own = opens_a ? motion_a_ : motion_b_;
+        const RigidMotion<D>& other = opens_a ? motion_b_ : motion_a_;
         const Aabb<D, T> target = turned_bounds(bounds_of(opens_a ? b : a), other);
         const auto rank = [&](const Aabb<D, T>& box) {
             return entry_time(turned_bounds(box, own), own.way() - other.way(), target);
@@ -254,8 +255,8 @@ private:
     const AnyForm<D, T>& b_;
     const AnyForm<D, T>& now_a_;
     const AnyForm<D, T>& now_b_;
-    Motion<D> motion_a_;
-    Motion<D> motion_b_;
+    RigidMotion<D> motion_a_;
+    RigidMotion<D> motion_b_;
     T size_;
     T margin_;
     const Ball<D, T>& ball_a_;

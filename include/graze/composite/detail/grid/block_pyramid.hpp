@@ -1,0 +1,115 @@
+#pragma once
+
+#include <graze/core/detail/math/scalar.hpp>
+#include <graze/core/detail/memory/resource.hpp>
+
+#include <array>
+
+namespace graze::detail {
+
+/// The cells from `x0` and `y0` up to, but without, `x1` and `y1`.
+struct CellBlock {
+    int x0, y0, x1, y1;
+
+    [[nodiscard]] bool is_one_cell() const { return x1 - x0 == 1 && y1 - y0 == 1; }
+
+    /// The two halves of the longer side. There must be more than one cell.
+    [[nodiscard]] std::array<CellBlock, 2> halves() const {
+        if (x1 - x0 >= y1 - y0) return {{{x0, y0, (x0 + x1) / 2, y1}, {(x0 + x1) / 2, y0, x1, y1}}};
+        return {{{x0, y0, x1, (y0 + y1) / 2}, {x0, (y0 + y1) / 2, x1, y1}}};
+    }
+};
+
+/// What a block of cells holds. A `whole` block is listed in one piece.
+enum class Fill : std::uint8_t { empty, mixed, whole };
+
+/// The fill of every aligned square of 2, 4, 8... cells of a grid: a quadtree with no pointers, to skip empty space.
+/// The cells themselves are the owner's, who gives `fill_of(x, y)`.
+class BlockPyramid {
+public:
+    /// All empty. A side is at most 65,536 cells.
+    GRAZE_DETAIL_ON_DEMAND
+    BlockPyramid(int columns, int rows, std::pmr::memory_resource* memory)
+        : columns_(columns), rows_(rows), fills_(memory) {
+        std::size_t count = 0;
+        for (; width(top_) > 1 || height(top_) > 1; ++top_) {
+            starts_[top_ + 1] = count;
+            count += static_cast<std::size_t>(width(top_ + 1)) * static_cast<std::size_t>(height(top_ + 1));
+        }
+        fills_.resize(count, Fill::empty);
+    }
+
+    GRAZE_DETAIL_ON_DEMAND
+    BlockPyramid(const BlockPyramid& other, std::pmr::memory_resource* memory) : fills_(memory) { *this = other; }
+
+    /// Takes in a change to some cells.
+    template <class FillOf>
+    void refresh(const CellBlock& cells, const FillOf& fill_of) {
+        for (int level = 1; level <= top_; ++level)
+            for (int y = cells.y0 >> level; y <= (cells.y1 - 1) >> level; ++y)
+                for (int x = cells.x0 >> level; x <= (cells.x1 - 1) >> level; ++x) {
+                    const auto quarter = [&](int i, int j) { return fill(level - 1, 2 * x + i, 2 * y + j, fill_of); };
+                    const Fill first = quarter(0, 0);
+                    const bool same = first == quarter(1, 0) && first == quarter(0, 1) && first == quarter(1, 1);
+                    fills_[index(level, x, y)] = same ? first : Fill::mixed;
+                }
+    }
+
+    /// Calls `visit(cells)` for each cell and whole block that is not empty and whose `rank(cells)` is within `limit`,
+    /// the lower ranks first, roughly. Returns false if `visit` did.
+    template <class FillOf, class Rank, class Visit>
+    bool search(const FillOf& fill_of, const Rank& rank, const double& limit, const Visit& visit) const {
+        struct Block {
+            int level, x, y;
+            double rank;
+        };
+        if (fill(top_, 0, 0, fill_of) == Fill::empty) return true;
+        Block stack[3 * max_levels + 1];
+        stack[0] = {top_, 0, 0, rank(cells_of(top_, 0, 0))};
+        for (int size = 1; size > 0;) {
+            const Block block = stack[--size];
+            if (!(block.rank <= limit)) continue;
+            if (block.level == 0 || fills_[index(block.level, block.x, block.y)] == Fill::whole) {
+                if (!visit(cells_of(block.level, block.x, block.y))) return false;
+                continue;
+            }
+            const int first = size;
+            for (int i = 3; i >= 0; --i) {
+                Block quarter{block.level - 1, 2 * block.x + (i & 1), 2 * block.y + (i >> 1), 0};
+                if (fill(quarter.level, quarter.x, quarter.y, fill_of) == Fill::empty) continue;
+                quarter.rank = rank(cells_of(quarter.level, quarter.x, quarter.y));
+                if (!(quarter.rank <= limit)) continue;
+                int slot = size++;
+                for (; slot > first && stack[slot - 1].rank < quarter.rank; --slot) stack[slot] = stack[slot - 1];
+                stack[slot] = quarter;
+            }
+        }
+        return true;
+    }
+
+private:
+    static constexpr int max_levels = 17;
+
+    [[nodiscard]] int width(int level) const { return ((columns_ - 1) >> level) + 1; }
+    [[nodiscard]] int height(int level) const { return ((rows_ - 1) >> level) + 1; }
+    [[nodiscard]] std::size_t index(int level, int x, int y) const {
+        return starts_[level] + static_cast<std::size_t>(y * width(level) + x);
+    }
+    [[nodiscard]] CellBlock cells_of(int level, int x, int y) const {
+        return {x << level, y << level, lesser((x + 1) << level, columns_), lesser((y + 1) << level, rows_)};
+    }
+
+    template <class FillOf>
+    [[nodiscard]] GRAZE_DETAIL_INLINE Fill fill(int level, int x, int y, const FillOf& fill_of) const {
+        if (x >= width(level) || y >= height(level)) return Fill::empty;
+        return level == 0 ? fill_of(x, y) : fills_[index(level, x, y)];
+    }
+
+    int columns_ = 0;
+    int rows_ = 0;
+    int top_ = 0;
+    std::size_t starts_[max_levels]{};
+    std::pmr::vector<Fill> fills_;
+};
+
+} // namespace graze::detail

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <graze/core/detail/memory/resource.hpp>
+#include <graze/core/range.hpp>
+#include <graze/core/result.hpp>
+#include <graze/shapes/detail/hull/lattice.hpp>
+
+#include <cstdint>
+#include <span>
+
+namespace graze::detail {
+
+/// A vertex of an outline or of one of its holes.
+struct RingVertex {
+    Wide<2> at;           ///< On the lattice.
+    std::uint32_t source; ///< The caller's index of the point, and of the edge that runs to `next`.
+    std::uint32_t ring;   ///< 0 for the outline.
+    std::uint32_t previous;
+    std::uint32_t next;
+};
+
+using RingVertices = std::pmr::vector<RingVertex>;
+
+/// The points of an outline and then of its holes, as they were given.
+template <class T>
+class Rings {
+public:
+    /// Few enough that the parts always fit a compound.
+    static constexpr std::size_t max_points = std::size_t{1} << 19;
+
+    explicit Rings(std::pmr::memory_resource* memory) : points_(memory), ends_(memory) {}
+
+    template <class Points>
+    Result<void> add(Points&& ring) {
+        const Error too_many{ErrorCode::too_large, "an outline and its holes take at most 524,288 points", max_points};
+        const std::size_t start = points_.size();
+        if (known_size(ring) > max_points - start) return too_many;
+        for (auto&& point : ring) {
+            const std::size_t i = points_.size();
+            if (i == max_points) return too_many;
+            if (!is_finite(points_.emplace_back(point)))
+                return Error{ErrorCode::not_finite, "a point of the outline or of a hole is NaN or infinite", i};
+        }
+        if (const std::size_t count = points_.size() - start; count < 3)
+            return Error{count == 0 ? ErrorCode::empty : ErrorCode::wrong_count,
+                         "an outline or a hole needs at least three points", start};
+        ends_.push_back(static_cast<std::uint32_t>(points_.size()));
+        return {};
+    }
+
+    [[nodiscard]] std::span<const Vec<2, T>> points() const { return points_; }
+    [[nodiscard]] std::span<const Vec<2, T>> outline() const { return points().first(ends_[0]); }
+
+    /// Snaps the points to a lattice and links each ring. Of a run of equal points only the last is kept, since its
+    /// edge is the one with a length. A ring that lies in a line is left out.
+    [[nodiscard]] RingVertices linked() const {
+        RingVertices vertices(points_.get_allocator());
+        auto box = Aabb<2, double>::empty();
+        for (const Vec<2, T>& p : points_) box = merge(box, Wide<2>(p));
+        if (!(least_component(box.half_extents()) > 0)) return vertices;
+        const Lattice<2> lattice(box);
+        const auto snapped = [&](std::uint32_t i) { return lattice.snap(Wide<2>(points_[i])); };
+
+        vertices.reserve(points_.size());
+        for (std::uint32_t ring = 0, start = 0; ring < ends_.size(); start = ends_[ring++]) {
+            const auto first = static_cast<std::uint32_t>(vertices.size());
+            std::uint32_t end = first;
+            bool bends = false;
+            for (std::uint32_t i = start; i < ends_[ring]; ++i) {
+                const Wide<2> at = snapped(i);
+                if (at == snapped(i + 1 == ends_[ring] ? start : i + 1)) continue;
+                bends = bends || (end >= first + 2 && exact_area(vertices[first].at, vertices[first + 1].at, at) != 0);
+                vertices.push_back({at, i, ring, end - 1, end + 1});
+                ++end;
+            }
+            if (bends) {
+                vertices[first].previous = end - 1;
+                vertices[end - 1].next = first;
+            } else {
+                vertices.resize(first);
+            }
+        }
+        return vertices;
+    }
+
+private:
+    std::pmr::vector<Vec<2, T>> points_;
+    std::pmr::vector<std::uint32_t> ends_;
+};
+
+} // namespace graze::detail

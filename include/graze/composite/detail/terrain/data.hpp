@@ -1,0 +1,138 @@
+#pragma once
+
+#include <graze/composite/detail/part.hpp>
+#include <graze/composite/detail/terrain/ray.hpp>
+
+namespace graze::detail {
+
+/// Lists the triangles of a height field.
+template <class T>
+class TerrainData final : public Composite<3, T> {
+public:
+    /// Once the heights are filled in, it needs a `refresh` of every cell.
+    TerrainData(std::size_t columns, std::size_t rows, const Vec<2, T>& cell_size, std::pmr::memory_resource* memory)
+        : grid(columns, rows, cell_size, memory), pyramid_(grid, memory) {
+        this->casts_rays = true;
+    }
+
+    [[nodiscard]] std::pmr::memory_resource* memory() const { return grid.heights.get_allocator().resource(); }
+
+    /// A copy in the same memory resource.
+    [[nodiscard]] std::shared_ptr<TerrainData> clone() const {
+        auto copy = make_shared_in<TerrainData>(memory(), grid.x.lines.size(), grid.z.lines.size(),
+                                                Vec<2, T>(grid.x.step, grid.z.step), memory());
+        copy->grid = grid;
+        copy->pyramid_ = pyramid_;
+        copy->bounds = this->bounds;
+        return copy;
+    }
+
+    /// Takes in the present heights at the corners of these cells.
+    void refresh(CellRun columns, CellRun rows) {
+        pyramid_.refresh(grid, columns, rows);
+        const HeightRange<T> range = pyramid_.whole_range();
+        this->bounds = {{0, range.low, 0}, {grid.x.end, range.high, grid.z.end}};
+    }
+
+    bool parts_in(const Aabb<3, T>& box, PartVisitor<3, T> visit) const override {
+        if (!boxes_meet(box, this->bounds)) return true;
+        return list(grid.x.cells_meeting(box.min.x, box.max.x), grid.z.cells_meeting(box.min.z, box.max.z),
+                    {box.min.y, box.max.y}, whole(), visit);
+    }
+
+    bool search(const PartSearch<3, T>& search) const override { return search_in(whole(), search); }
+
+    bool first_hit(const Ray<3, T>& ray, SurfaceHit<3, T>& hit) const override {
+        return TerrainRay<T>(grid, pyramid_, this->bounds, ray, hit).cast();
+    }
+
+    HeightGrid<T> grid;
+
+private:
+    /// 2^shift cells a side, from a cell whose column and row are multiples of that. It may overhang the rim.
+    struct Square {
+        std::uint32_t shift;
+        std::uint32_t column;
+        std::uint32_t row;
+
+        [[nodiscard]] std::uint32_t side() const { return 1U << shift; }
+        [[nodiscard]] Square quarter(std::uint32_t k) const {
+            return {shift - 1, column + k % 2 * side() / 2, row + k / 2 * side() / 2};
+        }
+    };
+
+    /// Up to this many cells are cheaper to look at than to cull through the pyramid.
+    static constexpr std::uint32_t few_cells = 64;
+
+    [[nodiscard]] Square whole() const {
+        return {static_cast<std::uint32_t>(std::bit_width(greater(grid.x.cells, grid.z.cells) - 1)), 0, 0};
+    }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE bool list_cell(std::uint32_t column, std::uint32_t row, HeightRange<T> wanted,
+                                                     PartVisitor<3, T> visit) const {
+        if (grid.is_hole(column, row)) return true;
+        for (std::uint32_t half = 0; half < 2; ++half) {
+            const Triangle<3, T> triangle = grid.triangle(column, row, half);
+            const Vec<3, T> heights(triangle.a.y, triangle.b.y, triangle.c.y);
+            if (least_component(heights) > wanted.high || greatest_component(heights) < wanted.low) continue;
+            if (!visit({.form = triangle, .id = {0, 2 * grid.cell_index(column, row) + half}, .is_surface = true}))
+                return false;
+        }
+        return true;
+    }
+
+    /// The runs lie within `square`.
+    bool list(CellRun columns, CellRun rows, HeightRange<T> wanted, Square square, PartVisitor<3, T> visit) const {
+        if (columns.size() * rows.size() <= few_cells) {
+            for (std::uint32_t row = rows.first; row <= rows.last; ++row)
+                for (std::uint32_t column = columns.first; column <= columns.last; ++column)
+                    if (!list_cell(column, row, wanted, visit)) return false;
+            return true;
+        }
+        for (std::uint32_t k = 0; k < 4; ++k) {
+            const Square quarter = square.quarter(k);
+            const auto within = [&](CellRun run, std::uint32_t first) {
+                return CellRun{greater(run.first, first), lesser(run.last, first + quarter.side() - 1)};
+            };
+            const CellRun across = within(columns, quarter.column);
+            const CellRun down = within(rows, quarter.row);
+            if (across.first > across.last || down.first > down.last) continue;
+            const HeightRange<T> range = pyramid_.range(grid, quarter.shift, quarter.column, quarter.row);
+            if (range.low <= wanted.high && range.high >= wanted.low && !list(across, down, wanted, quarter, visit))
+                return false;
+        }
+        return true;
+    }
+
+    [[nodiscard]] Aabb<3, T> box_of(Square square) const {
+        const HeightRange<T> range = pyramid_.range(grid, square.shift, square.column, square.row);
+        return {{grid.x.lines[square.column], range.low, grid.z.lines[square.row]},
+                {grid.x.lines[lesser(square.column + square.side(), grid.x.cells)], range.high,
+                 grid.z.lines[lesser(square.row + square.side(), grid.z.cells)]}};
+    }
+
+    bool search_in(Square square, const PartSearch<3, T>& search) const {
+        if (square.shift == 0) return list_cell(square.column, square.row, {-largest<T>, largest<T>}, search.visit);
+        struct Ranked {
+            double rank;
+            Square square;
+        } sorted[4];
+        std::size_t count = 0;
+        for (std::uint32_t k = 0; k < 4; ++k) {
+            const Square quarter = square.quarter(k);
+            if (quarter.column >= grid.x.cells || quarter.row >= grid.z.cells) continue;
+            const double rank = search.rank(box_of(quarter));
+            if (!(rank <= search.limit)) continue;
+            std::size_t place = count++;
+            for (; place > 0 && sorted[place - 1].rank > rank; --place) sorted[place] = sorted[place - 1];
+            sorted[place] = {rank, quarter};
+        }
+        for (std::size_t i = 0; i < count && sorted[i].rank <= search.limit; ++i)
+            if (!search_in(sorted[i].square, search)) return false;
+        return true;
+    }
+
+    HeightPyramid<T> pyramid_;
+};
+
+} // namespace graze::detail

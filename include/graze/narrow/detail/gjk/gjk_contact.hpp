@@ -1,0 +1,152 @@
+#pragma once
+
+#include <graze/narrow/detail/clip/clipper.hpp>
+#include <graze/narrow/detail/gjk/epa.hpp>
+#include <graze/narrow/detail/gjk/shallow_depth.hpp>
+
+// Any two bounded convex shapes: GJK on the cores, EPA if they overlap, then clipping. Radii are added afterwards.
+
+namespace graze::detail {
+
+/// Starts `simplex` from a guess at the normal, of any length. False if that direction already proves a gap over
+/// `limit`.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE bool start_gjk(const MinkowskiDifference<D, T>& shapes, const Wide<D>& guess,
+                                                  double limit, Simplex<D>& simplex) {
+    const SimplexVertex<D> w = shapes.support(guess);
+    simplex.start(w, Wide<D>(0));
+    return -dot(w.point, guess) <= limit * norm(guess);
+}
+
+/// Finishes the search from a started simplex. False if the cores are over `limit` apart.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool find_closest(const MinkowskiDifference<D, T>& shapes, double limit,
+                                                    Simplex<D>& simplex, ClosestPoints<D>& out) {
+    const GjkOutcome outcome = gjk(shapes, Wide<D>(0), limit, shapes.tiny, simplex, out);
+    if (outcome == GjkOutcome::measured) simplex.witnesses(Wide<D>(0), out);
+    else if (outcome == GjkOutcome::reached && !find_shallow_depth(shapes, out)) out = Epa<D, T>::find(shapes, simplex);
+    return outcome != GjkOutcome::beyond;
+}
+
+/// Whether a core may touch in more than one place, given how much deeper than touching its deepest point is.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool may_lie_flat(const ConvexProxy<D, T>& m, const Wide<D>& normal, double room) {
+    if (m.source != Source::segment) return m.source != Source::point && m.source != Source::ball;
+    // A steep segment with one end clear could add a point only right beside the other end.
+    const double rise_squared = squared(dot(m.linear.column[0], normal));
+    return rise_squared <= greater(squared(room / 2), 0.01 * norm_squared(m.linear.column[0]));
+}
+
+/// Depths within this are equal.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE double level_of(const MinkowskiDifference<D, T>& shapes) {
+    return shapes.tolerance + shapes.slack + double{level_share<T>} * shapes.size;
+}
+
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE void clip_features(const MinkowskiDifference<D, T>& shapes, const ClosestPoints<D>& closest,
+                                        double margin, double level, ContactPatch<D, double>& patch) {
+    Feature<D> of_a;
+    Feature<D> of_b;
+    find_feature(of_a, shapes.a, closest.normal, closest.on_a, shapes.tolerance);
+    find_feature(of_b, shapes.b, -closest.normal, closest.on_b, shapes.tolerance);
+    if (of_a.count < 2 || of_b.count < 2) return;
+    const bool swap = of_a.count == 2 && of_b.count > 2;
+    Clipper<D>{swap ? of_b : of_a,
+               swap ? of_a : of_b,
+               swap ? -closest.normal : closest.normal,
+               swap ? shapes.b.radius : shapes.a.radius,
+               swap ? shapes.a.radius : shapes.b.radius,
+               margin,
+               level,
+               swap ? 16 : 0,
+               patch}
+        .run();
+}
+
+/// Where the flat sides of two shapes meet when seen along a given unit normal, which need not be the shallowest.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> contact_along(const MinkowskiDifference<D, T>& shapes,
+                                                                     const Wide<D>& normal, double margin) {
+    const SimplexVertex<D> w = shapes.support(normal);
+    ContactPatch<D, double> patch;
+    clip_features(shapes, {0, normal, w.on_a, w.on_a - w.point}, margin, level_of(shapes), patch);
+    if (patch.count == 0) return std::nullopt;
+    return patch.reduce(Vec<D, T>(normal), static_cast<T>(patch.greatest_depth()), shapes.origin, level_of(shapes),
+                        merge_share * shapes.size);
+}
+
+/// `clip(level, patch)` adds the places where the facing sides cover each other.
+template <int D, class T, class Clip>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T>
+manifold_at(const MinkowskiDifference<D, T>& shapes, const ClosestPoints<D>& closest, double margin, Clip clip) {
+    const double depth = shapes.radius - closest.distance;
+    const double level = level_of(shapes);
+    const Vec<D, T> normal(closest.normal);
+    const auto pair_depth = static_cast<T>(greater(depth, 0 - margin));
+
+    ContactPatch<D, double> patch;
+    const double room = depth + margin + level;
+    if (may_lie_flat(shapes.a, closest.normal, room) && may_lie_flat(shapes.b, closest.normal, room)) {
+        clip(level, patch);
+    }
+    const Wide<D> middle = (closest.on_a + closest.on_b + closest.normal * (shapes.a.radius - shapes.b.radius)) * 0.5;
+    if (patch.count == 0)
+        return single_contact<D, T>(normal, pair_depth, Vec<D, T>(shapes.origin + middle), witness_id);
+    patch.add_if(!(patch.greatest_depth() >= depth - level), middle, pair_depth, witness_id);
+    return patch.reduce(normal, pair_depth, shapes.origin, level, merge_share * shapes.size);
+}
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> build_manifold(const MinkowskiDifference<D, T>& shapes,
+                                                                      const ClosestPoints<D>& closest, double margin) {
+    return manifold_at(shapes, closest, margin, [&](double level, ContactPatch<D, double>& patch) GRAZE_DETAIL_LAMBDA {
+        clip_features(shapes, closest, margin, level, patch);
+    });
+}
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> gjk_contact(const MinkowskiDifference<D, T>& shapes,
+                                                                   double margin) {
+    const double limit = shapes.radius + margin + shapes.slack;
+    Simplex<D> simplex;
+    ClosestPoints<D> closest;
+
+    if (start_gjk(shapes, shapes.first_heading(), limit, simplex) && find_closest(shapes, limit, simplex, closest))
+        return build_manifold(shapes, closest, margin);
+    return std::nullopt;
+}
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE bool gjk_overlap(const MinkowskiDifference<D, T>& shapes) {
+    const double limit = shapes.radius + shapes.slack;
+    Simplex<D> simplex;
+    ClosestPoints<D> closest;
+    return start_gjk(shapes, shapes.first_heading(), limit, simplex) &&
+           gjk(shapes, Wide<D>(0), limit, greater(shapes.radius, shapes.tiny), simplex, closest) != GjkOutcome::beyond;
+}
+
+/// As `find_closest`, at any distance. The points are on the surfaces, and in the world.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE ClosestPoints<D> gjk_distance(const MinkowskiDifference<D, T>& shapes) {
+    Simplex<D> simplex;
+    ClosestPoints<D> closest;
+    if (!start_gjk(shapes, shapes.first_heading(), largest<double>, simplex) ||
+        !find_closest(shapes, largest<double>, simplex, closest))
+        return {infinity<double>, Wide<D>(0), Wide<D>(0), Wide<D>(0)};
+    const double distance = closest.distance - shapes.radius;
+    return {distance > 0 && distance <= shapes.slack ? 0 : distance, closest.normal,
+            shapes.origin + closest.on_a + closest.normal * shapes.a.radius,
+            shapes.origin + closest.on_b - closest.normal * shapes.b.radius};
+}
+
+template <class A, class B>
+using ContactOf = MaybeManifold<Traits<A>::dim, RealOf<A>>;
+
+/// Where a kernel cannot vouch for its answer, it asks here. Taking copies lets it keep its shapes in registers.
+template <class A, class B>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE ContactOf<A, B> contact_by_gjk(A a, B b, RealOf<A> margin) {
+    return gjk_contact(MinkowskiDifference<Traits<A>::dim, RealOf<A>>(a, b), margin);
+}
+
+} // namespace graze::detail

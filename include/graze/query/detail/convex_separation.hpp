@@ -1,0 +1,40 @@
+#pragma once
+
+#include <graze/core/hit.hpp>
+#include <graze/query/detail/dispatch.hpp>
+
+namespace graze::detail {
+
+/// A margin that every pair is within, and whose square is still finite.
+template <class T>
+inline constexpr T endless_margin = static_cast<T>(sizeof(T) == 4 ? 1e18 : 1e150);
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE Separation<D, T> separation_from(const MaybeManifold<D, T>& m) {
+    if (!m) return {};
+    const Vec<D, T> half = m->normal * (m->depth / 2);
+    return {0 - m->depth, m->normal, m->points[0].position + half, m->points[0].position - half, m->part_a, m->part_b};
+}
+
+template <class A, class B>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE SeparationOf<A> separation_by_gjk(const A& a, const B& b) {
+    const auto closest = gjk_distance(MinkowskiDifference<Traits<A>::dim, RealOf<A>>(a, b));
+    return {static_cast<RealOf<A>>(closest.distance), VecOf<A>(closest.normal), VecOf<A>(closest.on_a),
+            VecOf<A>(closest.on_b)};
+}
+
+/// Of two valid convex forms.
+template <class A, class B>
+[[nodiscard]] GRAZE_DETAIL_INLINE SeparationOf<A> convex_separation(const A& a, const B& b) {
+    if constexpr (UsesGjk<A, B>) {
+        return separation_by_gjk(a, b);
+    } else if constexpr (RunTimeForm<A> && RunTimeForm<B>) {
+        return uses_gjk(a, b) ? separation_by_gjk(a, b) : separation_from(contact(a, b, endless_margin<RealOf<A>>));
+    } else if constexpr (RunTimeForm<A> || RunTimeForm<B>) {
+        return convex_separation<AnyFormOf<A>, AnyFormOf<A>>(a, b);
+    } else {
+        return separation_from(contact(a, b, endless_margin<RealOf<A>>));
+    }
+}
+
+} // namespace graze::detail

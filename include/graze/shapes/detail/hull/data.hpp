@@ -1,0 +1,118 @@
+#pragma once
+
+#include <graze/core/aabb.hpp>
+#include <graze/core/detail/math/matrix.hpp>
+#include <graze/core/detail/memory/resource.hpp>
+#include <graze/core/detail/simd/lanes.hpp>
+
+#include <bit>
+#include <cstdint>
+
+namespace graze::detail {
+
+/// Eight vectors, one array a coordinate.
+template <int D, class T>
+struct alignas(32) VecBlock {
+    T coordinate[static_cast<unsigned>(D)][8];
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE Lanes<T, 8> lanes(int k) const { return Lanes<T, 8>::load(coordinate[k]); }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE Lanes<T, 8> along(const Vec<D, T>& direction) const {
+        const Lanes<T, 8> of_two = lanes(0) * direction.x + lanes(1) * direction.y;
+        if constexpr (D == 2) return of_two;
+        else return of_two + lanes(2) * direction.z;
+    }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE Vec<D, T> get(std::uint32_t lane) const {
+        if constexpr (D == 2) return {coordinate[0][lane], coordinate[1][lane]};
+        else return {coordinate[0][lane], coordinate[1][lane], coordinate[2][lane]};
+    }
+};
+
+/// Packs `count` vectors into blocks. The last block is filled up with the last vector.
+template <int D, class T, class Get>
+void pack_blocks(std::pmr::vector<VecBlock<D, T>>& blocks, std::size_t count, Get get) {
+    blocks.resize((count + 7) / 8);
+    for (std::size_t i = 0; i < blocks.size() * 8; ++i) {
+        const Vec<D, T> v = get(lesser(i, count - 1));
+        for (int k = 0; k < D; ++k) blocks[i / 8].coordinate[k][i % 8] = v[k];
+    }
+}
+
+/// The lowest lane of `values` that holds `value`, or the last one if NaN matches none.
+template <class T, int N>
+[[nodiscard]] GRAZE_DETAIL_INLINE std::uint32_t lane_of(Lanes<T, N> values, Lanes<T, N> value) {
+    return static_cast<std::uint32_t>(std::countr_zero((values == value).bits() | 1U << (N - 1)));
+}
+
+/// Which of `count` packed vectors reaches farthest along `direction`.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE std::uint32_t farthest_in(const VecBlock<D, T>* blocks, std::uint32_t count,
+                                                            const Vec<D, T>& direction) {
+    using L = Lanes<T, 8>;
+    L best = blocks[0].along(direction);
+    if (count <= 8) return lesser(lane_of(best, best.greatest()), count - 1);
+    L best_block(0);
+    L block(0);
+    for (std::uint32_t i = 1; i * 8 < count; ++i) {
+        const L heights = blocks[i].along(direction);
+        block = block + T(1);
+        best_block = select(heights > best, block, best_block);
+        best = greater(heights, best);
+    }
+    std::int32_t block_of[8];
+    best_block.truncated().store(block_of);
+    const std::uint32_t lane = lane_of(best, best.greatest());
+    return lesser(static_cast<std::uint32_t>(block_of[lane]) * 8 + lane, count - 1);
+}
+
+/// What copies of a `Hull` share. In 2D the faces are the edges, and edge i runs from vertex i to the next.
+template <int D, class T>
+struct HullData {
+    explicit HullData(std::pmr::memory_resource* memory)
+        : points(memory), normals(memory), vertices(memory), face_starts(memory), face_vertices(memory) {}
+
+    std::pmr::vector<VecBlock<D, T>> points;  ///< The vertices less `center`, which keeps their rounding small.
+    std::pmr::vector<VecBlock<D, T>> normals; ///< Of the faces; unit and outward.
+    Vec<D, T> center{T(0)};                   ///< Of the bounds.
+    Vec<D, T> half_extents{T(0)};             ///< Of the bounds.
+    std::uint32_t count = 0;                  ///< Of the vertices.
+    std::uint32_t face_count = 0;
+    std::pmr::vector<Vec<D, T>> vertices;          ///< Bit for bit as they were given.
+    std::pmr::vector<std::uint32_t> face_starts;   ///< 3D: where each face begins in `face_vertices`, and one more.
+    std::pmr::vector<std::uint32_t> face_vertices; ///< 3D: counter-clockwise from outside.
+    std::uint64_t fingerprint = 0;                 ///< A hash of the vertices. An address may be reused.
+
+    [[nodiscard]] std::uint32_t vertex_count() const { return count; }
+    [[nodiscard]] Vec<D, T> normal(std::uint32_t face) const {
+        GRAZE_ASSERT(face < face_count, "the hull has no such face");
+        return normals[face / 8].get(face % 8);
+    }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE Wide<D> about_center(std::uint32_t vertex) const {
+        GRAZE_ASSERT(vertex < count, "the hull has no such vertex");
+        return Wide<D>(vertices[vertex]) - Wide<D>(center);
+    }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE std::uint32_t farthest(const Vec<D, T>& direction) const {
+        return farthest_in(points.data(), count, direction);
+    }
+
+    /// Derives the rest from `vertices`.
+    void index_vertices() {
+        count = static_cast<std::uint32_t>(vertices.size());
+        Aabb<D, T> box{vertices[0], vertices[0]};
+        for (const Vec<D, T>& v : vertices) {
+            box = merge(box, v);
+            for (int k = 0; k < D; ++k) {
+                fingerprint = (fingerprint + std::bit_cast<Bits<T>>(v[k]) + 1) * 0x9e3779b97f4a7c15U;
+                fingerprint ^= fingerprint >> 29;
+            }
+        }
+        center = box.center();
+        half_extents = box.half_extents();
+        pack_blocks(points, count, [&](std::size_t i) { return vertices[i] - center; });
+    }
+};
+
+} // namespace graze::detail

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <graze/core/executor.hpp>
+#include <graze/world/detail/swept_pair.hpp>
+
+namespace graze::detail {
+
+/// The narrow phase of a step.
+template <int D, class T>
+class NarrowPhase {
+public:
+    explicit NarrowPhase(std::pmr::memory_resource* memory)
+        : results_(memory), chunk_results_(memory), counts_(memory) {}
+
+    /// Those of one pair are together, and in an order that depends on that pair alone.
+    [[nodiscard]] const Buffer<PairResult<D, T>>& results() const { return results_; }
+
+    template <class Store>
+    void run(const Store& store, const Buffer<IdPair>& pairs, const Workers& workers) {
+        results_.clear();
+        const std::uint32_t chunks = chunks_for(pairs.size(), chunk_size);
+        const auto test_chunk = [&](std::size_t chunk, Place place) {
+            for (std::size_t n = chunk * chunk_size; n < lesser((chunk + 1) * chunk_size, pairs.size()); ++n) {
+                if (n + 6 < pairs.size()) {
+                    for (const std::uint32_t i : {pairs[n + 6].low, pairs[n + 6].high}) {
+                        prefetch(&store.form(i), 128);
+                        prefetch(&store.key(i).is_plain, 1);
+                    }
+                }
+                test(store, pairs[n], place);
+            }
+        };
+        const auto append = [&] { return &results_.append(); };
+        if (!workers.are_parallel()) {
+            for (std::size_t chunk = 0; chunk < chunks; ++chunk) test_chunk(chunk, append);
+            return;
+        }
+
+        // Tasks must not allocate, so each has room of its own. One that overflows is done again here, and gets more
+        // next time.
+        const std::size_t room = chunk_room_;
+        chunk_results_.resize(chunks * room);
+        counts_.resize(chunks);
+        workers.run(chunks, [&](std::size_t chunk) {
+            std::size_t count = 0;
+            PairResult<D, T> spare;
+            test_chunk(chunk, [&] { return count++ < room ? &chunk_results_[chunk * room + count - 1] : &spare; });
+            counts_[chunk] = count;
+        });
+        for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
+            if (counts_[chunk] > room) {
+                test_chunk(chunk, append);
+                chunk_room_ = greater(chunk_room_, lesser<std::size_t>(2 * counts_[chunk], 16 * chunk_size));
+            } else {
+                for (std::size_t n = 0; n < counts_[chunk]; ++n) *append() = chunk_results_[chunk * room + n];
+            }
+        }
+    }
+
+private:
+    /// Gives the place for one more result.
+    using Place = CallRef<PairResult<D, T>*()>;
+    static constexpr std::uint32_t chunk_size = 64;
+
+    template <class Store>
+    GRAZE_DETAIL_INLINE static void test(const Store& store, IdPair pair, Place place) {
+        const ColliderKey<D, T>& a = store.key(pair.low);
+        const ColliderKey<D, T>& b = store.key(pair.high);
+        if (a.is_plain && b.is_plain && !a.is_trigger && !b.is_trigger) [[likely]] {
+            if (const MaybeManifold<D, T> m = contact(store.form(pair.low), store.form(pair.high), T(0))) {
+                PairResult<D, T>& result = *place();
+                result.pair = pair;
+                result.t = 1;
+                result.is_parting = false;
+                result.manifold = *m;
+            }
+        } else {
+            test_special(store, pair, place);
+        }
+    }
+
+    template <class Store>
+    GRAZE_DETAIL_OUTLINE static void test_special(const Store& store, IdPair pair, Place place) {
+        const auto keep = [&](const PairResult<D, T>& result) { *place() = result; };
+        const bool is_swept = store.state(pair.low).is_swept || store.state(pair.high).is_swept;
+        if (is_swept && SweptPair<D, T, Store>(store, pair).settle(keep)) return;
+        const AnyForm<D, T>& a = store.form(pair.low);
+        const AnyForm<D, T>& b = store.form(pair.high);
+        if (store.key(pair.low).is_trigger || store.key(pair.high).is_trigger) {
+            if (any_overlap(a, b)) keep({pair, 1, false, {}});
+            return;
+        }
+        any_contacts(a, b, store.state(pair.low).margin + store.state(pair.high).margin, [&](const Manifold<D, T>& m) {
+            keep({pair, 1, false, m});
+            return true;
+        });
+    }
+
+    Buffer<PairResult<D, T>> results_;
+    Buffer<PairResult<D, T>> chunk_results_;
+    Buffer<std::size_t> counts_;
+    std::size_t chunk_room_ = chunk_size;
+};
+
+} // namespace graze::detail
