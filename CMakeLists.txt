@@ -26,6 +26,8 @@ target_include_directories(graze INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DI
 # A fetched GLM cannot be exported, so the installed package links GLM in its config file.
 target_link_libraries(graze INTERFACE $<BUILD_INTERFACE:glm::glm>)
 
+add_subdirectory(cmake/compiled EXCLUDE_FROM_ALL)
+
 add_custom_target(graze_single_header
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${PROJECT_BINARY_DIR}/single_header/graze/graze.hpp
         -P ${PROJECT_SOURCE_DIR}/cmake/single_header.cmake

@@ -11,4 +11,5 @@ install(TARGETS graze EXPORT graze-targets INCLUDES DESTINATION ${CMAKE_INSTALL_
 install(EXPORT graze-targets NAMESPACE graze:: DESTINATION ${graze_package_dir})
 install(FILES cmake/graze-config.cmake ${PROJECT_BINARY_DIR}/graze-config-version.cmake
     DESTINATION ${graze_package_dir})
+install(DIRECTORY cmake/compiled DESTINATION ${graze_package_dir})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/graze)

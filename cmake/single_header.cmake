@@ -29,12 +29,17 @@ endfunction()
 
 file(READ "${root}/LICENSE" license)
 set(seen "")
-set(joined "/*\ngraze in one file, generated from its headers.\n\n${license}*/\n\n#pragma once\n")
+set(joined "/*\ngraze in one file, generated from its headers.\n\n${license}*/\n\n")
+# Guards in place of `#pragma once`, so that a file may include it again for the implementation.
+string(APPEND joined "#ifndef GRAZE_DETAIL_SINGLE_HEADER\n#define GRAZE_DETAIL_SINGLE_HEADER\n")
 join(graze/graze.hpp)
 string(APPEND joined "\n#ifdef GRAZE_WITH_THREAD_POOL\n")
 join(graze/core/thread_pool.hpp)
 string(APPEND joined "\n#endif\n\n#ifdef GRAZE_WITH_DEBUG\n")
 join(graze/debug/debug.hpp)
+string(APPEND joined "\n#endif\n\n#endif\n\n#if defined(GRAZE_IMPLEMENTATION) && !defined(GRAZE_DETAIL_IMPLEMENTED)\n")
+string(APPEND joined "#define GRAZE_DETAIL_IMPLEMENTED\n")
+join(graze/implementation.hpp)
 string(APPEND joined "\n#endif\n")
 
 file(GLOB_RECURSE left_out RELATIVE "${root}/include" "${root}/include/*.hpp")

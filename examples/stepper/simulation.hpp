@@ -6,9 +6,6 @@
 
 #include <vector>
 
-// Compiled once, in collide.cpp, for every game.
-extern template void graze::collide(graze::World3&);
-
 namespace stepper {
 
 /// Rigid bodies on a `graze::World3`. One step is:

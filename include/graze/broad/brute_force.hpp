@@ -15,4 +15,7 @@ public:
     explicit BruteForce(std::pmr::memory_resource* memory) : BruteForce::BroadPhaseBase(memory) {}
 };
 
+#define GRAZE_DETAIL_BRUTE_FORCE_CODE(EMIT, D) EMIT class detail::BroadPhaseBase<D, float, detail::ListIndex<D, float>>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_BRUTE_FORCE_CODE)
+
 } // namespace graze

@@ -18,4 +18,7 @@ public:
     explicit Bvh(std::pmr::memory_resource* memory) : Bvh::BroadPhaseBase(memory) {}
 };
 
+#define GRAZE_DETAIL_BVH_CODE(EMIT, D) EMIT class detail::BroadPhaseBase<D, float, detail::BvhIndex<D, float>>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_BVH_CODE)
+
 } // namespace graze

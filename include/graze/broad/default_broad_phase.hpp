@@ -17,4 +17,8 @@ public:
     explicit DefaultBroadPhase(std::pmr::memory_resource* memory) : DefaultBroadPhase::BroadPhaseBase(memory) {}
 };
 
+#define GRAZE_DETAIL_DEFAULT_BROAD_PHASE_CODE(EMIT, D)                                                                 \
+    EMIT class detail::BroadPhaseBase<D, float, detail::AdaptiveIndex<D, float>>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_DEFAULT_BROAD_PHASE_CODE)
+
 } // namespace graze

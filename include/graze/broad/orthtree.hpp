@@ -23,4 +23,8 @@ public:
         : Orthtree::BroadPhaseBase(memory, bounds) {}
 };
 
+#define GRAZE_DETAIL_ORTHTREE_CODE(EMIT, D)                                                                            \
+    EMIT class detail::BroadPhaseBase<D, float, detail::OrthtreeIndex<D, float>>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_ORTHTREE_CODE)
+
 } // namespace graze

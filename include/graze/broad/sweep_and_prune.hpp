@@ -17,4 +17,8 @@ public:
     explicit SweepAndPrune(std::pmr::memory_resource* memory) : SweepAndPrune::BroadPhaseBase(memory) {}
 };
 
+#define GRAZE_DETAIL_SWEEP_AND_PRUNE_CODE(EMIT, D)                                                                     \
+    EMIT class detail::BroadPhaseBase<D, float, detail::SweepIndex<D, float>>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_SWEEP_AND_PRUNE_CODE)
+
 } // namespace graze

@@ -29,4 +29,8 @@ public:
         : UniformGrid::BroadPhaseBase(memory, cell_size, bounds) {}
 };
 
+#define GRAZE_DETAIL_UNIFORM_GRID_CODE(EMIT, D)                                                                        \
+    EMIT class detail::BroadPhaseBase<D, float, detail::GridIndex<D, float>>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_UNIFORM_GRID_CODE)
+
 } // namespace graze

@@ -2,7 +2,7 @@
 
 #include <graze/composite/detail/part.hpp>
 #include <graze/composite/detail/tree/box_tree.hpp>
-#include <graze/core/range.hpp>
+#include <graze/core/detail/any_range.hpp>
 #include <graze/shapes/segment.hpp>
 
 #include <initializer_list>
@@ -48,8 +48,8 @@ namespace detail {
 template <class T>
 class ChainData final : public Composite<2, T> {
 public:
-    ChainData(const ChainOptions& given, std::pmr::memory_resource* memory)
-        : points(memory), options(given), tree_(memory) {
+    ChainData(std::pmr::vector<Vec<2, T>>&& line, const ChainOptions& given)
+        : points(std::move(line)), options(given), tree_(points.get_allocator().resource()) {
         this->casts_rays = true;
     }
 
@@ -152,19 +152,7 @@ public:
     template <RangeOf<Vec<2, T>> Points>
     static Result<BasicChain> from_points(Points&& points, const ChainOptions& options = {},
                                           std::pmr::memory_resource* memory = nullptr) {
-        const Error too_many{ErrorCode::too_large, "a chain takes at most 16,777,216 points", max_points};
-        if (detail::known_size(points) > max_points) return too_many;
-        memory = detail::resource_or_default(memory);
-        auto data = detail::make_shared_in<detail::ChainData<T>>(memory, options, memory);
-        for (auto&& point : points) {
-            const std::size_t i = data->points.size();
-            if (i == max_points) return too_many;
-            if (!detail::is_finite(data->points.emplace_back(point)))
-                return Error{ErrorCode::not_finite, "a point of the chain is NaN or infinite", i};
-        }
-        if (data->points.empty() || !data->index_edges())
-            return Error{ErrorCode::empty, "a chain needs at least two points that differ"};
-        return BasicChain(std::move(data));
+        return build(detail::AnyRange<Vec<2, T>>(points), options, memory);
     }
 
     /// The same from a braced list.
@@ -198,10 +186,31 @@ private:
 
     explicit BasicChain(std::shared_ptr<const detail::ChainData<T>> data) : data_(std::move(data)) {}
 
+    static Result<BasicChain> build(const detail::AnyRange<Vec<2, T>>& points, const ChainOptions& options,
+                                    std::pmr::memory_resource* memory);
+
     std::shared_ptr<const detail::ChainData<T>> data_;
 };
 
 template <class T>
 struct detail::Traits<BasicChain<T>> : CompositeTraits<BasicChain<T>, 2, T> {};
+
+template <Scalar T>
+Result<BasicChain<T>> BasicChain<T>::build(const detail::AnyRange<Vec<2, T>>& points, const ChainOptions& options,
+                                           std::pmr::memory_resource* memory) {
+    const Error too_many{ErrorCode::too_large, "a chain takes at most 16,777,216 points", max_points};
+    std::pmr::vector<Vec<2, T>> line(detail::resource_or_default(memory));
+    if (const Result<void> read =
+            detail::append_points(points, line, too_many, "a point of the chain is NaN or infinite");
+        !read)
+        return read.error();
+    auto data = detail::make_shared_in<detail::ChainData<T>>(memory, std::move(line), options);
+    if (data->points.empty() || !data->index_edges())
+        return Error{ErrorCode::empty, "a chain needs at least two points that differ"};
+    return BasicChain(std::move(data));
+}
+
+#define GRAZE_DETAIL_CHAIN_CODE(EMIT, D) EMIT class BasicChain<float>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_CHAIN_CODE)
 
 } // namespace graze

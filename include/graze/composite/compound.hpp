@@ -1,10 +1,9 @@
 #pragma once
 
-#include <graze/composite/detail/outline/partition.hpp>
-#include <graze/composite/detail/outline/triangulate.hpp>
+#include <graze/composite/detail/outline/convex_parts.hpp>
 #include <graze/composite/detail/part.hpp>
 #include <graze/composite/detail/tree/box_tree.hpp>
-#include <graze/core/range.hpp>
+#include <graze/core/detail/any_range.hpp>
 #include <graze/shapes/any_shape.hpp>
 
 #include <initializer_list>
@@ -15,7 +14,8 @@ namespace detail {
 template <int D, class T>
 class CompoundData final : public Composite<D, T> {
 public:
-    explicit CompoundData(std::pmr::memory_resource* memory) : children(memory), tree_(memory) {
+    explicit CompoundData(std::pmr::vector<AnyShape<D, T>>&& shapes)
+        : children(std::move(shapes)), tree_(children.get_allocator().resource()) {
         this->family = Composite<D, T>::Family::compound;
     }
 
@@ -101,18 +101,7 @@ public:
     /// error if there are none or too many, or if one is invalid, a half-space, or nested too deep.
     template <RangeOf<AnyShape<D, T>> Shapes>
     static Result<Compound> from_shapes(Shapes&& shapes, std::pmr::memory_resource* memory = nullptr) {
-        const Error too_many{ErrorCode::too_large, "a compound takes at most 1,048,576 children", max_children};
-        if (detail::known_size(shapes) > max_children) return too_many;
-        memory = detail::resource_or_default(memory);
-        auto data = detail::make_shared_in<detail::CompoundData<D, T>>(memory, memory);
-        data->children.reserve(detail::known_size(shapes));
-        for (auto&& shape : shapes) {
-            if (data->children.size() == max_children) return too_many;
-            if constexpr (requires { AnyShape<D, T>(shape, memory); }) data->children.emplace_back(shape, memory);
-            else data->children.push_back(shape);
-        }
-        if (const Result<void> indexed = data->index_children(max_depth, max_leaves); !indexed) return indexed.error();
-        return Compound(std::move(data));
+        return build(detail::AnyRange<AnyShape<D, T>>(shapes, memory), memory);
     }
 
     /// The same from a braced list, which may mix types.
@@ -140,10 +129,12 @@ public:
     static Result<Compound> from_outline(Points&& points, Holes&& holes, std::pmr::memory_resource* memory = nullptr) {
         memory = detail::resource_or_default(memory);
         detail::Rings<T> rings(memory);
-        if (const Result<void> added = rings.add(points); !added) return added.error();
+        if (const Result<void> added = rings.add(detail::AnyRange<Vec<2, T>>(points)); !added) return added.error();
         for (auto&& hole : holes)
-            if (const Result<void> added = rings.add(hole); !added) return added.error();
-        return from_rings(rings, memory);
+            if (const Result<void> added = rings.add(detail::AnyRange<Vec<2, T>>(hole)); !added) return added.error();
+        const auto parts = detail::convex_parts(rings, memory);
+        if (!parts) return parts.error();
+        return from_shapes(*parts, memory);
     }
 
     // With no move operations a compound is never left empty.
@@ -165,28 +156,36 @@ private:
 
     explicit Compound(std::shared_ptr<const detail::CompoundData<D, T>> data) : data_(std::move(data)) {}
 
-    static Result<Compound> from_rings(const detail::Rings<T>& rings, std::pmr::memory_resource* memory)
-        requires(D == 2)
-    {
-        const detail::RingVertices vertices = rings.linked();
-        if (vertices.empty()) return from_shapes({*Hull<D, T>::from_points(rings.outline(), memory)}, memory);
-        detail::Indices triangles(memory);
-        if (const Result<void> cut = detail::OutlineSweep(vertices, triangles).run(); !cut) return cut.error();
-
-        std::pmr::vector<Hull<D, T>> parts(memory);
-        std::pmr::vector<Vec<2, T>> points(memory);
-        detail::ConvexPartition(vertices, triangles).for_each_face([&](const detail::Indices& corners) {
-            points.clear();
-            for (const std::uint32_t v : corners) points.push_back(rings.points()[vertices[v].source]);
-            parts.push_back(*Hull<D, T>::from_points(points, memory));
-        });
-        return from_shapes(parts, memory);
-    }
+    static Result<Compound> build(const detail::AnyRange<AnyShape<D, T>>& shapes, std::pmr::memory_resource* memory);
 
     std::shared_ptr<const detail::CompoundData<D, T>> data_;
 };
 
 template <int D, class T>
 struct detail::Traits<Compound<D, T>> : CompositeTraits<Compound<D, T>, D, T> {};
+
+template <int D, Scalar T>
+Result<Compound<D, T>> Compound<D, T>::build(const detail::AnyRange<AnyShape<D, T>>& shapes,
+                                             std::pmr::memory_resource* memory) {
+    const Error too_many{ErrorCode::too_large, "a compound takes at most 1,048,576 children", max_children};
+    if (shapes.size > max_children) return too_many;
+    std::pmr::vector<AnyShape<D, T>> children(detail::resource_or_default(memory));
+    children.reserve(shapes.size.value_or(0));
+    const Result<void> read = shapes.read([&](const AnyShape<D, T>& shape) -> Result<void> {
+        if (children.size() == max_children) return too_many;
+        children.push_back(shape);
+        return {};
+    });
+    if (!read) return read.error();
+
+    auto data = detail::make_shared_in<detail::CompoundData<D, T>>(memory, std::move(children));
+    if (const Result<void> indexed = data->index_children(max_depth, max_leaves); !indexed) return indexed.error();
+    return Compound(std::move(data));
+}
+
+#define GRAZE_DETAIL_COMPOUND_CODE(EMIT, D)                                                                            \
+    EMIT Result<Compound<D>> Compound<D>::build(const detail::AnyRange<AnyShape<D>>&, std::pmr::memory_resource*);     \
+    EMIT AnyShape<D>::AnyShape(const Compound<D>&, std::pmr::memory_resource*);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_COMPOUND_CODE)
 
 } // namespace graze

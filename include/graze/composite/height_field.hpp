@@ -2,7 +2,8 @@
 
 #include <graze/composite/detail/terrain/data.hpp>
 #include <graze/composite/detail/terrain/sample.hpp>
-#include <graze/core/range.hpp>
+#include <graze/core/detail/any_range.hpp>
+#include <graze/shapes/any_shape.hpp>
 
 #include <algorithm>
 #include <initializer_list>
@@ -49,18 +50,7 @@ public:
     static Result<BasicHeightField> from_samples(Samples&& samples, std::size_t columns, std::size_t rows,
                                                  const Vec<2, T>& cell_size, const HeightScale<T>& scale,
                                                  std::pmr::memory_resource* memory = nullptr) {
-        if (const Result<void> layout = check_layout(columns, rows, cell_size); !layout) return layout.error();
-        if (!detail::is_finite(scale.scale) || !detail::is_finite(scale.offset))
-            return Error{ErrorCode::not_finite, "the scale or offset of the heights is NaN or infinite"};
-        if (const Result<void> count = check_count(samples, columns * rows); !count) return count.error();
-
-        memory = detail::resource_or_default(memory);
-        auto data = detail::make_shared_in<Data>(memory, columns, rows, cell_size, memory);
-        detail::HeightGrid<T>& grid = data->grid;
-        if (const Result<void> read = read_rows(samples, scale, columns, rows, grid.heights.data(), grid.stride); !read)
-            return read.error();
-        data->refresh({0, grid.x.cells - 1}, {0, grid.z.cells - 1});
-        return BasicHeightField(std::move(data));
+        return build(detail::AnyRange<double>(samples), columns, rows, cell_size, scale, memory);
     }
 
     /// With each sample as its own height.
@@ -145,16 +135,7 @@ public:
     /// Sets a rectangle of samples, row after row, in time proportional to their number.
     template <RangeOf<double> Heights>
     Result<void> set_heights(const GridRegion& region, Heights&& heights) {
-        if (!fits(region, columns(), rows()))
-            return Error{ErrorCode::out_of_range, "the region reaches past the samples of the height field"};
-        if (const Result<void> count = check_count(heights, region.columns * region.rows); !count) return count;
-        std::pmr::vector<T> checked(region.columns * region.rows, data_->memory());
-        if (const Result<void> read =
-                read_rows(heights, {}, region.columns, region.rows, checked.data(), region.columns);
-            !read)
-            return read;
-        if (!checked.empty()) write(region, checked.data());
-        return {};
+        return read_region(region, detail::AnyRange<double>(heights));
     }
 
     /// The same from a braced list.
@@ -186,6 +167,11 @@ private:
                                       << detail::HeightPyramid<T>::square_shift(detail::HeightPyramid<T>::max_levels));
 
     explicit BasicHeightField(std::shared_ptr<Data> data) : data_(std::move(data)) {}
+
+    static Result<BasicHeightField> build(const detail::AnyRange<double>& samples, std::size_t columns,
+                                          std::size_t rows, const Vec<2, T>& cell_size, const HeightScale<T>& scale,
+                                          std::pmr::memory_resource* memory);
+    Result<void> read_region(const GridRegion& region, const detail::AnyRange<double>& heights);
 
     static std::uint32_t narrow(std::size_t index) { return static_cast<std::uint32_t>(index); }
 
@@ -223,55 +209,95 @@ private:
     }
 
     /// Refuses a range that knows its size before anything is allocated for it.
-    template <class Samples>
-    static Result<void> check_count(Samples& samples, std::size_t wanted) {
-        const std::size_t found = detail::known_size(samples);
-        if (detail::SizedRange<Samples> && found != wanted) return miscount(found, wanted);
+    static Result<void> check_count(const detail::AnyRange<double>& samples, std::size_t wanted) {
+        if (samples.size && samples.size != wanted) return miscount(*samples.size, wanted);
         return {};
     }
 
-    template <class Samples>
-    static Result<void> read_rows(Samples& samples, const HeightScale<T>& scale, std::size_t columns, std::size_t rows,
-                                  T* to, std::size_t stride) {
-        auto next = std::begin(samples);
-        const auto end = std::end(samples);
-        for (std::size_t row = 0; row < rows; ++row) {
-            for (std::size_t column = 0; column < columns; ++column, ++next) {
-                const std::size_t index = row * columns + column;
-                if (next == end) return miscount(index, columns * rows);
-                const double height = static_cast<double>(*next) * double{scale.scale} + double{scale.offset};
-                if (const Result<void> valid = check_height(height, index); !valid) return valid;
-                to[row * stride + column] = static_cast<T>(height);
+    static Result<void> read_rows(const detail::AnyRange<double>& samples, const HeightScale<T>& scale,
+                                  std::size_t columns, std::size_t rows, T* to, std::size_t stride) {
+        std::size_t index = 0;
+        std::size_t column = 0;
+        const Result<void> read = samples.read([&](double sample) -> Result<void> {
+            if (index == columns * rows) return miscount(index + 1, columns * rows);
+            const double height = sample * double{scale.scale} + double{scale.offset};
+            if (const Result<void> valid = check_height(height, index++); !valid) return valid;
+            if (column == columns) {
+                column = 0;
+                to += stride;
             }
-        }
-        if (next != end) return miscount(columns * rows + 1, columns * rows);
-        return {};
+            to[column++] = static_cast<T>(height);
+            return {};
+        });
+        return read && index != columns * rows ? miscount(index, columns * rows) : read;
     }
 
-    Data& own_data() {
-        if (data_.use_count() > 1) data_ = data_->clone();
-        return *data_;
-    }
+    Data& own_data();
 
     /// The region fits, and is not empty.
-    void write(const GridRegion& region, const T* heights) {
-        Data& data = own_data();
-        detail::HeightGrid<T>& grid = data.grid;
-        for (std::size_t row = 0; row < region.rows; ++row)
-            std::copy_n(heights + row * region.columns, region.columns,
-                        grid.heights.data() + (region.row + row) * grid.stride + region.column);
-        const auto cells_around = [](std::size_t first, std::size_t count, std::uint32_t cells) {
-            return detail::CellRun{detail::greater(narrow(first), 1U) - 1,
-                                   detail::lesser(narrow(first + count), cells) - 1};
-        };
-        data.refresh(cells_around(region.column, region.columns, grid.x.cells),
-                     cells_around(region.row, region.rows, grid.z.cells));
-    }
+    void write(const GridRegion& region, const T* heights);
 
     std::shared_ptr<Data> data_;
 };
 
 template <class T>
 struct detail::Traits<BasicHeightField<T>> : CompositeTraits<BasicHeightField<T>, 3, T> {};
+
+template <Scalar T>
+Result<BasicHeightField<T>> BasicHeightField<T>::build(const detail::AnyRange<double>& samples, std::size_t columns,
+                                                       std::size_t rows, const Vec<2, T>& cell_size,
+                                                       const HeightScale<T>& scale, std::pmr::memory_resource* memory) {
+    if (const Result<void> layout = check_layout(columns, rows, cell_size); !layout) return layout.error();
+    if (!detail::is_finite(scale.scale) || !detail::is_finite(scale.offset))
+        return Error{ErrorCode::not_finite, "the scale or offset of the heights is NaN or infinite"};
+    if (const Result<void> count = check_count(samples, columns * rows); !count) return count.error();
+
+    memory = detail::resource_or_default(memory);
+    auto data = detail::make_shared_in<Data>(memory, columns, rows, cell_size, memory);
+    detail::HeightGrid<T>& grid = data->grid;
+    if (const Result<void> read = read_rows(samples, scale, columns, rows, grid.heights.data(), grid.stride); !read)
+        return read.error();
+    data->refresh({0, grid.x.cells - 1}, {0, grid.z.cells - 1});
+    return BasicHeightField(std::move(data));
+}
+
+template <Scalar T>
+Result<void> BasicHeightField<T>::read_region(const GridRegion& region, const detail::AnyRange<double>& heights) {
+    if (!fits(region, columns(), rows()))
+        return Error{ErrorCode::out_of_range, "the region reaches past the samples of the height field"};
+    if (const Result<void> count = check_count(heights, region.columns * region.rows); !count) return count;
+    std::pmr::vector<T> checked(region.columns * region.rows, data_->memory());
+    if (const Result<void> read = read_rows(heights, {}, region.columns, region.rows, checked.data(), region.columns);
+        !read)
+        return read;
+    if (!checked.empty()) write(region, checked.data());
+    return {};
+}
+
+template <Scalar T>
+detail::TerrainData<T>& BasicHeightField<T>::own_data() {
+    if (data_.use_count() > 1) data_ = data_->clone();
+    return *data_;
+}
+
+template <Scalar T>
+void BasicHeightField<T>::write(const GridRegion& region, const T* heights) {
+    Data& data = own_data();
+    detail::HeightGrid<T>& grid = data.grid;
+    for (std::size_t row = 0; row < region.rows; ++row)
+        std::copy_n(heights + row * region.columns, region.columns,
+                    grid.heights.data() + (region.row + row) * grid.stride + region.column);
+    const auto cells_around = [](std::size_t first, std::size_t count, std::uint32_t cells) {
+        return detail::CellRun{detail::greater(narrow(first), 1U) - 1,
+                               detail::lesser(narrow(first + count), cells) - 1};
+    };
+    data.refresh(cells_around(region.column, region.columns, grid.x.cells),
+                 cells_around(region.row, region.rows, grid.z.cells));
+}
+
+#define GRAZE_DETAIL_HEIGHT_FIELD_CODE(EMIT, D)                                                                        \
+    EMIT class BasicHeightField<float>;                                                                                \
+    EMIT AnyShape<3>::AnyShape(const HeightField&, std::pmr::memory_resource*);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_HEIGHT_FIELD_CODE)
 
 } // namespace graze

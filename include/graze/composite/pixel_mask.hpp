@@ -30,22 +30,7 @@ public:
     /// not kept. An image with no solid pixel makes a mask that touches nothing.
     static Result<BasicPixelMask> from_alpha(std::span<const std::uint8_t> bytes, std::size_t columns, std::size_t rows,
                                              const AlphaOptions& options = {},
-                                             std::pmr::memory_resource* memory = nullptr) {
-        const Result<std::size_t> row_stride = checked_row_stride(bytes.size(), columns, rows, options);
-        if (!row_stride) return row_stride.error();
-        memory = detail::resource_or_default(memory);
-        detail::BitGrid bits(static_cast<int>(columns), static_cast<int>(rows), memory);
-        for (std::size_t y = 0; y < rows; ++y) {
-            const std::uint8_t* row = bytes.data() + options.offset + y * *row_stride;
-            for (std::size_t first = 0; first < columns; first += 64) {
-                std::uint64_t word = 0;
-                for (std::size_t x = first; x < detail::lesser(first + 64, columns); ++x)
-                    word |= std::uint64_t{row[x * options.pixel_stride] >= options.threshold} << (x - first);
-                bits.word_column(static_cast<int>(first / 64))[y] = word;
-            }
-        }
-        return BasicPixelMask(detail::make_shared_in<detail::MaskData<T>>(memory, std::move(bits), memory));
-    }
+                                             std::pmr::memory_resource* memory = nullptr);
 
     /// The same from a braced list.
     static Result<BasicPixelMask> from_alpha(std::initializer_list<std::uint8_t> bytes, std::size_t columns,
@@ -97,5 +82,28 @@ private:
 
 template <class T>
 struct detail::Traits<BasicPixelMask<T>> : CompositeTraits<BasicPixelMask<T>, 2, T> {};
+
+template <Scalar T>
+Result<BasicPixelMask<T>> BasicPixelMask<T>::from_alpha(std::span<const std::uint8_t> bytes, std::size_t columns,
+                                                        std::size_t rows, const AlphaOptions& options,
+                                                        std::pmr::memory_resource* memory) {
+    const Result<std::size_t> row_stride = checked_row_stride(bytes.size(), columns, rows, options);
+    if (!row_stride) return row_stride.error();
+    memory = detail::resource_or_default(memory);
+    detail::BitGrid bits(static_cast<int>(columns), static_cast<int>(rows), memory);
+    for (std::size_t y = 0; y < rows; ++y) {
+        const std::uint8_t* row = bytes.data() + options.offset + y * *row_stride;
+        for (std::size_t first = 0; first < columns; first += 64) {
+            std::uint64_t word = 0;
+            for (std::size_t x = first; x < detail::lesser(first + 64, columns); ++x)
+                word |= std::uint64_t{row[x * options.pixel_stride] >= options.threshold} << (x - first);
+            bits.word_column(static_cast<int>(first / 64))[y] = word;
+        }
+    }
+    return BasicPixelMask(detail::make_shared_in<detail::MaskData<T>>(memory, std::move(bits), memory));
+}
+
+#define GRAZE_DETAIL_PIXEL_MASK_CODE(EMIT, D) EMIT class BasicPixelMask<float>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_PIXEL_MASK_CODE)
 
 } // namespace graze

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <graze/composite/detail/grid/tile_data.hpp>
-#include <graze/core/range.hpp>
+#include <graze/core/detail/any_range.hpp>
+#include <graze/shapes/any_shape.hpp>
 
 #include <initializer_list>
 #include <span>
@@ -27,22 +28,7 @@ public:
                                            const Vec<2, T>& cell_size, std::pmr::memory_resource* memory = nullptr) {
         static_assert(!std::is_floating_point_v<std::remove_cvref_t<decltype(*std::begin(tiles))>>,
                       "graze: tiles are whole numbers");
-        if (const Result<void> grid = check_grid(columns, rows, cell_size); !grid) return grid.error();
-        const char* const miscount = "the number of tiles is not columns times rows";
-        const std::size_t count = detail::known_size(tiles);
-        if (detail::SizedRange<Tiles> && count != columns * rows)
-            return Error{ErrorCode::wrong_count, miscount, detail::lesser(count, columns * rows)};
-        std::pmr::vector<std::uint16_t> numbers(detail::resource_or_default(memory));
-        numbers.reserve(count);
-        for (auto&& tile : tiles) {
-            const auto number = static_cast<std::int64_t>(tile);
-            if (numbers.size() == columns * rows) return Error{ErrorCode::wrong_count, miscount, numbers.size()};
-            if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind, numbers.size()};
-            numbers.push_back(static_cast<std::uint16_t>(number));
-        }
-        if (numbers.size() != columns * rows) return Error{ErrorCode::wrong_count, miscount, numbers.size()};
-        return BasicTileMap(detail::make_shared_in<Data>(memory, std::move(numbers), static_cast<int>(columns),
-                                                         static_cast<int>(rows), cell_size));
+        return build(detail::AnyRange<std::int64_t>(tiles), columns, rows, cell_size, memory);
     }
 
     /// The same from a braced list.
@@ -70,24 +56,10 @@ public:
     }
 
     /// Takes time in the logarithm of the map's size, after copying the map if it is shared.
-    Result<void> set_tile(std::size_t column, std::size_t row, std::int64_t number) {
-        if (column >= columns() || row >= rows())
-            return Error{ErrorCode::out_of_range, "the cell is outside the tile map",
-                         column >= columns() ? column : row};
-        if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind, row * columns() + column};
-        if (tile(column, row) != number)
-            own().set_tile(static_cast<int>(column), static_cast<int>(row), static_cast<std::uint16_t>(number));
-        return {};
-    }
+    Result<void> set_tile(std::size_t column, std::size_t row, std::int64_t number);
 
     /// Says what all tiles with this number are, now and later. A change to or from empty looks at every cell.
-    Result<void> set_kind(std::int64_t number, const BasicTileKind<T>& kind) {
-        if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind};
-        if (const Result<void> valid = data_->check(kind); !valid)
-            return Error{valid.error().code, valid.error().message, static_cast<std::size_t>(number)};
-        own().set_kind(static_cast<std::uint16_t>(number), kind);
-        return {};
-    }
+    Result<void> set_kind(std::int64_t number, const BasicTileKind<T>& kind);
 
 private:
     using Data = detail::TileData<T>;
@@ -96,6 +68,9 @@ private:
     static constexpr const char* bad_kind = "the number of a tile is not from 0 to 65,535";
 
     explicit BasicTileMap(std::shared_ptr<Data> data) : data_(std::move(data)) {}
+
+    static Result<BasicTileMap> build(const detail::AnyRange<std::int64_t>& tiles, std::size_t columns,
+                                      std::size_t rows, const Vec<2, T>& cell_size, std::pmr::memory_resource* memory);
 
     [[nodiscard]] static bool is_kind(std::int64_t number) { return number >= 0 && number <= max_kind; }
 
@@ -111,15 +86,65 @@ private:
         return {};
     }
 
-    Data& own() {
-        if (data_.use_count() > 1) data_ = detail::make_shared_in<Data>(data_->memory(), *data_);
-        return *data_;
-    }
+    Data& own();
 
     std::shared_ptr<Data> data_;
 };
 
 template <class T>
 struct detail::Traits<BasicTileMap<T>> : CompositeTraits<BasicTileMap<T>, 2, T> {};
+
+template <Scalar T>
+Result<BasicTileMap<T>> BasicTileMap<T>::build(const detail::AnyRange<std::int64_t>& tiles, std::size_t columns,
+                                               std::size_t rows, const Vec<2, T>& cell_size,
+                                               std::pmr::memory_resource* memory) {
+    if (const Result<void> grid = check_grid(columns, rows, cell_size); !grid) return grid.error();
+    const char* const miscount = "the number of tiles is not columns times rows";
+    if (tiles.size && tiles.size != columns * rows)
+        return Error{ErrorCode::wrong_count, miscount, detail::lesser(*tiles.size, columns * rows)};
+
+    std::pmr::vector<std::uint16_t> numbers(detail::resource_or_default(memory));
+    numbers.reserve(tiles.size.value_or(0));
+    const Result<void> read = tiles.read([&](std::int64_t number) -> Result<void> {
+        if (numbers.size() == columns * rows) return Error{ErrorCode::wrong_count, miscount, numbers.size()};
+        if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind, numbers.size()};
+        numbers.push_back(static_cast<std::uint16_t>(number));
+        return {};
+    });
+    if (!read) return read.error();
+    if (numbers.size() != columns * rows) return Error{ErrorCode::wrong_count, miscount, numbers.size()};
+    return BasicTileMap(detail::make_shared_in<Data>(memory, std::move(numbers), static_cast<int>(columns),
+                                                     static_cast<int>(rows), cell_size));
+}
+
+template <Scalar T>
+Result<void> BasicTileMap<T>::set_kind(std::int64_t number, const BasicTileKind<T>& kind) {
+    if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind};
+    if (const Result<void> valid = data_->check(kind); !valid)
+        return Error{valid.error().code, valid.error().message, static_cast<std::size_t>(number)};
+    own().set_kind(static_cast<std::uint16_t>(number), kind);
+    return {};
+}
+
+template <Scalar T>
+detail::TileData<T>& BasicTileMap<T>::own() {
+    if (data_.use_count() > 1) data_ = detail::make_shared_in<Data>(data_->memory(), *data_);
+    return *data_;
+}
+
+template <Scalar T>
+Result<void> BasicTileMap<T>::set_tile(std::size_t column, std::size_t row, std::int64_t number) {
+    if (column >= columns() || row >= rows())
+        return Error{ErrorCode::out_of_range, "the cell is outside the tile map", column >= columns() ? column : row};
+    if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind, row * columns() + column};
+    if (tile(column, row) != number)
+        own().set_tile(static_cast<int>(column), static_cast<int>(row), static_cast<std::uint16_t>(number));
+    return {};
+}
+
+#define GRAZE_DETAIL_TILE_MAP_CODE(EMIT, D)                                                                            \
+    EMIT class BasicTileMap<float>;                                                                                    \
+    EMIT AnyShape<2>::AnyShape(const TileMap&, std::pmr::memory_resource*);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_TILE_MAP_CODE)
 
 } // namespace graze

@@ -3,8 +3,9 @@
 #include <graze/composite/detail/mesh/build.hpp>
 #include <graze/composite/detail/mesh/data.hpp>
 #include <graze/composite/detail/mesh/weld.hpp>
+#include <graze/core/detail/any_range.hpp>
 #include <graze/core/detail/memory/resource.hpp>
-#include <graze/core/range.hpp>
+#include <graze/shapes/any_shape.hpp>
 
 #include <initializer_list>
 #include <span>
@@ -42,31 +43,7 @@ public:
                                                     std::pmr::memory_resource* memory = nullptr) {
         static_assert(std::integral<std::remove_cvref_t<decltype(*std::begin(indices))>>,
                       "graze: the indices of a mesh must be integers");
-        const Error many_vertices{ErrorCode::too_large, "a mesh takes at most 50,331,648 vertices", max_vertices};
-        const Error many_indices{ErrorCode::too_large, "a mesh takes the indices of at most 16,777,216 triangles",
-                                 3 * max_triangles};
-        if (detail::known_size(vertices) > max_vertices) return many_vertices;
-        if (detail::known_size(indices) > 3 * max_triangles) return many_indices;
-
-        memory = detail::resource_or_default(memory);
-        std::pmr::vector<Vec<3, T>> points(memory);
-        points.reserve(detail::known_size(vertices));
-        for (auto&& vertex : vertices) {
-            if (points.size() == max_vertices) return many_vertices;
-            points.emplace_back(vertex);
-            if (!detail::is_finite(points.back()))
-                return Error{ErrorCode::not_finite, "a vertex of the mesh is NaN or infinite", points.size() - 1};
-        }
-        std::pmr::vector<std::uint32_t> corners(memory);
-        corners.reserve(detail::known_size(indices));
-        for (const auto index : indices) {
-            if (corners.size() == 3 * max_triangles) return many_indices;
-            // A negative index wraps to a huge one.
-            if (static_cast<std::uint64_t>(index) >= points.size())
-                return Error{ErrorCode::out_of_range, "an index of the mesh names no vertex", corners.size()};
-            corners.push_back(static_cast<std::uint32_t>(index));
-        }
-        return build(points, corners, options, memory);
+        return build(detail::AnyRange<Vec<3, T>>(vertices), detail::AnyRange<std::uint64_t>(indices), options, memory);
     }
 
     // With no move operations a mesh is never left empty.
@@ -117,31 +94,66 @@ private:
 
     explicit BasicTriangleMesh(std::shared_ptr<const detail::MeshData<T>> data) : data_(std::move(data)) {}
 
-    static Result<BasicTriangleMesh> build(std::span<Vec<3, T>> vertices, std::span<const std::uint32_t> indices,
-                                           const MeshOptions<T>& options, std::pmr::memory_resource* memory) {
-        const std::size_t count = indices.size() / 3;
-        if (indices.empty()) return Error{ErrorCode::empty, "a mesh needs at least one triangle"};
-        if (indices.size() % 3 != 0)
-            return Error{ErrorCode::wrong_count, "the indices of a mesh must come in threes", 3 * count};
-        if (!options.materials.empty() && options.materials.size() != count)
-            return Error{ErrorCode::wrong_count, "the materials of a mesh must be one a triangle, or none",
-                         detail::lesser(options.materials.size(), count)};
-        if (!detail::is_finite(options.weld_distance))
-            return Error{ErrorCode::not_finite, "the weld distance is NaN or infinite"};
-        if (options.weld_distance < 0) return Error{ErrorCode::negative_size, "the weld distance is negative"};
-
-        if (options.weld_distance > 0) detail::weld<T>(vertices, options.weld_distance, memory);
-        auto data = detail::make_shared_in<detail::MeshData<T>>(memory, memory);
-        data->bounds = detail::MeshBuilder<T>(vertices, indices, data->tree).build();
-        data->materials.assign(options.materials.begin(), options.materials.end());
-        data->cull_back_faces = options.cull_back_faces;
-        return BasicTriangleMesh(std::move(data));
-    }
+    static Result<BasicTriangleMesh> build(const detail::AnyRange<Vec<3, T>>& points,
+                                           const detail::AnyRange<std::uint64_t>& corners,
+                                           const MeshOptions<T>& options, std::pmr::memory_resource* memory);
 
     std::shared_ptr<const detail::MeshData<T>> data_;
 };
 
 template <class T>
 struct detail::Traits<BasicTriangleMesh<T>> : detail::CompositeTraits<BasicTriangleMesh<T>, 3, T> {};
+
+template <Scalar T>
+Result<BasicTriangleMesh<T>>
+BasicTriangleMesh<T>::build(const detail::AnyRange<Vec<3, T>>& points, const detail::AnyRange<std::uint64_t>& corners,
+                            const MeshOptions<T>& options, std::pmr::memory_resource* memory) {
+    const Error many_vertices{ErrorCode::too_large, "a mesh takes at most 50,331,648 vertices", max_vertices};
+    const Error many_indices{ErrorCode::too_large, "a mesh takes the indices of at most 16,777,216 triangles",
+                             3 * max_triangles};
+    if (points.size > max_vertices) return many_vertices;
+    if (corners.size > 3 * max_triangles) return many_indices;
+    memory = detail::resource_or_default(memory);
+
+    std::pmr::vector<Vec<3, T>> vertices(memory);
+    if (const Result<void> read =
+            detail::append_points(points, vertices, many_vertices, "a vertex of the mesh is NaN or infinite");
+        !read)
+        return read.error();
+    std::pmr::vector<std::uint32_t> indices(memory);
+    indices.reserve(corners.size.value_or(0));
+    const Result<void> read = corners.read([&](std::uint64_t index) -> Result<void> {
+        if (indices.size() == 3 * max_triangles) return many_indices;
+        // A negative index has wrapped to a huge one.
+        if (index >= vertices.size())
+            return Error{ErrorCode::out_of_range, "an index of the mesh names no vertex", indices.size()};
+        indices.push_back(static_cast<std::uint32_t>(index));
+        return {};
+    });
+    if (!read) return read.error();
+
+    const std::size_t count = indices.size() / 3;
+    if (indices.empty()) return Error{ErrorCode::empty, "a mesh needs at least one triangle"};
+    if (indices.size() % 3 != 0)
+        return Error{ErrorCode::wrong_count, "the indices of a mesh must come in threes", 3 * count};
+    if (!options.materials.empty() && options.materials.size() != count)
+        return Error{ErrorCode::wrong_count, "the materials of a mesh must be one a triangle, or none",
+                     detail::lesser(options.materials.size(), count)};
+    if (!detail::is_finite(options.weld_distance))
+        return Error{ErrorCode::not_finite, "the weld distance is NaN or infinite"};
+    if (options.weld_distance < 0) return Error{ErrorCode::negative_size, "the weld distance is negative"};
+
+    if (options.weld_distance > 0) detail::weld<T>(vertices, options.weld_distance, memory);
+    auto data = detail::make_shared_in<detail::MeshData<T>>(memory, memory);
+    data->bounds = detail::MeshBuilder<T>(vertices, indices, data->tree).build();
+    data->materials.assign(options.materials.begin(), options.materials.end());
+    data->cull_back_faces = options.cull_back_faces;
+    return BasicTriangleMesh(std::move(data));
+}
+
+#define GRAZE_DETAIL_MESH_CODE(EMIT, D)                                                                                \
+    EMIT class BasicTriangleMesh<float>;                                                                               \
+    EMIT AnyShape<3>::AnyShape(const TriangleMesh&, std::pmr::memory_resource*);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_MESH_CODE)
 
 } // namespace graze

@@ -13,17 +13,4 @@ concept RangeOf = requires(R& range) {
     std::end(range);
 };
 
-namespace detail {
-
-template <class R>
-concept SizedRange = requires(R& range) { std::size(range); };
-
-/// 0 for a range that must be walked to tell.
-template <class R>
-[[nodiscard]] std::size_t known_size([[maybe_unused]] R& range) {
-    if constexpr (SizedRange<R>) return static_cast<std::size_t>(std::size(range));
-    else return 0;
-}
-
-} // namespace detail
 } // namespace graze

@@ -21,7 +21,7 @@ inline constexpr bool may_have_parts = RunTimeForm<F> || kind_of<F> == Kind::par
 /// The algorithms on convex shapes end on any input, so the check for valid shapes can wait for a hit.
 template <class A, class B>
 [[nodiscard]] GRAZE_DETAIL_INLINE ContactOf<A, B> convex_collide(const A& a, const B& b, RealOf<A> margin) {
-    ContactOf<A, B> found = contact(form_of(a), form_of(b), greater(margin, RealOf<A>(0)));
+    ContactOf<A, B> found = contact(query_form(a), query_form(b), greater(margin, RealOf<A>(0)));
     if (found && !(is_deep_enough(*found, margin) && is_valid_shape(a) && is_valid_shape(b))) [[unlikely]]
         found.reset();
     return found;
@@ -39,7 +39,7 @@ template <class A, class B>
 [[nodiscard]] ContactOf<A, B> any_collide(const A& a, const B& b, RealOf<A> margin) {
     const RealOf<A> reach = greater(margin, RealOf<A>(0));
     ContactOf<A, B> found = by_parts(
-        form_of(a), form_of(b), [&](const auto& f, const auto& g) { return deepest_contact(f, g, reach); },
+        query_form(a), query_form(b), [&](const auto& f, const auto& g) { return deepest_contact(f, g, reach); },
         [&](const auto& f, const auto& g) { return contact(f, g, reach); });
     if (found && !is_deep_enough(*found, margin)) found.reset();
     return found;
@@ -73,11 +73,11 @@ template <Shape A, Shape B>
     if constexpr (!detail::check_same_space<A, B>()) return false;
     else if constexpr (detail::may_have_parts<A> || detail::may_have_parts<B>)
         return detail::is_valid_shape(a) && detail::is_valid_shape(b) &&
-               detail::any_overlap(detail::form_of(a), detail::form_of(b));
+               detail::any_overlap(detail::query_form(a), detail::query_form(b));
     else if constexpr (requires { detail::posed_kernel(a, b, ScalarOf<A>(0)); })
         return detail::posed_kernel(a, b, ScalarOf<A>(0)).has_value();
     else
-        return detail::overlap(detail::form_of(a), detail::form_of(b)) && detail::is_valid_shape(a) &&
+        return detail::overlap(detail::query_form(a), detail::query_form(b)) && detail::is_valid_shape(a) &&
                detail::is_valid_shape(b);
 }
 
@@ -100,7 +100,7 @@ void for_each_contact(const A& a, const B& b, F&& fn, const CollideOptions<Scala
     if constexpr (detail::check_same_space<A, B>()) {
         if (!detail::is_valid_shape(a) || !detail::is_valid_shape(b)) return;
         detail::any_contacts(
-            detail::form_of(a), detail::form_of(b), detail::greater(options.margin, ScalarOf<A>(0)),
+            detail::query_form(a), detail::query_form(b), detail::greater(options.margin, ScalarOf<A>(0)),
             [&](const auto& m) { return !detail::is_deep_enough(m, options.margin) || detail::notify(fn, m); });
     }
 }

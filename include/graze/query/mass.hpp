@@ -102,4 +102,8 @@ Result<MassPropertiesOf<S>> mass_properties(const S& shape, std::pmr::memory_res
                                                                 detail::resource_or_default(memory));
 }
 
+#define GRAZE_DETAIL_MASS_CODE(EMIT, D)                                                                                \
+    EMIT Result<MassProperties<D>> detail::mass_of(const detail::AnyForm<D, float>&, std::pmr::memory_resource*);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_MASS_CODE)
+
 } // namespace graze

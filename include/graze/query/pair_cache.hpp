@@ -105,12 +105,17 @@ template <int D, class T, Shape A, Shape B>
     else {
         const T reach = detail::greater(options.margin, T(0));
         std::optional<Manifold<D, T>> found = detail::by_parts(
-            detail::form_of(a), detail::form_of(b),
+            detail::query_form(a), detail::query_form(b),
             [&](const auto& f, const auto& g) { return detail::deepest_contact(f, g, reach); },
             [&](const auto& f, const auto& g) { return detail::CacheAccess::state(cache).contact(f, g, reach); });
         if (found && !detail::is_deep_enough(*found, options.margin)) found.reset();
         return found;
     }
 }
+
+#define GRAZE_DETAIL_PAIR_CACHE_CODE(EMIT, D)                                                                          \
+    EMIT const std::optional<Manifold<D>>& detail::CacheState<D, float>::contact(                                      \
+        const detail::AnyForm<D, float>&, const detail::AnyForm<D, float>&, float);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_PAIR_CACHE_CODE)
 
 } // namespace graze

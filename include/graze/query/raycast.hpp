@@ -29,7 +29,7 @@ template <int D, class T, Shape S>
 [[nodiscard]] std::optional<Hit<D, T>> raycast(const Ray<D, T>& ray, const S& shape) {
     if constexpr (detail::check_same_space<Ball<D, T>, S>()) {
         if (detail::is_valid(ray) && detail::is_valid_shape(shape))
-            return detail::any_raycast(ray, detail::form_of(shape));
+            return detail::any_raycast(ray, detail::query_form(shape));
     }
     return std::nullopt;
 }

@@ -21,7 +21,7 @@ template <Shape A, Shape B>
 [[nodiscard]] SeparationOf<A> separation(const A& a, const B& b) {
     if constexpr (detail::check_same_space<A, B>()) {
         if (detail::is_valid_shape(a) && detail::is_valid_shape(b))
-            return detail::any_separation(detail::form_of(a), detail::form_of(b));
+            return detail::any_separation(detail::query_form(a), detail::query_form(b));
     }
     return {};
 }

@@ -27,7 +27,7 @@ template <Shape A, Shape B>
     if constexpr (detail::check_same_space<A, B>()) {
         if (detail::is_valid_sweep<detail::Traits<A>::dim>(translation, options) && detail::is_valid_shape(a) &&
             detail::is_valid_shape(b))
-            return detail::any_sweep(detail::form_of(a), translation, detail::form_of(b), options);
+            return detail::any_sweep(detail::query_form(a), translation, detail::query_form(b), options);
     }
     return std::nullopt;
 }

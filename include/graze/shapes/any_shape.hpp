@@ -4,6 +4,13 @@
 
 namespace graze {
 
+namespace detail {
+
+template <class S, int D, class T>
+concept Erasable = !std::same_as<S, AnyShape<D, T>> && ShapeOf<S, D, T>;
+
+} // namespace detail
+
 /// Owns any shape, chosen at run time, and is itself a shape. Copies are cheap and share built data.
 ///
 /// Only a scaled shape or one of the caller's own needs an allocation to go in. The shape cannot be taken out again.
@@ -15,25 +22,13 @@ public:
 
     /// An invalid shape is accepted and stays invalid, with its cause.
     template <class S>
-        requires(!std::same_as<S, AnyShape> && ShapeOf<S, D, T>)
-    AnyShape(const S& shape, std::pmr::memory_resource* memory = nullptr) : validity_(validate(shape)) {
-        using Traits = detail::Traits<S>;
-        if (Traits::memory == detail::Memory::self && !validity_) return;
-        scalings_ = Traits::scalings(shape);
-        if constexpr (Traits::memory == detail::Memory::self) {
-            auto copy = detail::make_shared_in<decltype(Traits::owned(shape))>(memory, Traits::owned(shape));
-            form_ = detail::form_of(*copy);
-            owner_ = std::move(copy);
-        } else {
-            form_ = detail::form_of(shape);
-            if constexpr (Traits::memory == detail::Memory::shared) owner_ = Traits::owner(shape);
-        }
-    }
+        requires(detail::Erasable<S, D, T>)
+    AnyShape(const S& shape, std::pmr::memory_resource* memory = nullptr);
 
     // With no move operations, a form never outlives the data that it points into.
-    AnyShape(const AnyShape&) = default;
+    AnyShape(const AnyShape&);
     AnyShape& operator=(const AnyShape&) = default;
-    ~AnyShape() = default;
+    ~AnyShape();
 
 private:
     friend struct detail::Traits<AnyShape>;
@@ -43,6 +38,29 @@ private:
     std::shared_ptr<const void> owner_;
     int scalings_ = 0;
 };
+
+template <int D, Scalar T>
+template <class S>
+    requires(detail::Erasable<S, D, T>)
+AnyShape<D, T>::AnyShape(const S& shape, std::pmr::memory_resource* memory) : validity_(validate(shape)) {
+    using Traits = detail::Traits<S>;
+    if (Traits::memory == detail::Memory::self && !validity_) return;
+    scalings_ = Traits::scalings(shape);
+    if constexpr (Traits::memory == detail::Memory::self) {
+        auto copy = detail::make_shared_in<decltype(Traits::owned(shape))>(memory, Traits::owned(shape));
+        form_ = detail::form_of(*copy);
+        owner_ = std::move(copy);
+    } else {
+        form_ = detail::form_of(shape);
+        if constexpr (Traits::memory == detail::Memory::shared) owner_ = Traits::owner(shape);
+    }
+}
+
+template <int D, Scalar T>
+AnyShape<D, T>::AnyShape(const AnyShape&) = default;
+
+template <int D, Scalar T>
+AnyShape<D, T>::~AnyShape() = default;
 
 template <int D, class T>
 struct detail::Traits<AnyShape<D, T>> : PlainTraits<D, T> {
@@ -56,5 +74,14 @@ struct detail::Traits<AnyShape<D, T>> : PlainTraits<D, T> {
     static int scalings(const S& s) { return s.scalings_; }
     static std::shared_ptr<const void> owner(const S& s) { return s.owner_; }
 };
+
+#define GRAZE_DETAIL_ANY_SHAPE_CODE(EMIT, D)                                                                           \
+    EMIT class AnyShape<D>;                                                                                            \
+    EMIT AnyShape<D>::AnyShape(const Ball<D>&, std::pmr::memory_resource*);                                            \
+    EMIT AnyShape<D>::AnyShape(const Aabb<D>&, std::pmr::memory_resource*);                                            \
+    EMIT AnyShape<D>::AnyShape(const Obb<D>&, std::pmr::memory_resource*);                                             \
+    EMIT AnyShape<D>::AnyShape(const Capsule<D>&, std::pmr::memory_resource*);                                         \
+    EMIT AnyShape<D>::AnyShape(const Hull<D>&, std::pmr::memory_resource*);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_ANY_SHAPE_CODE)
 
 } // namespace graze

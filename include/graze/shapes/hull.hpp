@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/core/range.hpp>
+#include <graze/core/detail/any_range.hpp>
 #include <graze/shapes/detail/hull/build.hpp>
 #include <graze/shapes/shape.hpp>
 
@@ -20,20 +20,7 @@ public:
     /// none or too many, or if one is not finite. Takes O(n log n) time for all but contrived clouds.
     template <RangeOf<Vec<D, T>> Points>
     static Result<Hull> from_points(Points&& points, std::pmr::memory_resource* memory = nullptr) {
-        const Error too_many{ErrorCode::too_large, "a hull takes at most 4,194,304 points", max_points};
-        if (detail::known_size(points) > max_points) return too_many;
-        memory = detail::resource_or_default(memory);
-        std::pmr::vector<Vec<D, T>> cloud(memory);
-        for (auto&& point : points) {
-            if (cloud.size() == max_points) return too_many;
-            cloud.emplace_back(point);
-            if (!detail::is_finite(cloud.back()))
-                return Error{ErrorCode::not_finite, "a point of the hull is NaN or infinite", cloud.size() - 1};
-        }
-        if (cloud.empty()) return Error{ErrorCode::empty, "a hull needs at least one point"};
-        auto data = detail::make_shared_in<detail::HullData<D, T>>(memory, memory);
-        detail::build_hull<D, T>(cloud, *data, memory);
-        return Hull(std::move(data));
+        return build(detail::AnyRange<Vec<D, T>>(points), memory);
     }
 
     /// The same from a braced list.
@@ -78,8 +65,25 @@ private:
 
     explicit Hull(std::shared_ptr<const detail::HullData<D, T>> data) : data_(std::move(data)) {}
 
+    static Result<Hull> build(const detail::AnyRange<Vec<D, T>>& points, std::pmr::memory_resource* memory);
+
     std::shared_ptr<const detail::HullData<D, T>> data_;
 };
+
+template <int D, Scalar T>
+Result<Hull<D, T>> Hull<D, T>::build(const detail::AnyRange<Vec<D, T>>& points, std::pmr::memory_resource* memory) {
+    memory = detail::resource_or_default(memory);
+    const Error too_many{ErrorCode::too_large, "a hull takes at most 4,194,304 points", max_points};
+    std::pmr::vector<Vec<D, T>> cloud(memory);
+    if (const Result<void> read =
+            detail::append_points(points, cloud, too_many, "a point of the hull is NaN or infinite");
+        !read)
+        return read.error();
+    if (cloud.empty()) return Error{ErrorCode::empty, "a hull needs at least one point"};
+    auto data = detail::make_shared_in<detail::HullData<D, T>>(memory, memory);
+    detail::build_hull<D, T>(cloud, *data, memory);
+    return Hull(std::move(data));
+}
 
 namespace detail {
 
@@ -140,4 +144,9 @@ struct Traits<PlacedHull<D, T>> : PlainTraits<D, T> {
 };
 
 } // namespace detail
+#define GRAZE_DETAIL_HULL_CODE(EMIT, D)                                                                                \
+    EMIT Result<Hull<D>> Hull<D>::build(const detail::AnyRange<Vec<D>>&, std::pmr::memory_resource*);                  \
+    EMIT struct detail::Traits<detail::PlacedHull<D, float>>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_HULL_CODE)
+
 } // namespace graze

@@ -170,4 +170,7 @@ template <Shape S>
     return detail::bounds_of(detail::form_of(shape));
 }
 
+#define GRAZE_DETAIL_SHAPE_CODE(EMIT, D) EMIT Result<void> validate(const Pose<D>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_SHAPE_CODE)
+
 } // namespace graze

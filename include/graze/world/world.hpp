@@ -1,9 +1,8 @@
 #pragma once
 
 #include <graze/broad/default_broad_phase.hpp>
-#include <graze/world/detail/candidates.hpp>
-#include <graze/world/detail/pair_table.hpp>
 #include <graze/world/detail/scene.hpp>
+#include <graze/world/detail/step.hpp>
 
 #include <functional>
 
@@ -26,56 +25,43 @@ public:
     World() : World(nullptr) {}
 
     /// `memory` must outlive the world and its copies. Null means the default resource.
-    explicit World(std::pmr::memory_resource* memory) : World(make_broad_phase(memory), memory) {}
+    explicit World(std::pmr::memory_resource* memory);
 
     /// With a broad phase that was given hints. It is cleared first.
-    explicit World(Broad broad_phase, std::pmr::memory_resource* memory = nullptr)
-        : store_(std::move(broad_phase), memory), candidates_(memory), narrow_phase_(memory), pair_table_(memory),
-          memory_(memory) {
-        store_.dynamics.clear();
-    }
+    explicit World(Broad broad_phase, std::pmr::memory_resource* memory = nullptr);
 
     // With no move operations, a world is never left half empty.
     World(const World&) = default;
     World& operator=(const World&) = default;
-    ~World() = default;
+    /// Frees every collider.
+    ~World();
 
     /// The world owns a copy of the shape. It refuses an invalid shape, pose, `one_way` or `margin`.
     /// It holds at most `broad_phase_id_limit` colliders.
     template <Shape S>
     Result<ColliderId> add(const S& shape, const ColliderOptions<D, T>& options = {}) {
-        if (const Result<void> valid = validate(shape); !valid) return valid.error();
-        if (const Result<void> valid = validate(options.pose); !valid) return valid.error();
-        if (!detail::is_finite(options.one_way))
-            return Error{ErrorCode::not_finite, "the one-way direction is NaN or infinite"};
-        if (!detail::is_finite(options.margin)) return Error{ErrorCode::not_finite, "the margin is NaN or infinite"};
-        if (options.margin < 0) return Error{ErrorCode::negative_size, "the margin is negative"};
-        return store_.add(owned(shape), options);
+        return add_owned(owned(shape), options);
     }
 
     /// Its pairs end in the next step.
     Result<void> remove(ColliderId id) {
-        return change(id, [&] { store_.remove(id.index); });
+        return change(id, [&] { store_.remove(id.index, dynamics_); });
     }
 
     /// Queries see the new pose at once. In the next step a fast collider is swept to it from where the last step left
     /// it.
-    GRAZE_DETAIL_INLINE Result<void> set_pose(ColliderId id, const Pose<D, T>& pose) {
-        if (!detail::all_finite(pose.position) || !detail::is_unit(pose.rotation)) [[unlikely]]
-            return validate(pose);
-        return change(id, [&] { store_.set_pose(id.index, pose); });
-    }
+    Result<void> set_pose(ColliderId id, const Pose<D, T>& pose);
 
     /// As `set_pose`, but a fast collider meets nothing on the way.
     Result<void> teleport(ColliderId id, const Pose<D, T>& pose) {
         if (const Result<void> valid = validate(pose); !valid) return valid;
-        return change(id, [&] { store_.teleport(id.index, pose); });
+        return change(id, [&] { store_.teleport(id.index, pose, dynamics_); });
     }
 
     /// A disabled collider keeps its id and settings, but pairs with nothing and no query sees it.
     Result<void> set_enabled(ColliderId id, bool enabled) {
         if (!contains(id)) return stale;
-        if (!store_.set_enabled(id.index, enabled))
+        if (!store_.set_enabled(id.index, enabled, dynamics_))
             return Error{ErrorCode::too_large, "the broad phase takes no more colliders"};
         return {};
     }
@@ -84,7 +70,7 @@ public:
     template <Shape S>
     Result<void> set_shape(ColliderId id, const S& shape) {
         if (const Result<void> valid = validate(shape); !valid) return valid;
-        return change(id, [&] { store_.set_shape(id.index, owned(shape)); });
+        return change(id, [&] { store_.set_shape(id.index, owned(shape), dynamics_); });
     }
 
     /// Calls `edit(shape)` on the caller's tile map or height field, then makes that the collider's shape. An edit
@@ -98,7 +84,7 @@ public:
         store_.release_shape(id.index);
         if constexpr (std::same_as<std::invoke_result_t<Edit&, S&>, Result<void>>) outcome = edit(shape);
         else edit(shape);
-        store_.set_shape(id.index, owned(shape));
+        store_.set_shape(id.index, owned(shape), dynamics_);
         return outcome;
     }
 
@@ -115,7 +101,7 @@ public:
     /// Two colliders pair only if `allows(pair)` too; an empty function allows all. It runs on the thread that calls
     /// `collide`, in no set order. Sleeping pairs are not asked again: call `wake` if its mind has changed.
     void set_pair_predicate(std::function<bool(const ColliderPair&)> allows) {
-        allows_ = std::move(allows);
+        step_.allows = std::move(allows);
         for (std::uint32_t i = 0; i < store_.index_end(); ++i) store_.touch(i);
     }
 
@@ -162,23 +148,23 @@ public:
     }
 
     /// It holds the colliders that are not static, by index.
-    [[nodiscard]] const Broad& broad_phase() const { return store_.dynamics; }
+    [[nodiscard]] const Broad& broad_phase() const { return dynamics_.broad_phase; }
 
     /// Of the last step: one for each pair of parts that touch, in order of the colliders' indices.
     [[nodiscard]] std::span<const Contact<D, T>> contacts() const {
-        return {pair_table_.contacts().data(), pair_table_.contacts().size()};
+        return {step_.pair_table.contacts().data(), step_.pair_table.contacts().size()};
     }
     /// Of the last step: one for each pair of colliders that touch or have just parted, in order of their indices.
     [[nodiscard]] std::span<const Event> events() const {
-        return {pair_table_.events().data(), pair_table_.events().size()};
+        return {step_.pair_table.events().data(), step_.pair_table.events().size()};
     }
     /// Of the last step; zeros before the first.
-    [[nodiscard]] const StepStatistics& statistics() const { return statistics_; }
+    [[nodiscard]] const StepStatistics& statistics() const { return step_.statistics; }
 
     /// Calls `fn(contact)` for each contact of one collider in the last step, turned so that it is `a`.
     template <Callback<const Contact<D, T>&> F>
     void for_each_contact_of(ColliderId id, F&& fn) const {
-        pair_table_.for_each_contact_of(id, [&](Contact<D, T> contact) {
+        step_.pair_table.for_each_contact_of(id, [&](Contact<D, T> contact) {
             if (contact.a != id) {
                 std::swap(contact.a, contact.b);
                 std::swap(contact.user_a, contact.user_b);
@@ -193,7 +179,7 @@ public:
     [[nodiscard]] std::optional<WorldHit<D, T>> raycast(const Ray<D, T>& ray, const Filter& filter = {},
                                                         P&& predicate = {}) const {
         if (!detail::is_valid(ray)) return std::nullopt;
-        return Scene(store_, filter, std::ref(predicate)).first_hit(ray);
+        return scene(filter, std::ref(predicate)).first_hit(ray);
     }
 
     /// Whether the ray hits anything: a line of sight.
@@ -208,7 +194,7 @@ public:
     template <Callback<const WorldHit<D, T>&> F, ColliderPredicate P = AnyCollider>
     void for_each_hit(const Ray<D, T>& ray, const Filter& filter, F&& fn, P&& predicate = {}) const {
         if (!detail::is_valid(ray)) return;
-        Scene(store_, filter, std::ref(predicate)).hits(ray, [&](const WorldHit<D, T>& hit) {
+        scene(filter, std::ref(predicate)).hits(ray, [&](const WorldHit<D, T>& hit) {
             return detail::notify(fn, hit) ? ray.max_t : T(-1);
         });
     }
@@ -219,7 +205,7 @@ public:
                                                       const Filter& filter = {}, const SweepOptions<T>& options = {},
                                                       P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape) || !detail::is_valid_sweep<D>(translation, options)) return std::nullopt;
-        return Scene(store_, filter, std::ref(predicate)).sweep(checked_form(shape), translation, options);
+        return scene(filter, std::ref(predicate)).sweep(checked_form(shape), translation, options);
     }
 
     /// Calls `fn(id, user)`, or just `fn(id)`, for each collider that a shape overlaps, in no set order.
@@ -227,11 +213,10 @@ public:
         requires Callback<F, ColliderId, std::uint64_t> || Callback<F, ColliderId>
     void for_each_overlap(const S& shape, const Filter& filter, F&& fn, P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return;
-        Scene(store_, filter, std::ref(predicate))
-            .overlaps(checked_form(shape), [&](ColliderId id, std::uint64_t user) {
-                if constexpr (Callback<F, ColliderId, std::uint64_t>) return detail::notify(fn, id, user);
-                else return detail::notify(fn, id);
-            });
+        scene(filter, std::ref(predicate)).overlaps(checked_form(shape), [&](ColliderId id, std::uint64_t user) {
+            if constexpr (Callback<F, ColliderId, std::uint64_t>) return detail::notify(fn, id, user);
+            else return detail::notify(fn, id);
+        });
     }
 
     /// Calls `fn(manifold)` for each contact of a shape, as `a`, with the world. Seams between colliders give none.
@@ -239,7 +224,7 @@ public:
     void for_each_contact(const S& shape, const Filter& filter, F&& fn, const CollideOptions<T>& options = {},
                           P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return;
-        Scene(store_, filter, std::ref(predicate))
+        scene(filter, std::ref(predicate))
             .contacts(checked_form(shape), detail::greater(options.margin, T(0)), [&](const WorldManifold<D, T>& m) {
                 return !detail::is_deep_enough<D, T>(m, options.margin) || detail::notify(fn, m);
             });
@@ -251,14 +236,11 @@ public:
     [[nodiscard]] std::optional<WorldSeparation<D, T>> closest(const S& shape, T max_distance,
                                                                const Filter& filter = {}, P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return std::nullopt;
-        return Scene(store_, filter, std::ref(predicate)).closest(checked_form(shape), max_distance);
+        return scene(filter, std::ref(predicate)).closest(checked_form(shape), max_distance);
     }
 
 private:
     friend struct detail::WorldAccess;
-    using Store = detail::ColliderStore<D, T, Broad>;
-    using Scene = detail::Scene<D, T, Store>;
-
     static constexpr Error stale{ErrorCode::stale_id,
                                  "the id names no collider: it is null, or its collider was removed"};
 
@@ -294,34 +276,69 @@ private:
         return get();
     }
 
-    void step(const detail::Workers& workers) {
-        const auto list_dynamics = [&](const auto& offer) {
-            const auto executor = [&](std::size_t count, const Task& task) { workers.run(count, task); };
-            if constexpr (requires { store_.dynamics.for_each_pair(offer, executor); }) {
-                if (workers.are_parallel()) return store_.dynamics.for_each_pair(offer, executor);
-            }
-            store_.dynamics.for_each_pair(offer);
-        };
-        candidates_.find(store_, list_dynamics, allows_);
-        narrow_phase_.run(store_, candidates_.pairs(), workers);
-        statistics_ = {size(), store_.changed().size(), candidates_.pairs().size()};
-        pair_table_.merge(store_, narrow_phase_.results(), statistics_);
-        store_.settle();
+    [[nodiscard]] detail::Scene<D, T> scene(const Filter& filter, detail::ScenePredicate predicate) const {
+        return {store_, dynamics_, filter, predicate};
     }
 
-    Store store_;
-    detail::Candidates<D, T> candidates_;
-    detail::NarrowPhase<D, T> narrow_phase_;
-    detail::PairTable<D, T> pair_table_;
-    std::function<bool(const ColliderPair&)> allows_;
-    StepStatistics statistics_;
+    Result<ColliderId> add_owned(const AnyShape<D, T>& shape, const ColliderOptions<D, T>& options);
+    void step(const detail::Workers& workers);
+
+    detail::DynamicIndexIn<D, T, Broad> dynamics_;
+    detail::ColliderStore<D, T> store_;
+    detail::Step<D, T> step_;
     std::pmr::memory_resource* memory_;
 };
+
+template <int D, Scalar T, class Broad>
+World<D, T, Broad>::World(std::pmr::memory_resource* memory) : World(make_broad_phase(memory), memory) {}
+
+template <int D, Scalar T, class Broad>
+World<D, T, Broad>::World(Broad broad_phase, std::pmr::memory_resource* memory)
+    : dynamics_(std::move(broad_phase)), store_(memory), step_(memory), memory_(memory) {}
+
+template <int D, Scalar T, class Broad>
+World<D, T, Broad>::~World() = default;
+
+template <int D, Scalar T, class Broad>
+void World<D, T, Broad>::step(const detail::Workers& workers) {
+    const auto offer = [&](std::uint32_t i, std::uint32_t j) GRAZE_DETAIL_LAMBDA { step_.candidates.offer(i, j); };
+    const auto executor = [&](std::size_t count, const Task& task) { workers.run(count, task); };
+    Broad& broad = dynamics_.broad_phase;
+    step_.candidates.clear();
+    if constexpr (!requires { broad.for_each_pair(offer, executor); }) broad.for_each_pair(offer);
+    else if (workers.are_parallel()) broad.for_each_pair(offer, executor);
+    else broad.for_each_pair(offer);
+    step_.finish(store_, dynamics_, workers);
+}
+
+template <int D, Scalar T, class Broad>
+Result<ColliderId> World<D, T, Broad>::add_owned(const AnyShape<D, T>& shape, const ColliderOptions<D, T>& options) {
+    if (const Result<void> valid = validate(shape); !valid) return valid.error();
+    if (const Result<void> valid = validate(options.pose); !valid) return valid.error();
+    if (!detail::is_finite(options.one_way))
+        return Error{ErrorCode::not_finite, "the one-way direction is NaN or infinite"};
+    if (!detail::is_finite(options.margin)) return Error{ErrorCode::not_finite, "the margin is NaN or infinite"};
+    if (options.margin < 0) return Error{ErrorCode::negative_size, "the margin is negative"};
+    return store_.add(shape, options, dynamics_);
+}
+
+template <int D, Scalar T, class Broad>
+Result<void> World<D, T, Broad>::set_pose(ColliderId id, const Pose<D, T>& pose) {
+    if (!detail::all_finite(pose.position) || !detail::is_unit(pose.rotation)) [[unlikely]]
+        return validate(pose);
+    return change(id, [&] { store_.set_pose(id.index, pose, dynamics_); });
+}
 
 struct detail::WorldAccess {
     template <class W>
     static void step(W& world, const Workers& workers) {
         world.step(workers);
+    }
+
+    template <int D, class T, class Broad>
+    [[nodiscard]] static Scene<D, T> scene(const World<D, T, Broad>& world, const Filter& filter,
+                                           ScenePredicate predicate) {
+        return world.scene(filter, predicate);
     }
 };
 
@@ -336,5 +353,10 @@ template <int D, class T, class Broad, Executor E>
 void collide(World<D, T, Broad>& world, E&& executor) {
     detail::WorldAccess::step(world, detail::Workers(executor));
 }
+
+#define GRAZE_DETAIL_WORLD_CODE(EMIT, D)                                                                               \
+    EMIT class detail::DynamicIndexIn<D, float, DefaultBroadPhase<D>>;                                                 \
+    EMIT class World<D>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_WORLD_CODE)
 
 } // namespace graze

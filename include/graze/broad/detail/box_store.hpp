@@ -36,7 +36,10 @@ public:
     [[nodiscard]] bool has_changed(std::uint32_t id) const { return (places_[id] & changed_flag) != 0; }
 
     /// `id` must be present.
-    [[nodiscard]] Aabb<D, T> box_of(std::uint32_t id) const { return boxes_[position(id)]; }
+    [[nodiscard]] Aabb<D, T> box_of(std::uint32_t id) const {
+        GRAZE_ASSERT(contains(id), "the box of an absent id is read");
+        return boxes_[position(id)];
+    }
 
     bool insert(std::uint32_t id, const Aabb<D, T>& box) {
         if (id >= broad_phase_id_limit || contains(id)) return false;
@@ -106,6 +109,7 @@ private:
     void place(std::uint32_t id, std::uint32_t where) { places_[id] = (places_[id] & changed_flag) | where; }
 
     GRAZE_DETAIL_INLINE void note_change(std::uint32_t id) {
+        GRAZE_ASSERT(listed_ <= changed_.size(), "more changes are listed than there is room for");
         if (places_[id] & changed_flag) return;
         if (listed_ == changed_.size()) [[unlikely]] {
             is_flooded_ = true;

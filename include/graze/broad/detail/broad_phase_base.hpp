@@ -89,7 +89,8 @@ public:
     /// Calls `fn(id)` once for each box that overlaps `box`, whether or not `update()` has run.
     template <Callback<std::uint32_t> F>
     void query(const Aabb<D, T>& box, F&& fn) const {
-        search(box, [&](std::uint32_t id) { return notify(fn, std::uint32_t{id}); });
+        if constexpr (std::same_as<std::remove_cvref_t<F>, BoxVisitor>) search(box, fn);
+        else search(box, [&](std::uint32_t id) { return notify(fn, std::uint32_t{id}); });
     }
 
     /// Calls `fn(id, max_t)` once for each box that the ray touches, or misses only by rounding, in no set order.
@@ -98,7 +99,8 @@ public:
     /// counts as unchanged. An invalid ray touches nothing.
     template <RayCallback<T> F>
     void raycast(const Ray<D, T>& ray, F&& fn) const {
-        search(ray, [&](std::uint32_t id, T max_t) { return static_cast<T>(fn(id, max_t)); });
+        if constexpr (std::same_as<std::remove_cvref_t<F>, RayVisitor<T>>) search(ray, fn);
+        else search(ray, [&](std::uint32_t id, T max_t) { return static_cast<T>(fn(id, max_t)); });
     }
 
     /// For drawing: calls `fn(cell, level)` for each occupied cell; level 0 is the top. Every cell is finite.
@@ -151,12 +153,7 @@ private:
     /// Whether the index cannot answer for the id.
     [[nodiscard]] bool is_stale(std::uint32_t id) const { return store_.is_flooded() || store_.has_changed(id); }
 
-    GRAZE_DETAIL_OUTLINE void rebuild(const Workers& workers) {
-        backlog_.clear();
-        if constexpr (requires { index_.refresh(store_, workers); }) index_.refresh(store_, workers);
-        else if (store_.change_count() != 0) index_.build(store_.boxes());
-        store_.settle();
-    }
+    void rebuild(const Workers& workers);
 
     template <class F>
     void report_pairs(F& fn, const Workers& workers) {
@@ -168,32 +165,11 @@ private:
         find_pairs(consume, workers);
     }
 
-    GRAZE_DETAIL_OUTLINE void find_pairs(PairSink::Consumer consume, const Workers& workers) {
-        rebuild(workers);
-        PairSink sink(consume);
-        const std::uint32_t chunks = index_.chunk_count();
-        const auto find = [&](std::uint32_t chunk, PairSink& to) { index_.find_pairs(chunk, to); };
-        if (workers.are_parallel()) pages_.run(chunks, size(), workers, find, sink);
-        else
-            for (std::uint32_t chunk = 0; chunk < chunks && !sink.stopped(); ++chunk) find(chunk, sink);
-        sink.flush();
-    }
+    void find_pairs(PairSink::Consumer consume, const Workers& workers);
 
-    GRAZE_DETAIL_OUTLINE void search(const Aabb<D, T>& box, BoxVisitor visit) const {
-        if (!is_ordered(box)) return;
-        const auto if_current = [&](std::uint32_t id) { return store_.has_changed(id) || visit(id); };
-        if (store_.change_count() == 0) index_.query(box, visit);
-        else if (store_.is_flooded() || index_.query(box, if_current)) scan_changed(BoxProbe<D, T>(box), visit);
-    }
+    void search(const Aabb<D, T>& box, BoxVisitor visit) const;
 
-    GRAZE_DETAIL_OUTLINE void search(const Ray<D, T>& ray, RayVisitor<T> visit) const {
-        if (!is_valid(ray)) return;
-        RayProbe<D, T> probe(ray);
-        const auto if_current = [&](std::uint32_t id, T t) { return store_.has_changed(id) ? t : visit(id, t); };
-        if (store_.change_count() == 0) index_.raycast(probe, visit);
-        else if (store_.is_flooded() || index_.raycast(probe, if_current))
-            scan_changed(probe, [&](std::uint32_t id) { return probe.report(id, visit); });
-    }
+    void search(const Ray<D, T>& ray, RayVisitor<T> visit) const;
 
     template <class Probe, std::predicate<std::uint32_t> F>
     void scan_changed(const Probe& probe, const F& visit) const {
@@ -234,5 +210,43 @@ private:
     PairPages pages_;
     Backlog backlog_;
 };
+
+template <int D, Scalar T, BoxIndex<D, T> Index>
+GRAZE_DETAIL_OUTLINE void BroadPhaseBase<D, T, Index>::rebuild(const Workers& workers) {
+    backlog_.clear();
+    if constexpr (requires { index_.refresh(store_, workers); }) index_.refresh(store_, workers);
+    else if (store_.change_count() != 0) index_.build(store_.boxes());
+    store_.settle();
+}
+
+template <int D, Scalar T, BoxIndex<D, T> Index>
+GRAZE_DETAIL_OUTLINE void BroadPhaseBase<D, T, Index>::find_pairs(PairSink::Consumer consume, const Workers& workers) {
+    rebuild(workers);
+    PairSink sink(consume);
+    const std::uint32_t chunks = index_.chunk_count();
+    const auto find = [&](std::uint32_t chunk, PairSink& to) { index_.find_pairs(chunk, to); };
+    if (workers.are_parallel()) pages_.run(chunks, size(), workers, find, sink);
+    else
+        for (std::uint32_t chunk = 0; chunk < chunks && !sink.stopped(); ++chunk) find(chunk, sink);
+    sink.flush();
+}
+
+template <int D, Scalar T, BoxIndex<D, T> Index>
+GRAZE_DETAIL_OUTLINE void BroadPhaseBase<D, T, Index>::search(const Aabb<D, T>& box, BoxVisitor visit) const {
+    if (!is_ordered(box)) return;
+    const auto if_current = [&](std::uint32_t id) { return store_.has_changed(id) || visit(id); };
+    if (store_.change_count() == 0) index_.query(box, visit);
+    else if (store_.is_flooded() || index_.query(box, if_current)) scan_changed(BoxProbe<D, T>(box), visit);
+}
+
+template <int D, Scalar T, BoxIndex<D, T> Index>
+GRAZE_DETAIL_OUTLINE void BroadPhaseBase<D, T, Index>::search(const Ray<D, T>& ray, RayVisitor<T> visit) const {
+    if (!is_valid(ray)) return;
+    RayProbe<D, T> probe(ray);
+    const auto if_current = [&](std::uint32_t id, T t) { return store_.has_changed(id) ? t : visit(id, t); };
+    if (store_.change_count() == 0) index_.raycast(probe, visit);
+    else if (store_.is_flooded() || index_.raycast(probe, if_current))
+        scan_changed(probe, [&](std::uint32_t id) { return probe.report(id, visit); });
+}
 
 } // namespace graze::detail

@@ -113,18 +113,25 @@ template <class F>
     else return kind_of<F> == Kind::half_space;
 }
 
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeHit<D, T> run_time_sweep(const AnyForm<D, T>& a, const Vec<D, T>& translation,
+                                                                 const AnyForm<D, T>& b, const SweepOptions<T>& options,
+                                                                 T max_t) {
+    if (is_half_space(a) || is_half_space(b))
+        return sweep_level<D>(convex_separation(a, b), translation, is_half_space(b), options);
+    return sweep_by_gjk(MinkowskiDifference<D, T>(a, b), Wide<D>(translation), options, max_t);
+}
+
 /// Of two valid convex forms. A hit after `max_t` may be left out.
 template <class A, class B>
 [[nodiscard]] GRAZE_DETAIL_INLINE MaybeHit<Traits<A>::dim, RealOf<A>>
 convex_sweep(const A& a, const VecOf<A>& translation, const B& b, const SweepOptions<RealOf<A>>& options,
              RealOf<A> max_t = 1) {
     constexpr int dim = Traits<A>::dim;
-    constexpr bool is_level = kind_of<A> == Kind::half_space || kind_of<B> == Kind::half_space;
-    if constexpr (is_level || RunTimeForm<A> || RunTimeForm<B>) {
-        if (is_half_space(a) || is_half_space(b))
-            return sweep_level<dim>(convex_separation(a, b), translation, is_half_space(b), options);
-    }
-    if constexpr (is_level) return std::nullopt;
+    if constexpr (RunTimeForm<A> || RunTimeForm<B>)
+        return run_time_sweep<dim, RealOf<A>>(a, translation, b, options, max_t);
+    else if constexpr (kind_of<A> == Kind::half_space || kind_of<B> == Kind::half_space)
+        return sweep_level<dim>(convex_separation(a, b), translation, is_half_space(b), options);
     else return sweep_by_gjk(MinkowskiDifference<dim, RealOf<A>>(a, b), Wide<dim>(translation), options, max_t);
 }
 
@@ -132,5 +139,13 @@ template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool is_valid_sweep(const Vec<D, T>& translation, const SweepOptions<T>& options) {
     return all_finite(translation) && is_finite(options.skin) && options.skin >= 0;
 }
+
+#define GRAZE_DETAIL_CONVEX_CASTS_CODE(EMIT, D)                                                                        \
+    EMIT MaybeHit<D, float> convex_raycast(const Ray<D, float>&, const AnyForm<D, float>&);                            \
+    EMIT MaybeHit<D, float> sweep_by_gjk(const MinkowskiDifference<D, float>&, const Wide<D>&,                         \
+                                         const SweepOptions<float>&, float);                                           \
+    EMIT MaybeHit<D, float> run_time_sweep<D, float>(const AnyForm<D, float>&, const Vec<D, float>&,                   \
+                                                     const AnyForm<D, float>&, const SweepOptions<float>&, float);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_CONVEX_CASTS_CODE)
 
 } // namespace graze::detail

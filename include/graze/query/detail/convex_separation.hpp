@@ -23,18 +23,22 @@ template <class A, class B>
             VecOf<A>(closest.on_b)};
 }
 
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE Separation<D, T> run_time_separation(const AnyForm<D, T>& a,
+                                                                        const AnyForm<D, T>& b) {
+    return uses_gjk(a, b) ? separation_by_gjk(a, b) : separation_from(contact(a, b, endless_margin<T>));
+}
+
 /// Of two valid convex forms.
 template <class A, class B>
 [[nodiscard]] GRAZE_DETAIL_INLINE SeparationOf<A> convex_separation(const A& a, const B& b) {
-    if constexpr (UsesGjk<A, B>) {
-        return separation_by_gjk(a, b);
-    } else if constexpr (RunTimeForm<A> && RunTimeForm<B>) {
-        return uses_gjk(a, b) ? separation_by_gjk(a, b) : separation_from(contact(a, b, endless_margin<RealOf<A>>));
-    } else if constexpr (RunTimeForm<A> || RunTimeForm<B>) {
-        return convex_separation<AnyFormOf<A>, AnyFormOf<A>>(a, b);
-    } else {
-        return separation_from(contact(a, b, endless_margin<RealOf<A>>));
-    }
+    if constexpr (RunTimeForm<A> || RunTimeForm<B>) return run_time_separation<Traits<A>::dim, RealOf<A>>(a, b);
+    else if constexpr (UsesGjk<A, B>) return separation_by_gjk(a, b);
+    else return separation_from(contact(a, b, endless_margin<RealOf<A>>));
 }
+
+#define GRAZE_DETAIL_SEPARATION_CODE(EMIT, D)                                                                          \
+    EMIT Separation<D, float> run_time_separation(const AnyForm<D, float>&, const AnyForm<D, float>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_SEPARATION_CODE)
 
 } // namespace graze::detail

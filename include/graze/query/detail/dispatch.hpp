@@ -117,6 +117,11 @@ template <int D, class T>
 }
 
 template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE bool run_time_gjk_overlap(const AnyForm<D, T>& a, const AnyForm<D, T>& b) {
+    return gjk_overlap(MinkowskiDifference<D, T>(a, b));
+}
+
+template <int D, class T>
 GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> run_time_contact(const AnyForm<D, T>& a, const AnyForm<D, T>& b, T margin) {
     if (a.kind > b.kind) return flipped([&] { return run_time_contact(b, a, margin); });
     return visit_ordered<MaybeManifold<D, T>>(a, b, [&]<class A, class B>(const A& first, const B& second) {
@@ -128,7 +133,16 @@ GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> run_time_contact(const AnyForm<D, T>& a
 template <int D, class T>
 GRAZE_DETAIL_OUTLINE bool run_time_overlap(const AnyForm<D, T>& a, const AnyForm<D, T>& b) {
     if (a.kind > b.kind) return run_time_overlap(b, a);
-    return uses_gjk(a, b) ? gjk_overlap(MinkowskiDifference<D, T>(a, b)) : run_time_contact(a, b, T(0)).has_value();
+    return visit_ordered<bool>(a, b, [&]<class A, class B>(const A& first, const B& second) {
+        if constexpr (UsesGjk<A, B>) return run_time_gjk_overlap(a, b);
+        else if constexpr (BoxForm<A> && BoxForm<B> && D == 3) return overlap(first, second);
+        else return run_time_contact(a, b, T(0)).has_value();
+    });
 }
+
+#define GRAZE_DETAIL_DISPATCH_CODE(EMIT, D)                                                                            \
+    EMIT MaybeManifold<D, float> run_time_contact(const AnyForm<D, float>&, const AnyForm<D, float>&, float);          \
+    EMIT bool run_time_overlap(const AnyForm<D, float>&, const AnyForm<D, float>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_DISPATCH_CODE)
 
 } // namespace graze::detail

@@ -4,7 +4,11 @@
 #include <graze/broad/detail/neighbour_list.hpp>
 #include <graze/world/detail/collider_store.hpp>
 
+#include <functional>
+
 namespace graze::detail {
+
+using PairPredicate = std::function<bool(const ColliderPair&)>;
 
 /// Lists the pairs that need a test: their boxes overlap, their filters agree, and at least one has changed. Pairs of
 /// the same two kinds of form come together, so that the narrow phase's branches are predictable.
@@ -17,15 +21,13 @@ public:
     /// The lower index is first.
     [[nodiscard]] const Buffer<IdPair>& pairs() const { return sorted_; }
 
-    /// `list_dynamics(fn)` calls `fn(i, j)` for the pairs of `store.dynamics`. `allows` is the caller's predicate, or
-    /// empty.
-    template <class Store, class ListDynamics, class Allows>
-    void find(Store& store, ListDynamics list_dynamics, const Allows& allows) {
-        found_.clear();
-        const auto offer = [&](std::uint32_t i, std::uint32_t j) GRAZE_DETAIL_LAMBDA { found_.push_back({i, j}); };
-        list_dynamics(offer);
-        if (store.statics.size() != 0)
-            with_statics(store, [&](std::uint32_t i, std::uint32_t j) { offer(lesser(i, j), greater(i, j)); });
+    /// Begins a step. The pairs of the dynamic colliders are then offered, and `find` does the rest.
+    void clear() { found_.clear(); }
+    GRAZE_DETAIL_INLINE void offer(std::uint32_t low, std::uint32_t high) { found_.push_back({low, high}); }
+
+    /// `allows` is the caller's predicate, or empty.
+    void find(ColliderStore<D, T>& store, const DynamicIndex<D, T>& dynamics, const PairPredicate& allows) {
+        if (store.statics.size() != 0) with_statics(store, dynamics);
         classify(store);
         if (allows) ask(store, allows);
         sort_by_class();
@@ -43,8 +45,8 @@ private:
         std::uint32_t version; ///< Of the static colliders that the list saw.
     };
 
-    template <class Store, class Offer>
-    void with_statics(Store& store, Offer offer) {
+    void with_statics(ColliderStore<D, T>& store, const DynamicIndex<D, T>& dynamics) {
+        const auto pair = [&](std::uint32_t i, std::uint32_t j) { offer(lesser(i, j), greater(i, j)); };
         store.statics.update();
         version_ += static_cast<std::uint32_t>(store.statics_changed);
         const auto search = [&](const Aabb<D, T>& reach, const auto& visit) {
@@ -54,8 +56,8 @@ private:
             const ColliderState<D, T>& s = store.state(i);
             if (!s.is_enabled) continue;
             if (s.is_static) {
-                std::as_const(store.dynamics).query(s.box, [&](std::uint32_t j) {
-                    if (!store.key(j).is_changed) offer(i, j);
+                dynamics.query(s.box, [&](std::uint32_t j) {
+                    if (!store.key(j).is_changed) pair(i, j);
                     return true;
                 });
                 continue;
@@ -66,13 +68,12 @@ private:
             if (std::exchange(w.version, version_) != version_) w.neighbours.forget();
             w.neighbours.follow(std::exchange(w.box, s.box), s.box, search);
             for (unsigned met = w.neighbours.met_by(s.box); met != 0; met &= met - 1)
-                offer(i, w.neighbours.candidate(lowest_lane(met)));
-            if (w.neighbours.has_overflowed()) store.statics.query(s.box, [&](std::uint32_t j) { offer(i, j); });
+                pair(i, w.neighbours.candidate(lowest_lane(met)));
+            if (w.neighbours.has_overflowed()) store.statics.query(s.box, [&](std::uint32_t j) { pair(i, j); });
         }
     }
 
-    template <class Store>
-    void grow(const Store& store) {
+    void grow(const ColliderStore<D, T>& store) {
         const std::size_t size = std::bit_ceil(2 * (store.size() - store.statics.size()));
         neighbourhoods_.reserve(size);
         while (neighbourhoods_.size() < size) neighbourhoods_.push_back({});
@@ -84,8 +85,7 @@ private:
                !(norm_squared(a.center - b.center) > squared(a.radius + b.radius));
     }
 
-    template <class Store>
-    void classify(const Store& store) {
+    void classify(const ColliderStore<D, T>& store) {
         const std::size_t count = found_.size();
         classes_.resize(count);
         if (count == 0) return;
@@ -105,8 +105,7 @@ private:
         }
     }
 
-    template <class Store, class Allows>
-    void ask(const Store& store, const Allows& allows) {
+    void ask(const ColliderStore<D, T>& store, const PairPredicate& allows) {
         for (std::size_t n = 0; n < found_.size(); ++n) {
             if (classes_[n] == refused) continue;
             auto [a, b] = found_[n];

@@ -15,8 +15,7 @@ public:
     /// Those of one pair are together, and in an order that depends on that pair alone.
     [[nodiscard]] const Buffer<PairResult<D, T>>& results() const { return results_; }
 
-    template <class Store>
-    void run(const Store& store, const Buffer<IdPair>& pairs, const Workers& workers) {
+    void run(const ColliderStore<D, T>& store, const Buffer<IdPair>& pairs, const Workers& workers) {
         results_.clear();
         const std::uint32_t chunks = chunks_for(pairs.size(), chunk_size);
         const auto test_chunk = [&](std::size_t chunk, Place place) {
@@ -62,8 +61,7 @@ private:
     using Place = CallRef<PairResult<D, T>*()>;
     static constexpr std::uint32_t chunk_size = 64;
 
-    template <class Store>
-    GRAZE_DETAIL_INLINE static void test(const Store& store, IdPair pair, Place place) {
+    GRAZE_DETAIL_INLINE static void test(const ColliderStore<D, T>& store, IdPair pair, Place place) {
         const ColliderKey<D, T>& a = store.key(pair.low);
         const ColliderKey<D, T>& b = store.key(pair.high);
         if (a.is_plain && b.is_plain && !a.is_trigger && !b.is_trigger) [[likely]] {
@@ -79,11 +77,10 @@ private:
         }
     }
 
-    template <class Store>
-    GRAZE_DETAIL_OUTLINE static void test_special(const Store& store, IdPair pair, Place place) {
+    GRAZE_DETAIL_OUTLINE static void test_special(const ColliderStore<D, T>& store, IdPair pair, Place place) {
         const auto keep = [&](const PairResult<D, T>& result) { *place() = result; };
         const bool is_swept = store.state(pair.low).is_swept || store.state(pair.high).is_swept;
-        if (is_swept && SweptPair<D, T, Store>(store, pair).settle(keep)) return;
+        if (is_swept && SweptPair<D, T>(store, pair).settle(keep)) return;
         const AnyForm<D, T>& a = store.form(pair.low);
         const AnyForm<D, T>& b = store.form(pair.high);
         if (store.key(pair.low).is_trigger || store.key(pair.high).is_trigger) {

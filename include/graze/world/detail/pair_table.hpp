@@ -30,8 +30,7 @@ public:
         }
     }
 
-    template <class Store>
-    void merge(const Store& store, const Buffer<PairResult<D, T>>& results, StepStatistics& statistics) {
+    void merge(const ColliderStore<D, T>& store, const Buffer<PairResult<D, T>>& results, StepStatistics& statistics) {
         const Buffer<Touch>& old = touches_[side_];
         if (old.size() > heads_.size() / 16) heads_.assign_zeros(heads_.size());
         else
@@ -110,8 +109,7 @@ private:
     }
 
     /// An old pair with no new result has slept or ended.
-    template <class Store>
-    void carry(const Store& store, Touch touch, StepStatistics& statistics) {
+    void carry(const ColliderStore<D, T>& store, Touch touch, StepStatistics& statistics) {
         if (store.key(touch.who.a.index).is_changed || store.key(touch.who.b.index).is_changed)
             return announce(touch, Phase::end, 1, statistics);
         const std::uint32_t from = std::exchange(touch.first_contact, static_cast<std::uint32_t>(contacts().size()));
@@ -121,8 +119,8 @@ private:
         enter(touch, Phase::stay, 1, statistics);
     }
 
-    template <class Store>
-    [[nodiscard]] static bool is_stopped(const Store& store, IdPair pair, const Manifold<D, T>& m, bool was_passing) {
+    [[nodiscard]] static bool is_stopped(const ColliderStore<D, T>& store, IdPair pair, const Manifold<D, T>& m,
+                                         bool was_passing) {
         const auto stops = [&](std::uint32_t own, std::uint32_t other, T sign) {
             if (store.state(own).one_way == Vec<D, T>(0)) return true;
             return sign * dot(store.front(own), m.normal) >= least_facing &&
@@ -131,8 +129,7 @@ private:
         return stops(pair.low, pair.high, 1) && stops(pair.high, pair.low, -1);
     }
 
-    template <class Store>
-    GRAZE_DETAIL_INLINE void record(const Store& store, const Buffer<PairResult<D, T>>& results,
+    GRAZE_DETAIL_INLINE void record(const ColliderStore<D, T>& store, const Buffer<PairResult<D, T>>& results,
                                     std::span<const KeySort::Item> items, const Touch* before,
                                     StepStatistics& statistics) {
         const PairResult<D, T>& first = results[items[0].number];

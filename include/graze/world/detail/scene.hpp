@@ -1,115 +1,46 @@
 #pragma once
 
+#include <graze/query/collide.hpp>
 #include <graze/query/raycast.hpp>
 #include <graze/query/separation.hpp>
-#include <graze/world/detail/narrow_phase.hpp>
+#include <graze/query/sweep.hpp>
+#include <graze/world/detail/collider_store.hpp>
 
 #include <algorithm>
 
 namespace graze::detail {
 
+using ScenePredicate = CallRef<bool(ColliderId, std::uint64_t)>;
+
 /// The colliders that one scene query sees. Shapes and rays must be valid. Ties go to the lower index, so every broad
 /// phase gives the same answer.
-template <int D, class T, class Store>
+template <int D, class T>
 class Scene {
 public:
-    using Predicate = CallRef<bool(ColliderId, std::uint64_t)>;
+    Scene(const ColliderStore<D, T>& store, const DynamicIndex<D, T>& dynamics, const Filter& filter,
+          ScenePredicate predicate)
+        : store_(store), dynamics_(dynamics), filter_(filter), predicate_(predicate) {}
 
-    Scene(const Store& store, const Filter& filter, Predicate predicate)
-        : store_(store), filter_(filter), predicate_(predicate) {}
+    [[nodiscard]] const ColliderStore<D, T>& store() const { return store_; }
+
+    /// The same colliders, as another predicate sees them.
+    [[nodiscard]] Scene with(ScenePredicate predicate) const { return {store_, dynamics_, filter_, predicate}; }
+    [[nodiscard]] ScenePredicate predicate() const { return predicate_; }
 
     /// `fn(hit)` returns the new `max_t`; a negative one stops.
-    void hits(const Ray<D, T>& ray, CallRef<T(const WorldHit<D, T>&)> fn) const {
-        T limit = ray.max_t;
-        const auto visit = [&](std::uint32_t i, T) {
-            if (limit < 0 || !sees(i)) return limit;
-            // The whole ray is cast, since where it is cut short depends on the order of the visits.
-            const MaybeHit<D, T> hit = any_raycast(ray, store_.form(i));
-            if (!hit || hit->t > limit) return limit;
-            const Part<D, T> whole{{}, {}, store_.front(i)};
-            if (whole.is_one_sided() && (hit->started_inside || lets_through(whole, hit->normal))) return limit;
-            return limit = lesser(fn(named(*hit, i)), limit);
-        };
-        store_.statics.raycast(ray, visit);
-        if (limit >= 0) store_.dynamics.raycast(Ray<D, T>{ray.origin, ray.direction, limit}, visit);
-    }
+    void hits(const Ray<D, T>& ray, CallRef<T(const WorldHit<D, T>&)> fn) const;
 
-    [[nodiscard]] std::optional<WorldHit<D, T>> first_hit(const Ray<D, T>& ray) const {
-        std::optional<WorldHit<D, T>> best;
-        hits(ray, [&](const WorldHit<D, T>& hit) {
-            if (!best || hit.t < best->t || hit.collider < best->collider) best = hit;
-            return hit.t;
-        });
-        return best;
-    }
+    [[nodiscard]] std::optional<WorldHit<D, T>> first_hit(const Ray<D, T>& ray) const;
 
-    void overlaps(const AnyForm<D, T>& shape, CallRef<bool(ColliderId, std::uint64_t)> fn) const {
-        in_box(padded(bounds_of(shape), T(0)), [&](std::uint32_t i) {
-            return !any_overlap(shape, store_.form(i)) || fn(store_.id_of(i), store_.key(i).user);
-        });
-    }
+    void overlaps(const AnyForm<D, T>& shape, CallRef<bool(ColliderId, std::uint64_t)> fn) const;
 
     /// Seams between colliders are filtered as those within one are.
-    void contacts(const AnyForm<D, T>& shape, T margin, CallRef<bool(const WorldManifold<D, T>&)> fn) const {
-        for_each_piece(shape, [&](const Part<D, T>& piece) {
-            return piece_contacts(piece.form, margin, [&](Manifold<D, T>& m, const Part<D, T>& part) {
-                flip(m);
-                m.part_a = piece.id;
-                return fn(named(m, part.owner));
-            });
-        });
-    }
+    void contacts(const AnyForm<D, T>& shape, T margin, CallRef<bool(const WorldManifold<D, T>&)> fn) const;
 
     [[nodiscard]] std::optional<WorldHit<D, T>> sweep(const AnyForm<D, T>& shape, const Vec<D, T>& translation,
-                                                      const SweepOptions<T>& options) const {
-        std::optional<WorldHit<D, T>> best;
-        const auto lister = [&](const Aabb<D, T>& box, PartVisitor<D, T> visit) { return parts_in(box, visit); };
-        for_each_piece(shape, [&](const Part<D, T>& piece) {
-            const Aabb<D, T> from = padded(bounds_of(piece.form), options.skin);
-            const Aabb<D, T> path =
-                padded(merge(from, Aabb<D, T>{from.min + translation, from.max + translation}), T(0));
-            const auto ranked = [&](const PartSearch<D, T>& search) {
-                const auto is_on_path = [&](std::uint32_t i) {
-                    return search.rank(store_.state(i).box) <= search.limit;
-                };
-                in_order(path, is_on_path, [&](std::uint32_t i) {
-                    return !is_on_path(i) ||
-                           open(i, search.visit, [&](const Parts<D, T>& whole, PartVisitor<D, T> visit) {
-                               return walk_ranked<D, T>(whole, {search.rank, visit, search.limit});
-                           });
-                });
-            };
-            sweep_through<D, T>(
-                piece.form, translation, options, best ? best->t : 1, lister,
-                [&](const auto& report) { piece_contacts(piece.form, options.skin, report); }, ranked,
-                [&](const Hit<D, T>& hit, const Part<D, T>& part) { best = named(hit, part.owner); });
-            return !best || best->t > 0;
-        });
-        return best;
-    }
+                                                      const SweepOptions<T>& options) const;
 
-    [[nodiscard]] std::optional<WorldSeparation<D, T>> closest(const AnyForm<D, T>& shape, T max_distance) const {
-        std::optional<WorldSeparation<D, T>> best;
-        const Aabb<D, T> box = bounds_of(shape);
-        const T size = greatest_component(box.size());
-        // The box grows until it holds the answer, so a far limit costs nothing when something is near.
-        T reach = lesser(greater(max_distance, T(0)), greater(is_finite(size) ? size : 0, T(1e-3)));
-        for (T searched = -1; searched < reach;) {
-            in_box(padded(box, reach), [&](std::uint32_t i) {
-                const double apart = distance_between(box, store_.state(i).box);
-                if (apart <= double{searched} || apart > double{greater(best ? best->distance : max_distance, T(0))})
-                    return true;
-                const Separation<D, T> found = any_separation(shape, store_.form(i));
-                const bool is_better = !best || found.distance < best->distance ||
-                                       (found.distance == best->distance && i < best->collider.index);
-                if (is_better && is_finite(found.distance) && found.distance <= max_distance) best = named(found, i);
-                return true;
-            });
-            searched = reach;
-            reach = lesser(reach * 4, lesser(best ? best->distance : max_distance, largest<T> / 8));
-        }
-        return best;
-    }
+    [[nodiscard]] std::optional<WorldSeparation<D, T>> closest(const AnyForm<D, T>& shape, T max_distance) const;
 
 private:
     template <class Answer>
@@ -127,8 +58,8 @@ private:
     bool in_box(const Aabb<D, T>& box, CallRef<bool(std::uint32_t)> visit) const {
         bool go_on = true;
         const auto if_seen = [&](std::uint32_t i) { return go_on = go_on && (!sees(i) || visit(i)); };
-        store_.statics.query(box, if_seen);
-        if (go_on) store_.dynamics.query(box, if_seen);
+        store_.statics.query(box, BoxVisitor(if_seen));
+        if (go_on) dynamics_.query(box, if_seen);
         return go_on;
     }
 
@@ -187,9 +118,107 @@ private:
         else visit({shape});
     }
 
-    const Store& store_;
+    const ColliderStore<D, T>& store_;
+    const DynamicIndex<D, T>& dynamics_;
     Filter filter_;
-    Predicate predicate_;
+    ScenePredicate predicate_;
 };
+
+template <int D, class T>
+void Scene<D, T>::hits(const Ray<D, T>& ray, CallRef<T(const WorldHit<D, T>&)> fn) const {
+    T limit = ray.max_t;
+    const auto cast_at = [&](std::uint32_t i, T) {
+        if (limit < 0 || !sees(i)) return limit;
+        // The whole ray is cast, since where it is cut short depends on the order of the visits.
+        const MaybeHit<D, T> hit = any_raycast(ray, store_.form(i));
+        if (!hit || hit->t > limit) return limit;
+        const Part<D, T> whole{{}, {}, store_.front(i)};
+        if (whole.is_one_sided() && (hit->started_inside || lets_through(whole, hit->normal))) return limit;
+        return limit = lesser(fn(named(*hit, i)), limit);
+    };
+    const RayVisitor<T> visit(cast_at);
+    store_.statics.raycast(ray, visit);
+    if (limit >= 0) dynamics_.raycast(Ray<D, T>{ray.origin, ray.direction, limit}, visit);
+}
+
+template <int D, class T>
+std::optional<WorldHit<D, T>> Scene<D, T>::first_hit(const Ray<D, T>& ray) const {
+    std::optional<WorldHit<D, T>> best;
+    hits(ray, [&](const WorldHit<D, T>& hit) {
+        if (!best || hit.t < best->t || hit.collider < best->collider) best = hit;
+        return hit.t;
+    });
+    return best;
+}
+
+template <int D, class T>
+void Scene<D, T>::overlaps(const AnyForm<D, T>& shape, CallRef<bool(ColliderId, std::uint64_t)> fn) const {
+    in_box(padded(bounds_of(shape), T(0)), [&](std::uint32_t i) {
+        return !any_overlap(shape, store_.form(i)) || fn(store_.id_of(i), store_.key(i).user);
+    });
+}
+
+template <int D, class T>
+void Scene<D, T>::contacts(const AnyForm<D, T>& shape, T margin, CallRef<bool(const WorldManifold<D, T>&)> fn) const {
+    for_each_piece(shape, [&](const Part<D, T>& piece) {
+        return piece_contacts(piece.form, margin, [&](Manifold<D, T>& m, const Part<D, T>& part) {
+            flip(m);
+            m.part_a = piece.id;
+            return fn(named(m, part.owner));
+        });
+    });
+}
+
+template <int D, class T>
+std::optional<WorldHit<D, T>> Scene<D, T>::sweep(const AnyForm<D, T>& shape, const Vec<D, T>& translation,
+                                                 const SweepOptions<T>& options) const {
+    std::optional<WorldHit<D, T>> best;
+    const auto lister = [&](const Aabb<D, T>& box, PartVisitor<D, T> visit) { return parts_in(box, visit); };
+    for_each_piece(shape, [&](const Part<D, T>& piece) {
+        const Aabb<D, T> from = padded(bounds_of(piece.form), options.skin);
+        const Aabb<D, T> path = padded(merge(from, Aabb<D, T>{from.min + translation, from.max + translation}), T(0));
+        const auto ranked = [&](const PartSearch<D, T>& search) {
+            const auto is_on_path = [&](std::uint32_t i) { return search.rank(store_.state(i).box) <= search.limit; };
+            in_order(path, is_on_path, [&](std::uint32_t i) {
+                return !is_on_path(i) || open(i, search.visit, [&](const Parts<D, T>& whole, PartVisitor<D, T> visit) {
+                    return walk_ranked<D, T>(whole, {search.rank, visit, search.limit});
+                });
+            });
+        };
+        sweep_through<D, T>(
+            piece.form, translation, options, best ? best->t : 1, lister,
+            [&](const auto& report) { piece_contacts(piece.form, options.skin, report); }, ranked,
+            [&](const Hit<D, T>& hit, const Part<D, T>& part) { best = named(hit, part.owner); });
+        return !best || best->t > 0;
+    });
+    return best;
+}
+
+template <int D, class T>
+std::optional<WorldSeparation<D, T>> Scene<D, T>::closest(const AnyForm<D, T>& shape, T max_distance) const {
+    std::optional<WorldSeparation<D, T>> best;
+    const Aabb<D, T> box = bounds_of(shape);
+    const T size = greatest_component(box.size());
+    // The box grows until it holds the answer, so a far limit costs nothing when something is near.
+    T reach = lesser(greater(max_distance, T(0)), greater(is_finite(size) ? size : 0, T(1e-3)));
+    for (T searched = -1; searched < reach;) {
+        in_box(padded(box, reach), [&](std::uint32_t i) {
+            const double apart = distance_between(box, store_.state(i).box);
+            if (apart <= double{searched} || apart > double{greater(best ? best->distance : max_distance, T(0))})
+                return true;
+            const Separation<D, T> found = any_separation(shape, store_.form(i));
+            const bool is_better = !best || found.distance < best->distance ||
+                                   (found.distance == best->distance && i < best->collider.index);
+            if (is_better && is_finite(found.distance) && found.distance <= max_distance) best = named(found, i);
+            return true;
+        });
+        searched = reach;
+        reach = lesser(reach * 4, lesser(best ? best->distance : max_distance, largest<T> / 8));
+    }
+    return best;
+}
+
+#define GRAZE_DETAIL_SCENE_CODE(EMIT, D) EMIT class Scene<D, float>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_SCENE_CODE)
 
 } // namespace graze::detail

@@ -17,10 +17,10 @@ struct PairResult {
 };
 
 /// Tests two colliders of which at least one is swept. The other stands where it is now.
-template <int D, class T, class Store>
+template <int D, class T>
 class SweptPair {
 public:
-    SweptPair(const Store& store, IdPair pair)
+    SweptPair(const ColliderStore<D, T>& store, IdPair pair)
         : pair_(pair), is_trigger_(store.key(pair.low).is_trigger || store.key(pair.high).is_trigger),
           a_(form_of(store.shape(pair.low))), b_(form_of(store.shape(pair.high))), now_a_(store.form(pair.low)),
           now_b_(store.form(pair.high)), motion_a_(motion_of(store.state(pair.low))),

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <graze/core/detail/any_range.hpp>
 #include <graze/core/detail/memory/resource.hpp>
-#include <graze/core/range.hpp>
 #include <graze/core/result.hpp>
 #include <graze/shapes/detail/hull/lattice.hpp>
 
@@ -30,17 +30,13 @@ public:
 
     explicit Rings(std::pmr::memory_resource* memory) : points_(memory), ends_(memory) {}
 
-    template <class Points>
-    Result<void> add(Points&& ring) {
+    Result<void> add(const AnyRange<Vec<2, T>>& ring) {
         const Error too_many{ErrorCode::too_large, "an outline and its holes take at most 524,288 points", max_points};
         const std::size_t start = points_.size();
-        if (known_size(ring) > max_points - start) return too_many;
-        for (auto&& point : ring) {
-            const std::size_t i = points_.size();
-            if (i == max_points) return too_many;
-            if (!is_finite(points_.emplace_back(point)))
-                return Error{ErrorCode::not_finite, "a point of the outline or of a hole is NaN or infinite", i};
-        }
+        if (const Result<void> read =
+                append_points(ring, points_, too_many, "a point of the outline or of a hole is NaN or infinite");
+            !read)
+            return read;
         if (const std::size_t count = points_.size() - start; count < 3)
             return Error{count == 0 ? ErrorCode::empty : ErrorCode::wrong_count,
                          "an outline or a hole needs at least three points", start};

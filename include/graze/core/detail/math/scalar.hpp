@@ -2,6 +2,7 @@
 
 #include <graze/core/detail/assert.hpp>
 #include <graze/core/detail/attributes.hpp>
+#include <graze/core/detail/compiled.hpp>
 #include <graze/fwd.hpp>
 
 #include <bit>

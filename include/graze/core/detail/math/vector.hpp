@@ -144,4 +144,9 @@ template <class T>
     return std::abs(v.x) > std::abs(v.z) ? Vec<3, T>{-v.y, v.x, 0} : Vec<3, T>{0, -v.z, v.y};
 }
 
+#define GRAZE_DETAIL_VECTOR_CODE(EMIT, D)                                                                              \
+    EMIT Vec<D, float> unit_or(const Vec<D, float>&, const Vec<D, float>&);                                            \
+    EMIT Vec<D, double> unit_or(const Vec<D, double>&, const Vec<D, double>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_VECTOR_CODE)
+
 } // namespace graze::detail

@@ -79,4 +79,7 @@ private:
     double angle_ = 0;
 };
 
+#define GRAZE_DETAIL_RIGID_MOTION_CODE(EMIT, D) EMIT RigidMotion<D>::RigidMotion(const Pose<D>&, const Pose<D>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_RIGID_MOTION_CODE)
+
 } // namespace graze::detail

@@ -67,4 +67,8 @@ template <int D, class T>
     return true;
 }
 
+#define GRAZE_DETAIL_GJK_CAST_CODE(EMIT, D)                                                                            \
+    EMIT bool gjk_cast(const MinkowskiDifference<D, float>&, const Wide<D>&, double, double, double, CastResult<D>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_GJK_CAST_CODE)
+
 } // namespace graze::detail

@@ -149,4 +149,10 @@ template <class A, class B>
     return gjk_contact(MinkowskiDifference<Traits<A>::dim, RealOf<A>>(a, b), margin);
 }
 
+#define GRAZE_DETAIL_GJK_CODE(EMIT, D)                                                                                 \
+    EMIT MaybeManifold<D, float> gjk_contact(const MinkowskiDifference<D, float>&, double);                            \
+    EMIT bool gjk_overlap(const MinkowskiDifference<D, float>&);                                                       \
+    EMIT ClosestPoints<D> gjk_distance(const MinkowskiDifference<D, float>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_GJK_CODE)
+
 } // namespace graze::detail

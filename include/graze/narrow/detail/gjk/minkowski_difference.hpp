@@ -110,4 +110,7 @@ struct MinkowskiDifference {
     }
 };
 
+#define GRAZE_DETAIL_DIFFERENCE_CODE(EMIT, D) EMIT Extent custom_extent(const ConvexProxy<D, float>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_DIFFERENCE_CODE)
+
 } // namespace graze::detail

@@ -51,4 +51,8 @@ template <int D, class T>
     return build_manifold(shapes, closest, margin);
 }
 
+#define GRAZE_DETAIL_SIMPLEX_CACHE_CODE(EMIT, D)                                                                       \
+    EMIT MaybeManifold<D, float> warm_contact(const MinkowskiDifference<D, float>&, double, SimplexCache<D>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_SIMPLEX_CACHE_CODE)
+
 } // namespace graze::detail

@@ -84,4 +84,9 @@ template <class T>
     return capsules_contact(start, u, to, v, radius_a, radius_b, margin, otherwise);
 }
 
+#define GRAZE_DETAIL_CAPSULES_CODE(EMIT, D)                                                                            \
+    EMIT MaybeManifold<3, float> posed_kernel(const Posed<Capsule3>&, const Posed<Capsule3>&, float);                  \
+    EMIT MaybeManifold<3, float> capsule_gap_contact(Capsule3, Capsule3, float);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_CAPSULES_CODE)
+
 } // namespace graze::detail

@@ -53,4 +53,8 @@ template <int D, class T>
     return single_contact<D, T>(normal, largest<T>, Vec<D, T>((first.normal + second.normal) * push));
 }
 
+#define GRAZE_DETAIL_HALF_SPACE_CODE(EMIT, D)                                                                          \
+    EMIT MaybeManifold<D, float> half_space_contact(const HalfSpace<D, float>&, const ConvexProxy<D, float>&, float);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_HALF_SPACE_CODE)
+
 } // namespace graze::detail

@@ -241,4 +241,10 @@ template <int D, class T>
     return best;
 }
 
+#define GRAZE_DETAIL_PARTS_CASTS_CODE(EMIT, D)                                                                         \
+    EMIT MaybeHit<D, float> parts_raycast(const Ray<D, float>&, const Parts<D, float>&);                               \
+    EMIT MaybeHit<D, float> parts_sweep<D, float>(const AnyForm<D, float>&, const Vec<D, float>&,                      \
+                                                  const AnyForm<D, float>&, const SweepOptions<float>&, float);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_PARTS_CASTS_CODE)
+
 } // namespace graze::detail

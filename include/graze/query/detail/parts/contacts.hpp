@@ -134,4 +134,10 @@ template <class A, class B, class WithParts, class BothConvex>
     }
 }
 
+#define GRAZE_DETAIL_PARTS_CONTACTS_CODE(EMIT, D)                                                                      \
+    EMIT bool parts_contacts(const AnyForm<D, float>&, const AnyForm<D, float>&, float, ContactVisitor<D, float>);     \
+    EMIT MaybeManifold<D, float> deepest_contact(const AnyForm<D, float>&, const AnyForm<D, float>&, float);           \
+    EMIT bool parts_overlap(const AnyForm<D, float>&, const AnyForm<D, float>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_PARTS_CONTACTS_CODE)
+
 } // namespace graze::detail

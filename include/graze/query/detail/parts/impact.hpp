@@ -48,4 +48,9 @@ template <int D, class T>
     return best;
 }
 
+#define GRAZE_DETAIL_IMPACT_CODE(EMIT, D)                                                                              \
+    EMIT MaybeHit<D, float> any_impact(const AnyForm<D, float>&, const RigidMotion<D>&, const AnyForm<D, float>&,      \
+                                       const RigidMotion<D>&, double);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_IMPACT_CODE)
+
 } // namespace graze::detail

@@ -58,4 +58,8 @@ template <int D, class T>
     return best;
 }
 
+#define GRAZE_DETAIL_PARTS_NEAREST_CODE(EMIT, D)                                                                       \
+    EMIT Separation<D, float> parts_separation(const AnyForm<D, float>&, const AnyForm<D, float>&, double);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_PARTS_NEAREST_CODE)
+
 } // namespace graze::detail

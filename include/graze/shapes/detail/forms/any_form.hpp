@@ -122,20 +122,40 @@ template <int D, class T>
 struct Traits<AnyForm<D, T>> : PlainTraits<D, T> {
     using S = AnyForm<D, T>;
 
-    static S placed(const S& s, const Pose<D, T>& pose) {
-        return s.visit_any([&](const auto& form) { return S(detail::placed(form, pose)); });
-    }
-    static Aabb<D, T> bounds(const S& s) {
-        return s.visit_any([](const auto& form) { return bounds_of(form); });
-    }
+    static S placed(const S& s, const Pose<D, T>& pose);
+    static Aabb<D, T> bounds(const S& s);
 
     /// Only for a bounded convex form.
-    static ConvexProxy<D, T> proxy_of(const S& s) {
-        return s.visit([]<class F>(const F& form) {
-            if constexpr (kind_of<F> == Kind::half_space) return detail::proxy_of(Ball<D, T>{});
-            else return detail::proxy_of(form);
-        });
-    }
+    static ConvexProxy<D, T> proxy_of(const S& s);
 };
+
+template <int D, class T>
+AnyForm<D, T> Traits<AnyForm<D, T>>::placed(const S& s, const Pose<D, T>& pose) {
+    return s.visit_any([&](const auto& form) { return S(detail::placed(form, pose)); });
+}
+
+template <int D, class T>
+Aabb<D, T> Traits<AnyForm<D, T>>::bounds(const S& s) {
+    return s.visit_any([](const auto& form) { return bounds_of(form); });
+}
+
+template <int D, class T>
+ConvexProxy<D, T> Traits<AnyForm<D, T>>::proxy_of(const S& s) {
+    return s.visit([]<class F>(const F& form) {
+        if constexpr (kind_of<F> == Kind::half_space) return detail::proxy_of(Ball<D, T>{});
+        else return detail::proxy_of(form);
+    });
+}
+
+/// The form that a public query works on.
+template <class S>
+[[nodiscard]] GRAZE_DETAIL_INLINE decltype(auto) query_form(const S& shape) {
+    using F = std::remove_cvref_t<decltype(form_of(shape))>;
+    if constexpr (leaves_kernels<RealOf<S>> && !RunTimeForm<F>) return AnyFormOf<F>(form_of(shape));
+    else return form_of(shape);
+}
+
+#define GRAZE_DETAIL_ANY_FORM_CODE(EMIT, D) EMIT struct Traits<AnyForm<D, float>>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_ANY_FORM_CODE)
 
 } // namespace graze::detail

@@ -70,40 +70,10 @@ struct ConvexProxy {
     }
 
     /// Of the core. `direction` need not be unit, but its length must be far from the limits of a float.
-    [[nodiscard]] GRAZE_DETAIL_INLINE Support<D> support(const Wide<D>& direction) const {
-        if (source == Source::segment) {
-            const double along = dot(linear.column[0], direction);
-            return {position + linear.column[0] * std::copysign(1.0, along), std::signbit(along)};
-        }
-        const Wide<D> local = linear.transposed_times(direction);
-        if (source == Source::hull) {
-            const std::uint32_t i = hull().farthest(Vec<D, T>(local));
-            return {position + linear * hull().about_center(i), i};
-        }
-        if (source == Source::box) {
-            std::uint32_t i = 0;
-            for (int k = 0; k < D; ++k) i |= static_cast<std::uint32_t>(std::signbit(local[k])) << k;
-            return {position + linear * signed_like(Wide<D>(1), local), i};
-        }
-        if (source == Source::triangle) {
-            const bool beyond = greater(local.x, local.y) > 0;
-            const bool second = local.y > local.x;
-            return {position + linear.column[second ? 1 : 0] * static_cast<double>(beyond),
-                    static_cast<std::uint32_t>(beyond) << static_cast<int>(second)};
-        }
-        if (source == Source::point) return {position, 0};
-        return {position + linear * curved_support(local), 0};
-    }
+    [[nodiscard]] Support<D> support(const Wide<D>& direction) const;
 
     /// The bounds of the core.
-    [[nodiscard]] Aabb<D, double> core_bounds() const {
-        Aabb<D, double> box;
-        for (int k = 0; k < 2 * D; ++k) {
-            const double end = support(axis_vector<D, double>(k % D, k < D ? -1 : 1)).point[k % D];
-            (k < D ? box.min : box.max)[k % D] = end;
-        }
-        return box;
-    }
+    [[nodiscard]] Aabb<D, double> core_bounds() const;
 
     /// This shape under a further map.
     [[nodiscard]] GRAZE_DETAIL_INLINE ConvexProxy transformed(const Matrix<D, double>& map,
@@ -135,5 +105,44 @@ template <int D>
     if constexpr (D == 2) return {{x, y}};
     else return {{x, y, Wide<3>(0)}};
 }
+
+template <int D, class T>
+Support<D> ConvexProxy<D, T>::support(const Wide<D>& direction) const {
+    if (source == Source::segment) {
+        const double along = dot(linear.column[0], direction);
+        return {position + linear.column[0] * std::copysign(1.0, along), std::signbit(along)};
+    }
+    const Wide<D> local = linear.transposed_times(direction);
+    if (source == Source::hull) {
+        const std::uint32_t i = hull().farthest(Vec<D, T>(local));
+        return {position + linear * hull().about_center(i), i};
+    }
+    if (source == Source::box) {
+        std::uint32_t i = 0;
+        for (int k = 0; k < D; ++k) i |= static_cast<std::uint32_t>(std::signbit(local[k])) << k;
+        return {position + linear * signed_like(Wide<D>(1), local), i};
+    }
+    if (source == Source::triangle) {
+        const bool beyond = greater(local.x, local.y) > 0;
+        const bool second = local.y > local.x;
+        return {position + linear.column[second ? 1 : 0] * static_cast<double>(beyond),
+                static_cast<std::uint32_t>(beyond) << static_cast<int>(second)};
+    }
+    if (source == Source::point) return {position, 0};
+    return {position + linear * curved_support(local), 0};
+}
+
+template <int D, class T>
+Aabb<D, double> ConvexProxy<D, T>::core_bounds() const {
+    Aabb<D, double> box;
+    for (int k = 0; k < 2 * D; ++k) {
+        const double end = support(axis_vector<D, double>(k % D, k < D ? -1 : 1)).point[k % D];
+        (k < D ? box.min : box.max)[k % D] = end;
+    }
+    return box;
+}
+
+#define GRAZE_DETAIL_CONVEX_PROXY_CODE(EMIT, D) EMIT struct ConvexProxy<D, float>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_CONVEX_PROXY_CODE)
 
 } // namespace graze::detail

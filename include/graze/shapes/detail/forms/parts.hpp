@@ -144,4 +144,9 @@ struct CompositeTraits : PlainTraits<D, T> {
     static std::shared_ptr<const void> owner(const S& s) { return s.data_; }
 };
 
+#define GRAZE_DETAIL_PARTS_CODE(EMIT, D)                                                                               \
+    EMIT struct Parts<D, float>;                                                                                       \
+    EMIT struct Traits<Parts<D, float>>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_PARTS_CODE)
+
 } // namespace graze::detail

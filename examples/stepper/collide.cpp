@@ -1,3 +1,0 @@
-#include "stepper/simulation.hpp"
-
-template void graze::collide(graze::World3&);
