@@ -4,7 +4,7 @@ graze_need_benchmark()
 file(GLOB sources CONFIGURE_DEPENDS workloads/*.cpp)
 add_library(graze_workloads STATIC ${sources})
 target_include_directories(graze_workloads PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(graze_workloads PUBLIC graze_timed)
+target_link_libraries(graze_workloads PUBLIC graze_timed graze_once)
 
 # A new source file here registers its own benchmarks.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

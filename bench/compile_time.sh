@@ -21,11 +21,23 @@ world() { echo "std::size_t test(graze::World$1& world, const graze::$2& shape, 
     return world.contacts().size();
 }"; }
 
+game() { echo "graze::Vec3 test(const std::vector<graze::Vec3>& points, const std::vector<int>& indices, const graze::Pose3& pose) {
+    graze::World3 world;
+    *world.add(*graze::TriangleMesh::from_triangles(points, indices), {.is_static = true});
+    *world.add(*graze::HeightField::from_samples(indices, 2, 2, {1, 1}), {.is_static = true});
+    *world.set_pose(*world.add(*graze::ConvexHull::from_points(points)), pose);
+    *world.set_pose(*world.add(graze::Sphere{{0, 0, 0}, 1}), pose);
+    graze::collide(world);
+    if (const auto hit = world.raycast({pose.position, {0, -1, 0}})) return hit->point;
+    return graze::move_and_slide(world, graze::Capsule3{{0, 0, 0}, {0, 1, 0}, 0.4f}, pose, {1, 0, 0}).position;
+}"; }
+
 source_of() {
     if [[ $1 == glm ]]; then
         printf '#include <%s>\n' glm/glm.hpp glm/gtc/quaternion.hpp
         return
     fi
+    if [[ $1 == fwd ]]; then echo '#include <graze/fwd.hpp>' && return; fi
     echo '#include <graze/graze.hpp>'
     case $1 in
     header) ;;
@@ -38,6 +50,7 @@ source_of() {
     capsule-hull) pair Capsule3 ConvexHull ;;
     world-2d) world 2 Circle ;;
     world-3d) world 3 Sphere ;;
+    game-3d) game ;;
     *) echo "compile_time.sh: no case is named '$1'; there are: ${all[*]}" >&2 && exit 2 ;;
     esac
 }
@@ -47,7 +60,7 @@ seconds_for() {
     { time "${CXX:-g++}" -std=c++20 "${flags[@]}" -I"$root/include" -c "$work/$1.cpp" -o "$work/out.o" 2>&3; } 3>&2 2>&1
 }
 
-all=(header circles spheres boxes-2d boxes-3d aabbs-3d capsules-3d capsule-hull world-2d world-3d)
+all=(fwd header circles spheres boxes-2d boxes-3d aabbs-3d capsules-3d capsule-hull world-2d world-3d game-3d)
 (($#)) || set -- "${all[@]}"
 for name in glm "$@"; do source_of "$name" >"$work/$name.cpp"; done
 

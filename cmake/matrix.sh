@@ -23,6 +23,7 @@ strict="$(force XYZW_ONLY CTOR_INIT EXPLICIT_CTOR SIZE_T_LENGTH LEFT_HANDED QUAT
 
 #   Name               Kind       Toolchain GLM Flags
 row single-header      single     gcc       0.9 -O0
+row compiled           compiled   gcc       0.9 -O0
 row mismatch-gcc       mismatch   gcc       0.9
 row mismatch-clang     mismatch   clang19   0.9
 row gcc-mixed-simd     mixed      gcc       0.9 -O2 -mavx2 # With -mfma, g++ 12.2 fuses even when told not to.
@@ -45,7 +46,7 @@ row suite-clang19      suite      clang19   1.0 -O1 "$avx2" "$(force QUAT_DATA_X
 row suite-arm          suite      arm       0.9 -Og
 row suite-mingw        suite      mingw     1.0 -Og
 
-compact=(single-header clang14-scalar double-clang19 glm-0.9-aligned mismatch-gcc)
+compact=(compiled single-header clang14-scalar double-clang19 glm-0.9-aligned mismatch-gcc)
 
 usage() {
     cat <<END
@@ -122,18 +123,31 @@ run_probe() {
     local threads=(0 1 2 5)
     [[ ${flags[0]} != -O0 ]] || threads=(2)
     compile "${flags[@]}" -ffp-contract=off -c "$here/engine.cpp" -o engine.o
-    compile "$here/probe.cpp" engine.o -pthread -o "probe$suffix"
+    compile "$here/probe.cpp" engine.o "$@" -pthread -o "probe$suffix"
     execute "./probe$suffix" "${threads[@]}"
 }
 
-# The probe, with nothing of the library in reach but the generated header.
-run_single() {
+# Leaves nothing of the library in reach but the generated header.
+use_single_header() {
     library=$PWD/include
     cmake -DOUTPUT="$library/graze/graze.hpp" -P "$root/cmake/single_header.cmake"
     mkdir -p "$library/graze/core" && echo '#include <graze/graze.hpp>' >"$library/graze/core/thread_pool.hpp"
     echo '#include <graze/graze.hpp>' | compile -fsyntax-only -x c++ -
     flags+=(-DGRAZE_WITH_THREAD_POOL -DGRAZE_WITH_DEBUG)
+}
+
+run_single() {
+    use_single_header
     run_probe
+}
+
+# An unoptimised probe that calls an optimised library, whose file has already included the header.
+run_compiled() {
+    use_single_header
+    flags+=(-DGRAZE_COMPILED)
+    printf '#include <graze/graze.hpp>\n#define GRAZE_IMPLEMENTATION\n#include <graze/graze.hpp>\n' >library.cpp
+    compile "${flags[@]}" -O1 -ffp-contract=off -c library.cpp
+    run_probe library.o
 }
 
 # The linker keeps the first copy of each inline function. With one file optimised and the other not, a function from
@@ -177,6 +191,7 @@ run_suite() {
     fi
     cmake -S "$root" -B . "${options[@]}" -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="${flags[*]}" \
         -DCMAKE_PROJECT_graze_INCLUDE="$here/suite.cmake" -DMATRIX_HEADERS="$PWD/headers" \
+        -DGRAZE_ASSERTIONS=ON -DGRAZE_COMPILE_ONCE=$([[ $toolchain == clang14 ]] && echo OFF || echo ON) \
         -DGRAZE_BUILD_BENCHMARKS=OFF -DGRAZE_BUILD_EXAMPLES=OFF \
         -DGRAZE_TEST_FILES="${GRAZE_TEST_FILES:-^(broad|composite|core|debug|docs|motion|narrow|query|shapes|world)/|^[^/]*$}"
     cmake --build . --target graze_tests --parallel 1

@@ -5,6 +5,15 @@ include(CheckCXXCompilerFlag)
 option(GRAZE_WARNINGS_AS_ERRORS "Stop at a warning in graze's own programs" ${PROJECT_IS_TOP_LEVEL})
 option(GRAZE_NATIVE "Compile the demo and the benchmarks for this machine's processor" ON)
 
+# A benchmark should time the library as it is compiled with its own flags.
+if(GRAZE_BUILD_BENCHMARKS)
+    set(untimed OFF)
+else()
+    set(untimed ON)
+endif()
+option(GRAZE_COMPILE_ONCE "Link the tests, games and benchmarks to graze::compiled" ${untimed})
+option(GRAZE_ASSERTIONS "Check graze's invariants in its own programs" OFF)
+
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
@@ -18,6 +27,15 @@ else()
     target_compile_options(graze_strict INTERFACE
         -Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${GRAZE_WARNINGS_AS_ERRORS}>:-Werror>)
 endif()
+
+if(GRAZE_ASSERTIONS)
+    target_compile_definitions(graze_strict INTERFACE GRAZE_ENABLE_ASSERTS)
+endif()
+target_link_libraries(graze_compiled PRIVATE graze_strict)
+
+# For programs of many files. The short examples and the demo stay header-only.
+add_library(graze_once INTERFACE)
+target_link_libraries(graze_once INTERFACE graze_strict $<$<BOOL:${GRAZE_COMPILE_ONCE}>:graze::compiled>)
 
 # For the programs that report timings: the best SIMD of this machine, and the helpers in examples/support.
 add_library(graze_timed INTERFACE)

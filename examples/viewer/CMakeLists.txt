@@ -14,7 +14,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(graze_viewer STATIC ${sources})
 target_include_directories(graze_viewer PUBLIC ${PROJECT_SOURCE_DIR}/examples)
 target_include_directories(graze_viewer SYSTEM PUBLIC ${GRAZE_IMGUI_DIR} PRIVATE ${GRAZE_EPOXY_DIR})
-target_link_libraries(graze_viewer PUBLIC ${GRAZE_IMGUI_LIBRARY} PRIVATE graze_strict graze_stb glfw ${GRAZE_EPOXY_LIBRARY})
+target_link_libraries(graze_viewer PUBLIC ${GRAZE_IMGUI_LIBRARY} PRIVATE graze_once graze_stb glfw ${GRAZE_EPOXY_LIBRARY})
 
 # Debian's ImGui leaves its font rasteriser to libstb.
 find_library(GRAZE_STB_LIBRARY stb)

@@ -114,12 +114,16 @@ void check_against_pieces(const AnyShape2& whole, const Pieces& pieces, Dice& di
         CAPTURE(i, nearest, ray_t, sweep_t);
         REQUIRE(overlaps(whole, shape) == (nearest <= 0));
         REQUIRE(collide(shape, whole).has_value() == (nearest <= 0));
-        for (const float margin : {0.0F, size / 2})
+        for (const float margin : {0.0F, size / 2}) {
+            int contacts = 0;
             for_each_contact(shape, whole,
                              [&](const Manifold2& m) {
+                                 ++contacts;
                                  CHECK(separation(piece(pieces, m.part_b), shape).distance <= margin + tolerance);
                              },
                              {.margin = margin});
+            if (std::abs(nearest - margin) > tolerance) CHECK((contacts > 0) == (nearest < margin));
+        }
         if (nearest > 0) {
             const Separation2 apart = separation(whole, shape);
             CHECK(std::abs(apart.distance - nearest) < tolerance);

@@ -120,10 +120,10 @@ int leaks(float distance, const Vec3& offset) {
     return count;
 }
 
-int depth_of(const detail::MeshTree<float>& tree, detail::MeshLink link) {
+int depth_of(const detail::MeshTree<float>& tree, detail::TreeLink link) {
     int deepest = 0;
     if (!link.is_node()) return 0;
-    for (const detail::MeshLink child : tree.nodes[link.node()].children)
+    for (const detail::TreeLink child : tree.nodes[link.node()].children)
         deepest = std::max(deepest, depth_of(tree, child));
     return deepest + 1;
 }

@@ -16,7 +16,8 @@ graze_need_glm()
 add_library(fuzz_input STATIC input.cpp)
 target_link_libraries(fuzz_input PUBLIC graze::graze)
 target_include_directories(fuzz_input PUBLIC ..)
-target_compile_definitions(fuzz_input PUBLIC _GLIBCXX_ASSERTIONS $<$<BOOL:${GRAZE_FUZZ_DOUBLE}>:GRAZE_FUZZ_DOUBLE>)
+target_compile_definitions(fuzz_input PUBLIC _GLIBCXX_ASSERTIONS GRAZE_ENABLE_ASSERTS
+    $<$<BOOL:${GRAZE_FUZZ_DOUBLE}>:GRAZE_FUZZ_DOUBLE>)
 
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow)
 # Without __OPTIMIZE__ graze forces no inlining, which keeps sanitized code small. Inputs have no magic numbers for the

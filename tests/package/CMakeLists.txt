@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(game LANGUAGES CXX)
 
+set(WANTED_TYPE "${CMAKE_BUILD_TYPE}")
 if(WAY STREQUAL "add_subdirectory")
     add_subdirectory(${GRAZE_FROM} graze)
 elseif(WAY STREQUAL "FetchContent")
@@ -14,9 +15,12 @@ else()
     message(FATAL_ERROR "Set WAY to add_subdirectory, FetchContent or find_package")
 endif()
 
-if(GRAZE_BUILD_TESTS OR GRAZE_BUILD_BENCHMARKS OR GRAZE_BUILD_EXAMPLES OR CMAKE_BUILD_TYPE)
+if(GRAZE_BUILD_TESTS OR GRAZE_BUILD_BENCHMARKS OR GRAZE_BUILD_EXAMPLES OR NOT CMAKE_BUILD_TYPE STREQUAL "${WANTED_TYPE}")
     message(FATAL_ERROR "graze's own programs or build type leaked into this project")
 endif()
 
 add_executable(game main.cpp)
 target_link_libraries(game PRIVATE graze::graze)
+
+add_executable(compiled_game main.cpp)
+target_link_libraries(compiled_game PRIVATE graze::compiled)

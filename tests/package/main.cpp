@@ -10,5 +10,9 @@ int main() {
         std::puts("the circle should reach 0.25 into the box");
         return 1;
     }
+    if (!graze::overlaps(*graze::ConvexPolygon::from_points({{0, 0}, {1, 0}, {0, 1}}), graze::Vec2(0.25f))) {
+        std::puts("the triangle should hold the point");
+        return 1;
+    }
     std::printf("graze %d.%d.%d works\n", GRAZE_VERSION_MAJOR, GRAZE_VERSION_MINOR, GRAZE_VERSION_PATCH);
 }

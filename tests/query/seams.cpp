@@ -155,7 +155,12 @@ TEST_CASE("The edge of a table gives its true normal, and its hidden side gives 
         CHECK(glm::distance(corner->normal, glm::normalize(Vec3(1, 1, 0))) < 1e-4f);
         for (int step = 0; step < 200; ++step) {
             const Obb3 overhanging{{4.1f, 0.29f, 0.01f * static_cast<float>(step)}, {0.45f, 0.3f, 0.345f}};
-            for_each_contact(table, overhanging, [](const Manifold3& m) { CHECK(m.normal.y > 0.9999f); });
+            int count = 0;
+            for_each_contact(table, overhanging, [&](const Manifold3& m) {
+                ++count;
+                CHECK(m.normal.y > 0.9999f);
+            });
+            CHECK(count > 0);
         }
     }
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <graze/composite/detail/compound_data.hpp>
 #include <graze/composite/detail/outline/convex_parts.hpp>
-#include <graze/composite/detail/part.hpp>
-#include <graze/composite/detail/tree/box_tree.hpp>
+
 #include <graze/core/detail/any_range.hpp>
 #include <graze/shapes/any_shape.hpp>
 
@@ -10,66 +10,6 @@
 
 namespace graze {
 namespace detail {
-
-template <int D, class T>
-class CompoundData final : public Composite<D, T> {
-public:
-    explicit CompoundData(std::pmr::vector<AnyShape<D, T>>&& shapes)
-        : children(std::move(shapes)), tree_(children.get_allocator().resource()) {
-        this->family = Composite<D, T>::Family::compound;
-    }
-
-    /// Checks the children, and builds the tree over them.
-    Result<void> index_children(int max_depth, std::size_t max_leaves) {
-        if (children.empty()) return Error{ErrorCode::empty, "a compound needs at least one child"};
-        std::pmr::vector<typename BoxTree<D, T>::Item> items(children.get_allocator());
-        items.reserve(children.size());
-        for (std::uint32_t i = 0; i < children.size(); ++i) {
-            if (const Result<void> valid = validate(children[i]); !valid)
-                return Error{valid.error().code, valid.error().message, i};
-            const AnyForm<D, T>& form = form_of(children[i]);
-            if (form.kind == Kind::half_space)
-                return Error{ErrorCode::unsupported, "a half-space cannot be the child of a compound", i};
-            if (form.kind == Kind::parts) this->depth = greater(form.parts.data->depth + 1, this->depth);
-            if (this->depth > max_depth)
-                return Error{ErrorCode::too_large, "shapes with parts nest at most 16 deep", i};
-            leaves_ += leaves_of(form);
-            if (leaves_ > max_leaves)
-                return Error{ErrorCode::too_large, "nested compounds hold at most 16,777,216 shapes in all", i};
-            const Aabb<D, T> box = bounds_of(form);
-            if (!is_finite(box.min) || !is_finite(box.max))
-                return Error{ErrorCode::not_finite, "the bounds of a child are NaN or infinite", i};
-            items.push_back({box, i});
-        }
-        tree_.build(items);
-        this->bounds = tree_.bounds();
-        return {};
-    }
-
-    bool parts_in(const Aabb<D, T>& box, PartVisitor<D, T> visit) const override {
-        return tree_.for_each_in(box, [&](std::uint32_t i) { return visit(part(i)); });
-    }
-
-    bool search(const PartSearch<D, T>& search) const override {
-        return tree_.search(search.rank, search.limit, [&](std::uint32_t i) { return search.visit(part(i)); });
-    }
-
-    std::pmr::vector<AnyShape<D, T>> children;
-
-private:
-    [[nodiscard]] static std::size_t leaves_of(const AnyForm<D, T>& form) {
-        const bool is_compound = has_parts(form) && form.parts.data->family == Composite<D, T>::Family::compound;
-        return is_compound ? static_cast<const CompoundData*>(form.parts.data)->leaves_ : 1;
-    }
-
-    [[nodiscard]] Part<D, T> part(std::uint32_t i) const {
-        const AnyForm<D, T>& form = form_of(children[i]);
-        return {.form = form, .id = {i, 0}, .model = &form};
-    }
-
-    BoxTree<D, T> tree_;
-    std::size_t leaves_ = 0;
-};
 
 /// A range of ranges whose elements convert to `X`.
 template <class R, class X>

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <graze/composite/detail/mesh/build.hpp>
 #include <graze/composite/detail/mesh/data.hpp>
 #include <graze/composite/detail/mesh/weld.hpp>
 #include <graze/core/detail/any_range.hpp>
@@ -145,7 +144,7 @@ BasicTriangleMesh<T>::build(const detail::AnyRange<Vec<3, T>>& points, const det
 
     if (options.weld_distance > 0) detail::weld<T>(vertices, options.weld_distance, memory);
     auto data = detail::make_shared_in<detail::MeshData<T>>(memory, memory);
-    data->bounds = detail::MeshBuilder<T>(vertices, indices, data->tree).build();
+    data->bounds = data->tree.build(vertices, indices);
     data->materials.assign(options.materials.begin(), options.materials.end());
     data->cull_back_faces = options.cull_back_faces;
     return BasicTriangleMesh(std::move(data));

@@ -54,7 +54,7 @@ template <int D, class T>
         add_moments(proxy_of(form), origin, sum, memory);
         return true;
     }
-    if (form.kind != Kind::parts || form.parts.data->family != Composite<D, T>::Family::compound) return false;
+    if (form.kind != Kind::parts || !form.parts.data->has_mass()) return false;
     // Placed about `origin`, the children lose nothing to the compound's distance from it.
     const Parts<D, T> whole = form.parts.transformed(Matrix<D, double>::identity(), -origin);
     return whole.data->parts_in(whole.data->bounds, [&](const Part<D, T>& part) {

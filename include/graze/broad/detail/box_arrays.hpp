@@ -52,6 +52,15 @@ public:
         if ((count + box_lanes) * side_count > sides_.size()) grow(count);
     }
 
+    /// The boxes must then be `set`, from any threads. Their ids mean nothing.
+    void resize(std::size_t count) {
+        clear();
+        reserve(count);
+        ids_.resize(count);
+    }
+
+    GRAZE_DETAIL_INLINE void set(std::size_t i, const Aabb<D, T>& box) { store_sides(box, sides_.data() + i, stride_); }
+
     void push_back(std::uint32_t id, const Aabb<D, T>& box) {
         reserve(ids_.size() + 1);
         store_sides(box, sides_.data() + ids_.size(), stride_);

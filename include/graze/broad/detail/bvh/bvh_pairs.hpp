@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/broad/detail/bvh/bvh_levels.hpp>
+#include <graze/broad/detail/packed_tree.hpp>
 #include <graze/broad/detail/pair_sink.hpp>
 
 namespace graze::detail {
@@ -11,7 +11,7 @@ namespace graze::detail {
 template <int D, Scalar T, std::uint32_t Level>
 class NodePairs {
 public:
-    NodePairs(const BvhLevels<D, T>& levels, PairSink& sink) : levels_(levels), sink_(sink) {}
+    NodePairs(const PackedTree<D, T>& tree, PairSink& sink) : tree_(tree), sink_(sink) {}
 
     /// Pairs node `a` with the earlier node at `first + i` for each bit i of `mask`.
     GRAZE_DETAIL_INLINE void add(std::uint32_t a, std::uint32_t first, unsigned mask) {
@@ -25,8 +25,8 @@ public:
     /// Finds the pairs within each node of [begin, end), and those under the pairs that were added.
     void finish(std::uint32_t begin, std::uint32_t end) {
         descend();
-        const BoxSides<D, T> sides = levels_.sides(Level - 1);
-        const std::uint32_t last = lesser(end * box_lanes, levels_.size(Level - 1));
+        const BoxSides<D, T> sides = tree_.sides(Level - 1);
+        const std::uint32_t last = lesser(end * box_lanes, tree_.size(Level - 1));
         auto below = make_below();
         for (std::uint32_t first = begin * box_lanes; first < last; first += box_lanes)
             for (std::uint32_t i = 1, count = lesser<std::uint32_t>(last - first, box_lanes); i < count; ++i)
@@ -47,21 +47,21 @@ private:
     }
 
     [[nodiscard]] GRAZE_DETAIL_INLINE auto make_below() const {
-        if constexpr (Level == 1) return HitQueue(sink_, levels_.boxes().ids());
-        else return NodePairs<D, T, Level - 1>(levels_, sink_);
+        if constexpr (Level == 1) return HitQueue(sink_, tree_.boxes().ids());
+        else return NodePairs<D, T, Level - 1>(tree_, sink_);
     }
 
     /// What the queue below calls a child: boxes go by their id.
     [[nodiscard]] GRAZE_DETAIL_INLINE std::uint32_t name_of(std::uint32_t child) const {
-        return Level == 1 ? levels_.boxes().ids()[child] : child;
+        return Level == 1 ? tree_.boxes().ids()[child] : child;
     }
 
     GRAZE_DETAIL_OUTLINE void descend() {
         const std::size_t pair_count = std::exchange(count_, 0);
         if (sink_.stopped()) return;
-        const BoxSides<D, T> nodes = levels_.sides(Level);
-        const BoxSides<D, T> sides = levels_.sides(Level - 1);
-        const std::uint32_t size = levels_.size(Level - 1);
+        const BoxSides<D, T> nodes = tree_.sides(Level);
+        const BoxSides<D, T> sides = tree_.sides(Level - 1);
+        const std::uint32_t size = tree_.size(Level - 1);
 
         // Few children of the later node reach the earlier one, and only those need testing against its children.
         std::uint32_t children[(batch_size + box_lanes) * box_lanes];
@@ -80,7 +80,7 @@ private:
         below.finish();
     }
 
-    const BvhLevels<D, T>& levels_;
+    const PackedTree<D, T>& tree_;
     PairSink& sink_;
     std::size_t count_ = 0;
     std::uint32_t earlier_[batch_size + box_lanes]; ///< Never a level's last node, so each has all its children.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/broad/detail/bvh/block_tree.hpp>
+#include <graze/broad/detail/packed_tree.hpp>
 #include <graze/broad/detail/sweep/rough_sort.hpp>
 #include <graze/core/executor.hpp>
 
@@ -33,7 +33,7 @@ public:
     [[nodiscard]] const T* floors() const { return sides_.data() + 2 * D * stride_; }
     /// Ids, with flags. Padding has them all.
     [[nodiscard]] const std::uint32_t* entries() const { return entries_.data(); }
-    [[nodiscard]] const BlockTree<D, T>& tree() const { return tree_; }
+    [[nodiscard]] const PackedTree<D, T>& tree() const { return tree_; }
     /// The positions, in the input, of the boxes that were not taken.
     [[nodiscard]] const Buffer<std::uint32_t>& refused() const { return refused_; }
 
@@ -47,7 +47,7 @@ public:
         columns_.clear();
         groups_.clear();
         refused_.clear();
-        tree_.start(0);
+        tree_.clear();
     }
 
     /// Without `measure`, the statistics tell only of crowding.
@@ -206,7 +206,7 @@ private:
         if (scratch > numbers_.size())
             numbers_.resize(greater(scratch + scratch / 2, lesser<std::size_t>(box_count + 64, 16384)));
         words_.resize(numbers_.size() * RoughSort<T>::words_for_each);
-        tree_.start(total / leaf_size);
+        tree_.boxes().resize(total / leaf_size);
         return total;
     }
 
@@ -255,7 +255,7 @@ private:
                 box.max[k] =
                     greater(L::load(sorted.high(k) + i), L::load(sorted.high(k) + i + box_lanes)).greatest().first();
             }
-            tree_.set_leaf(i / leaf_size, box);
+            tree_.boxes().set(i / leaf_size, box);
         }
     }
 
@@ -288,7 +288,7 @@ private:
     Buffer<std::uint32_t> words_;
     Buffer<std::uint32_t> refused_;
     Buffer<bool> banned_;
-    BlockTree<D, T> tree_;
+    PackedTree<D, T> tree_;
 };
 
 } // namespace graze::detail

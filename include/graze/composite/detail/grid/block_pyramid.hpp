@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/composite/detail/tree/nearest_first.hpp>
 #include <graze/core/detail/math/scalar.hpp>
 #include <graze/core/detail/memory/resource.hpp>
 
@@ -59,43 +60,46 @@ public:
     /// the lower ranks first, roughly. Returns false if `visit` did.
     template <class FillOf, class Rank, class Visit>
     bool search(const FillOf& fill_of, const Rank& rank, const double& limit, const Visit& visit) const {
-        struct Block {
-            int level, x, y;
-            double rank;
+        const Blocks tree{*this};
+        if (fill(top_, 0, 0, fill_of) == Fill::empty || !(rank(cells_of({top_, 0, 0})) <= limit)) return true;
+        const auto rank_quarter = [&](const Block& block, int lane) {
+            const Block quarter = tree.child(block, lane);
+            return fill(quarter.level, quarter.x, quarter.y, fill_of) == Fill::empty ? infinity<double>
+                                                                                     : rank(cells_of(quarter));
         };
-        if (fill(top_, 0, 0, fill_of) == Fill::empty) return true;
-        Block stack[3 * max_levels + 1];
-        stack[0] = {top_, 0, 0, rank(cells_of(top_, 0, 0))};
-        for (int size = 1; size > 0;) {
-            const Block block = stack[--size];
-            if (!(block.rank <= limit)) continue;
-            if (block.level == 0 || fills_[index(block.level, block.x, block.y)] == Fill::whole) {
-                if (!visit(cells_of(block.level, block.x, block.y))) return false;
-                continue;
-            }
-            const int first = size;
-            for (int i = 3; i >= 0; --i) {
-                Block quarter{block.level - 1, 2 * block.x + (i & 1), 2 * block.y + (i >> 1), 0};
-                if (fill(quarter.level, quarter.x, quarter.y, fill_of) == Fill::empty) continue;
-                quarter.rank = rank(cells_of(quarter.level, quarter.x, quarter.y));
-                if (!(quarter.rank <= limit)) continue;
-                int slot = size++;
-                for (; slot > first && stack[slot - 1].rank < quarter.rank; --slot) stack[slot] = stack[slot - 1];
-                stack[slot] = quarter;
-            }
-        }
-        return true;
+        return nearest_first_by(tree, {top_, 0, 0}, limit, rank_quarter,
+                                [&](const Block& block) { return visit(cells_of(block)); });
     }
 
 private:
     static constexpr int max_levels = 17;
+
+    struct Block {
+        int level, x, y;
+    };
+
+    /// The pyramid as a `Hierarchy`.
+    struct Blocks {
+        using Link = Block;
+        static constexpr int width = 4;
+        static constexpr int max_depth = max_levels;
+        const BlockPyramid& pyramid;
+
+        [[nodiscard]] bool is_leaf(const Block& block) const {
+            return block.level == 0 || pyramid.fills_[pyramid.index(block.level, block.x, block.y)] == Fill::whole;
+        }
+        [[nodiscard]] static Block child(const Block& block, int lane) {
+            return {block.level - 1, 2 * block.x + (lane & 1), 2 * block.y + (lane >> 1)};
+        }
+    };
 
     [[nodiscard]] int width(int level) const { return ((columns_ - 1) >> level) + 1; }
     [[nodiscard]] int height(int level) const { return ((rows_ - 1) >> level) + 1; }
     [[nodiscard]] std::size_t index(int level, int x, int y) const {
         return starts_[level] + static_cast<std::size_t>(y * width(level) + x);
     }
-    [[nodiscard]] CellBlock cells_of(int level, int x, int y) const {
+    [[nodiscard]] CellBlock cells_of(const Block& block) const {
+        const auto [level, x, y] = block;
         return {x << level, y << level, lesser((x + 1) << level, columns_), lesser((y + 1) << level, rows_)};
     }
 

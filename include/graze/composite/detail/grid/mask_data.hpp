@@ -5,13 +5,41 @@
 
 namespace graze::detail {
 
+/// Unit squares, from (x, y) to (x + 1, y + 1) for each bit that is set.
+struct PixelGrid {
+    BitGrid bits;
+    CellBlock solid{0, 0, 0, 0}; ///< The least range that holds every solid pixel.
+
+    template <class T>
+    [[nodiscard]] static Aabb<2, T> box_of(const CellBlock& cells) {
+        return {Vec<2, T>(cells.x0, cells.y0), Vec<2, T>(cells.x1, cells.y1)};
+    }
+
+    [[nodiscard]] std::uint32_t element(int x, int y) const {
+        return static_cast<std::uint32_t>(y * bits.columns() + x);
+    }
+
+    /// The pixel of `cells` that is nearest to a point.
+    [[nodiscard]] static CellBlock pixel_near(const CellBlock& cells, const Wide<2>& point) {
+        const int x = within(point.x, cells.x0, cells.x1 - 1);
+        const int y = within(point.y, cells.y0, cells.y1 - 1);
+        return {x, y, x + 1, y + 1};
+    }
+
+    /// Rounds down. The second clamp is for a NaN under -ffast-math.
+    [[nodiscard]] static int within(double x, int low, int high) {
+        return clamped(static_cast<int>(clamped<double>(x, low, high)), low, high);
+    }
+};
+
 /// The pixels of a mask. A box lists them as rectangles. A search lists those of the outline one by one, so that what
 /// comes from outside names the very pixel that it meets, and the inside as squares.
 template <class T>
-class MaskData final : public Composite<2, T> {
+class MaskData final : public Composite<2, T>, public PixelGrid {
 public:
-    MaskData(BitGrid&& pixels, std::pmr::memory_resource* memory)
-        : bits(std::move(pixels)), blocks_(bits.columns(), bits.rows(), memory) {
+    MaskData(BitGrid&& grid, std::pmr::memory_resource* memory)
+        : Composite<2, T>(CompositeTag::pixel_mask), PixelGrid{std::move(grid)},
+          blocks_(bits.columns(), bits.rows(), memory) {
         BitGrid inside(bits.columns(), bits.rows(), memory);
         CellBlock used{bits.columns(), bits.rows(), 0, 0};
         for (int x = 0; x < bits.columns(); x += 64) {
@@ -31,24 +59,10 @@ public:
             solid = used;
             blocks_.refresh(used, [&](int x, int y) { return inside.test(x, y) ? Fill::whole : fill_of(x, y); });
         }
-        this->bounds = box_of(solid);
-        this->family = Composite<2, T>::Family::pixel_mask;
+        this->bounds = box_of<T>(solid);
     }
 
-    [[nodiscard]] static Aabb<2, T> box_of(const CellBlock& cells) {
-        return {Vec<2, T>(cells.x0, cells.y0), Vec<2, T>(cells.x1, cells.y1)};
-    }
-
-    [[nodiscard]] std::uint32_t element(int x, int y) const {
-        return static_cast<std::uint32_t>(y * bits.columns() + x);
-    }
-
-    /// The pixel of `cells` that is nearest to a point.
-    [[nodiscard]] static CellBlock pixel_near(const CellBlock& cells, const Wide<2>& point) {
-        const int x = within(point.x, cells.x0, cells.x1 - 1);
-        const int y = within(point.y, cells.y0, cells.y1 - 1);
-        return {x, y, x + 1, y + 1};
-    }
+    [[nodiscard]] const PixelGrid* pixels() const override { return this; }
 
     bool parts_in(const Aabb<2, T>& box, PartVisitor<2, T> visit) const override {
         const Wide<2> low(box.min);
@@ -62,7 +76,7 @@ public:
     }
 
     bool search(const PartSearch<2, T>& search) const override {
-        const auto rank = [&](const CellBlock& cells) { return search.rank(box_of(cells)); };
+        const auto rank = [&](const CellBlock& cells) { return search.rank(box_of<T>(cells)); };
         const auto visit = [&](const CellBlock& cells) {
             CellBlock best = cells;
             while (!best.is_one_cell()) {
@@ -74,19 +88,11 @@ public:
         return blocks_.search([this](int x, int y) { return fill_of(x, y); }, rank, search.limit, visit);
     }
 
-    BitGrid bits;
-    CellBlock solid{0, 0, 0, 0}; ///< The least range that holds every solid pixel.
-
 private:
-    /// Rounds down. The second clamp is for a NaN under -ffast-math.
-    [[nodiscard]] static int within(double x, int low, int high) {
-        return clamped(static_cast<int>(clamped<double>(x, low, high)), low, high);
-    }
-
     [[nodiscard]] Fill fill_of(int x, int y) const { return bits.test(x, y) ? Fill::mixed : Fill::empty; }
 
     [[nodiscard]] Part<2, T> part(const CellBlock& cells, const CellBlock& named) const {
-        return {box_of(cells), {0, element(named.x0, named.y0)}};
+        return {box_of<T>(cells), {0, element(named.x0, named.y0)}};
     }
 
     BlockPyramid blocks_;

@@ -13,8 +13,8 @@ public:
     using TileKind = BasicTileKind<T>;
 
     TileData(std::pmr::vector<std::uint16_t>&& tiles, int columns, int rows, const Vec<2, T>& cell_size)
-        : columns_(columns), rows_(rows), cell_size_(cell_size), tiles_(std::move(tiles)),
-          kinds_(1, TileKind::empty(), memory()), blocks_(columns, rows, memory()) {
+        : Composite<2, T>(CompositeTag::tile_map), columns_(columns), rows_(rows), cell_size_(cell_size),
+          tiles_(std::move(tiles)), kinds_(1, TileKind::empty(), memory()), blocks_(columns, rows, memory()) {
         blocks_.refresh(all(), fill_of());
         this->bounds = box_of(all());
     }

@@ -33,30 +33,15 @@ public:
     }
 
     [[nodiscard]] GRAZE_DETAIL_INLINE bool cast(const MeshTree<T>& tree, bool front_only, SurfaceHit<3, T>& hit) {
-        Waiting stack[MeshTree<T>::stack_size];
-        int size = 0;
-        const MeshNode<T>* nodes = tree.nodes.data();
         T limit = distance_at(max_t_);
-        for (MeshLink link = tree.root;;) {
-            if (link.is_node()) {
-                const MeshNode<T>& node = nodes[link.node()];
-                T distances[8];
-                unsigned lanes = boxes_hit(node, limit, distances);
-                if (lanes != 0) {
-                    link = nearest_first(node, lanes, distances, stack, size);
-                    tree.fetch_start(link);
-                    if (size > 0) tree.fetch_start(stack[size - 1].link);
-
-                    continue;
-                }
-            } else if (try_leaf(tree.leaf(link), front_only)) {
-                if (max_t_ == 0) break;
-                limit = distance_at(max_t_);
-            }
-            while (size > 0 && stack[size - 1].distance > limit) --size;
-            if (size == 0) break;
-            link = stack[--size].link;
-        }
+        const auto rank_children = [&](TreeLink link, T* distances) GRAZE_DETAIL_LAMBDA {
+            return boxes_hit(tree.nodes[link.node()], limit, distances);
+        };
+        nearest_first(tree, tree.root, limit, rank_children, [&](TreeLink link) GRAZE_DETAIL_LAMBDA {
+            if (!try_leaf(tree.leaf(link), front_only)) return true;
+            limit = distance_at(max_t_);
+            return max_t_ != 0;
+        });
         if (best_leaf_.count == 0) return false;
         hit = {max_t_, exact_.normal(best_leaf_.triangle(best_lane_), max_t_), {0, best_leaf_.index(best_lane_)}};
         return true;
@@ -86,14 +71,9 @@ private:
             }
         }
 
-        [[nodiscard]] GRAZE_DETAIL_INLINE Eight distance(const MeshNode<T>& node, int k) const {
+        [[nodiscard]] GRAZE_DETAIL_INLINE Eight distance(const TreeNode<3, T>& node, int k) const {
             return (Eight::load(node.sides[row[k]]) - origin[k]) * inverse[k];
         }
-    };
-
-    struct Waiting {
-        MeshLink link;
-        T distance;
     };
 
     [[nodiscard]] GRAZE_DETAIL_INLINE T distance_at(T t) const {
@@ -101,35 +81,13 @@ private:
         return static_cast<T>(lesser(distance, double{largest<T>}));
     }
 
-    [[nodiscard]] GRAZE_DETAIL_INLINE unsigned boxes_hit(const MeshNode<T>& node, T limit, T* distances) const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE unsigned boxes_hit(const TreeNode<3, T>& node, T limit, T* distances) const {
         const Eight enter = greater(greater(enter_.distance(node, 0), enter_.distance(node, 1)),
                                     greater(enter_.distance(node, 2), Eight(0)));
         const Eight leave = lesser(lesser(leave_.distance(node, 0), leave_.distance(node, 1)),
                                    lesser(leave_.distance(node, 2), Eight(limit)));
         enter.store(distances);
         return (enter <= leave).bits();
-    }
-
-    /// Returns the nearest of the children in `lanes`, and stacks the others with the nearer on top.
-    [[nodiscard]] GRAZE_DETAIL_INLINE static MeshLink nearest_first(const MeshNode<T>& node, unsigned lanes,
-                                                                    const T* distances, Waiting* stack, int& size) {
-        const int one = std::countr_zero(lanes);
-        const unsigned rest = lanes & (lanes - 1);
-        if (rest == 0) return node.children[one];
-        if ((rest & (rest - 1)) == 0) {
-            const int other = std::countr_zero(rest);
-            const int swap = (one ^ other) & -static_cast<int>(distances[other] < distances[one]);
-            stack[size++] = {node.children[other ^ swap], distances[other ^ swap]};
-            return node.children[one ^ swap];
-        }
-        const int bottom = size;
-        for (; lanes != 0; lanes &= lanes - 1) {
-            const int lane = std::countr_zero(lanes);
-            int at = size++;
-            for (; at > bottom && stack[at - 1].distance < distances[lane]; --at) stack[at] = stack[at - 1];
-            stack[at] = {node.children[lane], distances[lane]};
-        }
-        return stack[--size].link;
     }
 
     /// A bit for each of eight triangles that the ray's line surely misses.

@@ -1,32 +1,12 @@
 #pragma once
 
+#include <graze/composite/detail/tree/sah_builder.hpp>
 #include <graze/shapes/triangle.hpp>
 
 #include <memory_resource>
 #include <vector>
 
 namespace graze::detail {
-
-/// Names a node of a mesh's tree, or a leaf: a run of up to 16 triangles. Zero is a leaf with none.
-struct MeshLink {
-    static constexpr std::uint32_t node_flag = 1U << 31;
-    std::uint32_t bits;
-
-    [[nodiscard]] static MeshLink to_node(std::uint32_t index) { return {node_flag | index}; }
-    [[nodiscard]] static MeshLink to_leaf(std::uint32_t first, std::uint32_t count) { return {first << 5 | count}; }
-
-    [[nodiscard]] bool is_node() const { return (bits & node_flag) != 0; }
-    [[nodiscard]] std::uint32_t node() const { return bits & ~node_flag; }
-    [[nodiscard]] std::uint32_t first() const { return bits >> 5; }
-    [[nodiscard]] std::uint32_t count() const { return bits & 31; }
-};
-
-/// Eight boxes and what is in them. An unused lane is an inside-out box around an empty leaf.
-template <class T>
-struct alignas(64) MeshNode {
-    T sides[6][8]; ///< The least x, y and z, then the greatest.
-    MeshLink children[8];
-};
 
 /// A leaf is ten rows of `count` numbers: x, y and z of each corner, then the caller's index. Rows are not padded, so
 /// lanes past the count hold other numbers.
@@ -55,48 +35,65 @@ struct MeshLeaf {
     }
 };
 
-/// An eight-wide tree of boxes whose leaves hold their triangles' corners.
+/// A tree whose leaves hold their triangles' corners.
 template <class T>
-struct MeshTree {
+struct MeshTree : WideTree<3, T> {
     /// A float holds every index below this exactly.
     static constexpr std::size_t max_triangles = std::size_t{1} << 24;
     static constexpr std::uint32_t max_leaf = 16;
-    static constexpr int max_depth = 60;
-    /// A walk leaves at most seven siblings waiting at each level.
-    static constexpr int stack_size = 7 * max_depth + 8;
 
-    explicit MeshTree(std::pmr::memory_resource* memory) : nodes(memory), numbers(memory), places(memory) {}
+    explicit MeshTree(std::pmr::memory_resource* memory) : WideTree<3, T>(memory), numbers(memory), places(memory) {}
 
-    [[nodiscard]] GRAZE_DETAIL_INLINE MeshLeaf<T> leaf(MeshLink link) const {
+    /// Returns the bounds. There is at least one triangle, every index is in range, and every vertex is finite.
+    ///
+    /// Every node has over 16 triangles under it, only a full one has nodes under it, and every leaf has at least 3.
+    /// That keeps the nodes under 19 bytes a triangle in float, whatever the input.
+    Aabb<3, T> build(std::span<const Vec<3, T>> vertices, std::span<const std::uint32_t> indices) {
+        const auto count = static_cast<std::uint32_t>(indices.size() / 3);
+        const auto corner = [&](std::size_t triangle, std::size_t k) -> const Vec<3, T>& {
+            return vertices[indices[3 * triangle + k]];
+        };
+        SahBuilder<3, T> builder(count, numbers.get_allocator().resource());
+        for (std::uint32_t i = 0; i < count; ++i)
+            builder.add(i, bounds_of(Triangle<3, T>{corner(i, 0), corner(i, 1), corner(i, 2)}));
+        numbers.resize(MeshLeaf<T>::rows * count + 8);
+        places.resize(count);
+        return builder.build_runs(*this, max_leaf, [&](TreeLink link, std::uint32_t lane, std::uint32_t index) {
+            T* const column = numbers.data() + MeshLeaf<T>::rows * link.first() + lane;
+            for (std::size_t k = 0; k < 3; ++k) {
+                column[(3 * k) * link.count()] = corner(index, k).x;
+                column[(3 * k + 1) * link.count()] = corner(index, k).y;
+                column[(3 * k + 2) * link.count()] = corner(index, k).z;
+            }
+            column[9 * link.count()] = static_cast<T>(index);
+            places[index] = link.first() << 8 | (link.count() - 1) << 4 | lane;
+        });
+    }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE MeshLeaf<T> leaf(TreeLink link) const {
         return {numbers.data() + MeshLeaf<T>::rows * link.first(), link.count()};
     }
 
-    /// Asks for all of a node or leaf, so that its cache lines come in side by side.
-    GRAZE_DETAIL_INLINE void fetch(MeshLink link) const {
-        if (link.is_node()) prefetch(&nodes[link.node()], sizeof(MeshNode<T>));
-        else prefetch(leaf(link).numbers, (MeshLeaf<T>::rows * link.count() + 7) * sizeof(T));
+    /// Asks for all of a leaf, so that its cache lines come in side by side.
+    GRAZE_DETAIL_INLINE void fetch(TreeLink link) const {
+        prefetch(leaf(link).numbers, (MeshLeaf<T>::rows * link.count() + 7) * sizeof(T));
     }
 
     /// Asks for a node, or for as much of a leaf, with no branch to mispredict.
-    GRAZE_DETAIL_INLINE void fetch_start(MeshLink link) const {
-        const void* const starts[] = {numbers.data(), nodes.data()};
-        const std::size_t offsets[] = {MeshLeaf<T>::rows * sizeof(T) * link.first(), sizeof(MeshNode<T>) * link.node()};
+    GRAZE_DETAIL_INLINE void fetch_start(TreeLink link) const {
+        const void* const starts[] = {numbers.data(), this->nodes.data()};
+        const std::size_t offsets[] = {MeshLeaf<T>::rows * sizeof(T) * link.first(),
+                                       sizeof(TreeNode<3, T>) * link.node()};
         const std::size_t which = link.is_node() ? 1 : 0;
-        prefetch(static_cast<const char*>(starts[which]) + offsets[which], sizeof(MeshNode<T>) + 64);
-    }
-
-    [[nodiscard]] static std::uint32_t place(MeshLink link, std::uint32_t lane) {
-        return link.first() << 8 | (link.count() - 1) << 4 | lane;
+        prefetch(static_cast<const char*>(starts[which]) + offsets[which], sizeof(TreeNode<3, T>) + 64);
     }
 
     /// By the caller's index.
     [[nodiscard]] Triangle<3, T> triangle(std::size_t index) const {
         const std::uint32_t at = places[index];
-        return leaf(MeshLink::to_leaf(at >> 8, (at >> 4 & 15) + 1)).triangle(at & 15);
+        return leaf(TreeLink::to_leaf(at >> 8, (at >> 4 & 15) + 1)).triangle(at & 15);
     }
 
-    MeshLink root{};
-    std::pmr::vector<MeshNode<T>> nodes;
     std::pmr::vector<T> numbers;            ///< The leaves, and eight more so that any row can be loaded.
     std::pmr::vector<std::uint32_t> places; ///< The leaf and lane of each of the caller's triangles.
 };

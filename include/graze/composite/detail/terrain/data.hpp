@@ -2,6 +2,7 @@
 
 #include <graze/composite/detail/part.hpp>
 #include <graze/composite/detail/terrain/ray.hpp>
+#include <graze/composite/detail/tree/nearest_first.hpp>
 
 namespace graze::detail {
 
@@ -11,7 +12,7 @@ class TerrainData final : public Composite<3, T> {
 public:
     /// Once the heights are filled in, it needs a `refresh` of every cell.
     TerrainData(std::size_t columns, std::size_t rows, const Vec<2, T>& cell_size, std::pmr::memory_resource* memory)
-        : grid(columns, rows, cell_size, memory), pyramid_(grid, memory) {
+        : Composite<3, T>(CompositeTag::height_field), grid(columns, rows, cell_size, memory), pyramid_(grid, memory) {
         this->casts_rays = true;
     }
 
@@ -40,7 +41,16 @@ public:
                     {box.min.y, box.max.y}, whole(), visit);
     }
 
-    bool search(const PartSearch<3, T>& search) const override { return search_in(whole(), search); }
+    bool search(const PartSearch<3, T>& search) const override {
+        const auto rank = [&](const Square& square, int lane) {
+            const Square quarter = Squares::child(square, lane);
+            return quarter.column < grid.x.cells && quarter.row < grid.z.cells ? search.rank(box_of(quarter))
+                                                                               : infinity<double>;
+        };
+        return nearest_first_by(Squares{}, whole(), search.limit, rank, [&](const Square& cell) {
+            return list_cell(cell.column, cell.row, {-largest<T>, largest<T>}, search.visit);
+        });
+    }
 
     bool first_hit(const Ray<3, T>& ray, SurfaceHit<3, T>& hit) const override {
         return TerrainRay<T>(grid, pyramid_, this->bounds, ray, hit).cast();
@@ -58,6 +68,18 @@ private:
         [[nodiscard]] std::uint32_t side() const { return 1U << shift; }
         [[nodiscard]] Square quarter(std::uint32_t k) const {
             return {shift - 1, column + k % 2 * side() / 2, row + k / 2 * side() / 2};
+        }
+    };
+
+    /// The squares as a `Hierarchy`.
+    struct Squares {
+        using Link = Square;
+        static constexpr int width = 4;
+        static constexpr int max_depth = 16;
+
+        [[nodiscard]] static bool is_leaf(const Square& square) { return square.shift == 0; }
+        [[nodiscard]] static Square child(const Square& square, int lane) {
+            return square.quarter(static_cast<std::uint32_t>(lane));
         }
     };
 
@@ -109,27 +131,6 @@ private:
         return {{grid.x.lines[square.column], range.low, grid.z.lines[square.row]},
                 {grid.x.lines[lesser(square.column + square.side(), grid.x.cells)], range.high,
                  grid.z.lines[lesser(square.row + square.side(), grid.z.cells)]}};
-    }
-
-    bool search_in(Square square, const PartSearch<3, T>& search) const {
-        if (square.shift == 0) return list_cell(square.column, square.row, {-largest<T>, largest<T>}, search.visit);
-        struct Ranked {
-            double rank;
-            Square square;
-        } sorted[4];
-        std::size_t count = 0;
-        for (std::uint32_t k = 0; k < 4; ++k) {
-            const Square quarter = square.quarter(k);
-            if (quarter.column >= grid.x.cells || quarter.row >= grid.z.cells) continue;
-            const double rank = search.rank(box_of(quarter));
-            if (!(rank <= search.limit)) continue;
-            std::size_t place = count++;
-            for (; place > 0 && sorted[place - 1].rank > rank; --place) sorted[place] = sorted[place - 1];
-            sorted[place] = {rank, quarter};
-        }
-        for (std::size_t i = 0; i < count && sorted[i].rank <= search.limit; ++i)
-            if (!search_in(sorted[i].square, search)) return false;
-        return true;
     }
 
     HeightPyramid<T> pyramid_;

@@ -30,7 +30,7 @@ template <int D, class T>
         add(depth_of(side.point[i]) >= least_depth - level, side.point[i],
             contact_id(face_feature(0), vertex_feature(side.vertex[i])));
     }
-    add(!(patch.greatest_depth() >= depth - level), lowest, witness_id);
+    add(patch.count == 0 || !(patch.greatest_depth() >= depth - level), lowest, witness_id);
 
     return patch.reduce(Vec<D, T>(plane.normal), static_cast<T>(greater(depth, least_depth)), Wide<D>(0), level,
                         merge_share * size);

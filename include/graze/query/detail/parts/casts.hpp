@@ -41,8 +41,8 @@ template <int D, class T>
         if (!hit || (part.is_one_sided() && (hit->started_inside || lets_through(part, hit->normal)))) return true;
 
         if (best && !(hit->t < best->t)) return true;
-        const bool is_compound = is_nested && part.form.parts.data->family == Composite<D, T>::Family::compound;
-        hit->part = {part.id.child, !is_nested ? part.id.element : is_compound ? hit->part.child : hit->part.element};
+
+        hit->part = {part.id.child, is_nested ? part.form.parts.data->element_when_nested(hit->part) : part.id.element};
         best = hit;
         limit = hit->t;
         return !hit->started_inside;

@@ -11,7 +11,7 @@ namespace graze::detail {
 
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool is_mask(const AnyForm<D, T>& form) {
-    return D == 2 && form.kind == Kind::parts && form.parts.data->family == Composite<D, T>::Family::pixel_mask;
+    return D == 2 && form.kind == Kind::parts && form.parts.data->pixels() != nullptr;
 }
 
 /// One to three shifts along an axis.
@@ -42,8 +42,7 @@ template <class T>
 class MaskPair {
 public:
     MaskPair(const Parts<2, T>& a, const Parts<2, T>& b)
-        : frame_(a), a_(static_cast<const MaskData<T>&>(*a.data)), b_(static_cast<const MaskData<T>&>(*b.data)),
-          offset_(b.position - a.position) {
+        : frame_(a), a_(*a.data->pixels()), b_(*b.data->pixels()), offset_(b.position - a.position) {
         if (a.placing <= Parts<2, T>::Placing::shifted) return;
         offset_ = a.linear.cofactors().transposed_times(offset_) / a.linear.determinant();
         weight_ = {norm_squared(a.linear.column[0]), norm_squared(a.linear.column[1])};
@@ -215,8 +214,8 @@ private:
     }
 
     const Parts<2, T>& frame_;
-    const MaskData<T>& a_;
-    const MaskData<T>& b_;
+    const PixelGrid& a_;
+    const PixelGrid& b_;
     Wide<2> offset_;
     Wide<2> weight_{1.0}; ///< The squared length of a pixel's sides; the longer is 1.
 };
@@ -251,13 +250,13 @@ template <int D, class T>
 void name_pixel([[maybe_unused]] const Parts<D, T>& whole, [[maybe_unused]] const AnyForm<D, T>& shape,
                 [[maybe_unused]] Manifold<D, T>& m) {
     if constexpr (D == 2) {
-        if (whole.data->family != Composite<2, T>::Family::pixel_mask) return;
-        const auto& mask = static_cast<const MaskData<T>&>(*whole.data);
+        if (whole.data->pixels() == nullptr) return;
+        const PixelGrid& mask = *whole.data->pixels();
         const auto listed = static_cast<int>(m.part_a.element);
         CellBlock cells = mask.bits.rectangle_at(listed % mask.bits.columns(), listed / mask.bits.columns());
         if (cells.is_one_cell()) return;
         const auto depth_in = [&](const CellBlock& some, T margin) {
-            const Part<2, T> local{mask.box_of(some)};
+            const Part<2, T> local{PixelGrid::box_of<T>(some)};
             const bool in_place = whole.placing == Parts<2, T>::Placing::none;
             const MaybeManifold<2, T> found =
                 contact(in_place ? local.form : to_world(whole, local).form, shape, margin);

@@ -48,9 +48,9 @@ template <int D, class T, class Descend>
     const bool in_place = whole.placing == Parts<D, T>::Placing::none;
     if (local.form.kind != Kind::parts) return in_place ? visit(local) : visit(to_world(whole, local));
     const Parts<D, T> nested = in_place ? local.form.parts : to_world(whole, local).form.parts;
-    const bool is_compound = nested.data->family == Composite<D, T>::Family::compound;
+
     return descend(nested, [&](Part<D, T> inside) {
-        inside.id = {local.id.child, is_compound ? inside.id.child : inside.id.element};
+        inside.id = {local.id.child, nested.data->element_when_nested(inside.id)};
         return visit(inside);
     });
 }

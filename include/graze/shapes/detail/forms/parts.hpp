@@ -32,12 +32,24 @@ struct SurfaceHit {
     PartId part;
 };
 
+/// Names the class of a composite. The numbers are for saved data, so they never change, and none is used again.
+enum class CompositeTag : std::uint8_t {
+    triangle_mesh = 1,
+    height_field = 2,
+    compound = 3,
+    chain = 4,
+    tile_map = 5,
+    pixel_mask = 6
+};
+
+struct PixelGrid;
+
 /// The data of a shape that is made of parts, in the shape's own frame. It only lists parts; the queries test them.
 /// The listings return false if they were stopped.
 template <int D, class T>
 class Composite {
 public:
-    Composite() = default;
+    explicit Composite(CompositeTag kind) : tag(kind) {}
     Composite(const Composite&) = default;
     Composite& operator=(const Composite&) = delete;
     virtual ~Composite() = default;
@@ -51,13 +63,24 @@ public:
     /// Used only if `casts_rays`. The ray is valid.
     virtual bool first_hit(const Ray<D, T>& /*ray*/, SurfaceHit<D, T>& /*hit*/) const { return false; }
 
+    /// The `element` that names one of its parts once it is the child of a compound.
+    [[nodiscard]] virtual std::uint32_t element_when_nested(PartId part) const { return part.element; }
+
+    /// How many shapes it stands for, through every use of a nested one.
+    [[nodiscard]] virtual std::size_t shape_count() const { return 1; }
+
+    /// Whether its mass is the sum of its parts'.
+    [[nodiscard]] virtual bool has_mass() const { return false; }
+
+    /// If its parts are unit squares that it lists merged into rectangles, those squares.
+    [[nodiscard]] virtual const PixelGrid* pixels() const { return nullptr; }
+
     /// Holds every part. It is ordered, and finite.
     Aabb<D, T> bounds;
     bool casts_rays = false;
     /// How many composites deep it goes, itself included.
     int depth = 1;
-    /// Tells one class from another, where a pair of them has an algorithm of its own.
-    enum class Family : std::uint8_t { other, compound, pixel_mask } family = Family::other;
+    CompositeTag tag;
 };
 
 /// The form of a composite: its data under an affine map.

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <graze/composite/detail/mesh/tree.hpp>
+#include <graze/composite/detail/tree/wide_tree.hpp>
+#include <graze/core/detail/math/matrix.hpp>
 
 #include <algorithm>
 #include <span>
@@ -8,34 +9,43 @@
 namespace graze::detail {
 GRAZE_DETAIL_BEGIN_ISA
 
-/// Builds a mesh's tree from the top down, by the surface area heuristic over bins (Wald, 2007).
-///
-/// Every node has over 16 triangles under it, only a full one has nodes under it, and every leaf has at least 3. That
-/// keeps the nodes under 19 bytes a triangle in float, whatever the input.
-template <class T>
-class MeshBuilder {
+/// Builds a tree from the top down, by the surface area heuristic over bins (Wald, 2007).
+template <int D, class T>
+class SahBuilder {
 public:
-    /// There is at least one triangle, every index is in range, and every vertex is finite.
-    MeshBuilder(std::span<const Vec<3, T>> vertices, std::span<const std::uint32_t> indices, MeshTree<T>& tree)
-        : vertices_(vertices), indices_(indices), tree_(tree), items_(tree.nodes.get_allocator()),
-          nodes_(tree.nodes.get_allocator()) {}
-
-    /// Returns the bounds.
-    Aabb<3, T> build() {
-        const auto count = static_cast<std::uint32_t>(indices_.size() / 3);
+    SahBuilder(std::size_t count, std::pmr::memory_resource* memory) : items_(memory), nodes_(memory) {
         items_.reserve(count);
-        for (std::uint32_t i = 0; i < count; ++i) {
-            const Vec<3, T> low = lesser(lesser(corner(i, 0), corner(i, 1)), corner(i, 2));
-            const Vec<3, T> high = greater(greater(corner(i, 0), corner(i, 1)), corner(i, 2));
-            items_.push_back({{low.x, low.y, low.z, static_cast<T>(i)}, {high.x, high.y, high.z, 0}});
-        }
-        tree_.numbers.resize(MeshLeaf<T>::rows * count + 8);
-        tree_.places.resize(count);
-        nodes_.reserve(count / 16);
-        const Run all = measured(0, count, 0);
-        tree_.root = link_to(all);
-        tree_.nodes.assign(nodes_.begin(), nodes_.end());
-        return all.box.stored();
+    }
+
+    /// `box` is finite, and `id` is below 2^24, so that a float holds it. A tree needs at least one item.
+    GRAZE_DETAIL_INLINE void add(std::uint32_t id, const Aabb<D, T>& box) {
+        items_.push_back(
+            {{box.min.x, box.min.y, box.min[D - 1], static_cast<T>(id)}, {box.max.x, box.max.y, box.max[D - 1], 0}});
+    }
+
+    [[nodiscard]] bool is_empty() const { return items_.empty(); }
+
+    /// Makes leaves of 3 to `max_leaf` items, if there are so many, and tells `place(leaf, lane, id)` where each went.
+    /// Returns the bounds.
+    template <class Place>
+    Aabb<D, T> build_runs(WideTree<D, T>& tree, std::uint32_t max_leaf, const Place& place) {
+        return build(tree, max_leaf, [&](const Run& run) {
+            const TreeLink leaf = TreeLink::to_leaf(run.first, run.count);
+            for (const Item& item : items_of(run)) place(leaf, lane_in(run, item), item.id());
+            return leaf;
+        });
+    }
+
+    /// Makes a leaf of each item, whose `first()` is its id. Returns the bounds.
+    Aabb<D, T> build_singles(WideTree<D, T>& tree) {
+        return build(tree, 8, [&](const Run& run) {
+            TreeNode<D, T>& node = nodes_.emplace_back();
+            for (int lane = 0; lane < 8; ++lane) node.set(lane, {}, Aabb<D, T>::empty());
+            for (const Item& item : items_of(run))
+                node.set(static_cast<int>(lane_in(run, item)), TreeLink::to_leaf(item.id(), 1),
+                         Box{Four::load(item.low), Four::load(item.high)}.stored());
+            return TreeLink::to_node(static_cast<std::uint32_t>(nodes_.size() - 1));
+        });
     }
 
 private:
@@ -43,12 +53,14 @@ private:
     static constexpr int bin_count = 16;
     static constexpr std::uint32_t min_leaf = 3;
     /// Runs are halved from this depth on, so that no input makes the tree deep or the build slow.
-    static constexpr int halving_depth = MeshTree<T>::max_depth - 24;
+    static constexpr int halving_depth = WideTree<D, T>::max_depth - 24;
 
-    /// The bounds of a triangle. Its index is the last number of `low`.
+    /// The bounds of an item. Its id is the last number of `low`.
     struct Item {
         T low[4];
         T high[4];
+
+        [[nodiscard]] std::uint32_t id() const { return static_cast<std::uint32_t>(low[3]); }
 
         // Half of the centre, so that no difference of two overflows.
         [[nodiscard]] Four key() const { return Four::load(low) * T(0.25) + Four::load(high) * T(0.25); }
@@ -62,16 +74,17 @@ private:
             low = lesser(low, other_low);
             high = greater(high, other_high);
         }
-        [[nodiscard]] GRAZE_DETAIL_INLINE Aabb<3, T> stored() const {
+        [[nodiscard]] GRAZE_DETAIL_INLINE Aabb<D, T> stored() const {
             T l[4];
             T h[4];
             low.store(l);
             high.store(h);
-            return {{l[0], l[1], l[2]}, {h[0], h[1], h[2]}};
+            return {Vec<D, T>(Vec<3, T>(l[0], l[1], l[2])), Vec<D, T>(Vec<3, T>(h[0], h[1], h[2]))};
         }
         [[nodiscard]] GRAZE_DETAIL_INLINE double area() const {
-            const Wide<3> half(stored().half_extents());
-            return half.x * half.y + half.y * half.z + half.z * half.x;
+            const Wide<D> half(stored().half_extents());
+            if constexpr (D == 2) return half.x + half.y;
+            else return half.x * half.y + half.y * half.z + half.z * half.x;
         }
     };
 
@@ -84,8 +97,15 @@ private:
         int depth = 0;
     };
 
-    [[nodiscard]] const Vec<3, T>& corner(std::size_t triangle, std::size_t k) const {
-        return vertices_[indices_[3 * triangle + k]];
+    [[nodiscard]] std::span<const Item> items_of(const Run& run) const {
+        return std::span(items_).subspan(run.first, run.count);
+    }
+
+    /// In the order of the ids, which does not depend on the standard library's.
+    [[nodiscard]] std::uint32_t lane_in(const Run& run, const Item& item) const {
+        std::uint32_t lane = 0;
+        for (const Item& other : items_of(run)) lane += other.low[3] < item.low[3] ? 1 : 0;
+        return lane;
     }
 
     [[nodiscard]] Run measured(std::uint32_t first, std::uint32_t count, int depth) const {
@@ -110,7 +130,7 @@ private:
         int bin = 0; ///< The first of the back side.
     };
 
-    /// Triangles are tested eight at a time, but a lane is not quite free.
+    /// Items are tested eight at a time, but a lane is not quite free.
     [[nodiscard]] static double cost_of(const Box& box, std::uint32_t count) {
         return box.area() * (count + ((count + 7) & ~7U));
     }
@@ -141,18 +161,18 @@ private:
         const auto find_bins = [&](const Item& item, std::int32_t* found) GRAZE_DETAIL_LAMBDA {
             clamped((item.key() - keys.low) * scale, Four(0), Four(bin_count - 1)).truncated().store(found);
         };
-        Bins bins[3];
+        Bins bins[static_cast<unsigned>(D)];
         std::int32_t found[4];
         for (const Item& item : items) {
             find_bins(item, found);
-            for (int axis = 0; axis < 3; ++axis) {
+            for (int axis = 0; axis < D; ++axis) {
                 const int bin = found[axis] & (bin_count - 1);
                 bins[axis].boxes[bin].add(Four::load(item.low), Four::load(item.high));
                 ++bins[axis].counts[bin];
             }
         }
         Cut cut;
-        for (int axis = 0; axis < 3; ++axis) improve(cut, bins[axis], axis);
+        for (int axis = 0; axis < D; ++axis) improve(cut, bins[axis], axis);
 
         // Swapping every item costs less than a branch that is mispredicted.
         std::uint32_t front = 0;
@@ -181,30 +201,20 @@ private:
         return back;
     }
 
-    [[nodiscard]] MeshLink leaf_of(const Run& run) {
-        // In the caller's order, which does not depend on the standard library's.
-        std::uint32_t order[MeshTree<T>::max_leaf];
-        for (std::uint32_t i = 0; i < run.count; ++i)
-            order[i] = static_cast<std::uint32_t>(items_[run.first + i].low[3]);
-        const MeshLink link = MeshLink::to_leaf(run.first, run.count);
-        for (const std::uint32_t index : std::span(order, run.count)) {
-            std::uint32_t lane = 0;
-            for (const std::uint32_t other : std::span(order, run.count)) lane += other < index ? 1 : 0;
-            T* column = tree_.numbers.data() + MeshLeaf<T>::rows * run.first + lane;
-            for (std::size_t k = 0; k < 3; ++k) {
-                column[(3 * k) * run.count] = corner(index, k).x;
-                column[(3 * k + 1) * run.count] = corner(index, k).y;
-                column[(3 * k + 2) * run.count] = corner(index, k).z;
-            }
-            column[9 * run.count] = static_cast<T>(index);
-            tree_.places[index] = MeshTree<T>::place(link, lane);
-        }
-        return link;
+    template <class Finish>
+    Aabb<D, T> build(WideTree<D, T>& tree, std::uint32_t max_run, const Finish& finish) {
+        GRAZE_ASSERT(!items_.empty(), "a tree is built of nothing");
+        nodes_.reserve(items_.size() / max_run);
+        const Run all = measured(0, static_cast<std::uint32_t>(items_.size()), 0);
+        tree.root = link_to(all, max_run, finish);
+        tree.nodes.assign(nodes_.begin(), nodes_.end());
+        return all.box.stored();
     }
 
-    /// Recurses at most `max_depth` deep.
-    [[nodiscard]] MeshLink link_to(const Run& whole) {
-        if (whole.count <= MeshTree<T>::max_leaf) return leaf_of(whole);
+    /// Recurses at most `max_depth` deep. `finish(run)` links a run of at most `max_run` items.
+    template <class Finish>
+    [[nodiscard]] TreeLink link_to(const Run& whole, std::uint32_t max_run, const Finish& finish) {
+        if (whole.count <= max_run) return finish(whole);
         Run runs[8] = {whole};
         int used = 1;
         for (; used < 8; ++used) {
@@ -217,23 +227,14 @@ private:
         const auto index = static_cast<std::uint32_t>(nodes_.size());
         nodes_.emplace_back();
         for (int i = 0; i < 8; ++i) {
-            const MeshLink child = i < used ? link_to(runs[i]) : MeshLink{};
-            const Aabb<3, T> box = runs[i].box.stored();
-            MeshNode<T>& node = nodes_[index];
-            node.children[i] = child;
-            for (int k = 0; k < 3; ++k) {
-                node.sides[k][i] = box.min[k];
-                node.sides[k + 3][i] = box.max[k];
-            }
+            const TreeLink child = i < used ? link_to(runs[i], max_run, finish) : TreeLink{};
+            nodes_[index].set(i, child, runs[i].box.stored());
         }
-        return MeshLink::to_node(index);
+        return TreeLink::to_node(index);
     }
 
-    std::span<const Vec<3, T>> vertices_;
-    std::span<const std::uint32_t> indices_;
-    MeshTree<T>& tree_;
     std::pmr::vector<Item> items_;
-    std::pmr::vector<MeshNode<T>> nodes_;
+    std::pmr::vector<TreeNode<D, T>> nodes_;
 };
 
 GRAZE_DETAIL_END_ISA
