@@ -7,8 +7,8 @@ cmake_minimum_required(VERSION 3.25)
 
 # In bytes of machine code.
 set(most_of_one 8000)
-set(most_of_all_0 300000)
-set(most_of_all_2 80000)
+set(most_of_all_0 120000)
+set(most_of_all_2 110000)
 # Each runs once in a while, or does nothing that optimisation would speed up.
 set(harmless "stop_at_|4growE|7releaseE|D[12]Ev$")
 

@@ -30,19 +30,7 @@ public:
 
     explicit Rings(std::pmr::memory_resource* memory) : points_(memory), ends_(memory) {}
 
-    Result<void> add(const AnyRange<Vec<2, T>>& ring) {
-        const Error too_many{ErrorCode::too_large, "an outline and its holes take at most 524,288 points", max_points};
-        const std::size_t start = points_.size();
-        if (const Result<void> read =
-                append_points(ring, points_, too_many, "a point of the outline or of a hole is NaN or infinite");
-            !read)
-            return read;
-        if (const std::size_t count = points_.size() - start; count < 3)
-            return Error{count == 0 ? ErrorCode::empty : ErrorCode::wrong_count,
-                         "an outline or a hole needs at least three points", start};
-        ends_.push_back(static_cast<std::uint32_t>(points_.size()));
-        return {};
-    }
+    Result<void> add(const AnyRange<Vec<2, T>>& ring);
 
     [[nodiscard]] std::span<const Vec<2, T>> points() const { return points_; }
     [[nodiscard]] std::span<const Vec<2, T>> outline() const { return points().first(ends_[0]); }
@@ -83,5 +71,23 @@ private:
     std::pmr::vector<Vec<2, T>> points_;
     std::pmr::vector<std::uint32_t> ends_;
 };
+
+template <class T>
+Result<void> Rings<T>::add(const AnyRange<Vec<2, T>>& ring) {
+    const Error too_many{ErrorCode::too_large, "an outline and its holes take at most 524,288 points", max_points};
+    const std::size_t start = points_.size();
+    if (const Result<void> read =
+            append_points(ring, points_, too_many, "a point of the outline or of a hole is NaN or infinite");
+        !read)
+        return read;
+    if (const std::size_t count = points_.size() - start; count < 3)
+        return Error{count == 0 ? ErrorCode::empty : ErrorCode::wrong_count,
+                     "an outline or a hole needs at least three points", start};
+    ends_.push_back(static_cast<std::uint32_t>(points_.size()));
+    return {};
+}
+
+#define GRAZE_DETAIL_RINGS_CODE(EMIT, D) EMIT Result<void> Rings<float>::add(const AnyRange<Vec2>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_RINGS_CODE)
 
 } // namespace graze::detail
