@@ -23,7 +23,7 @@ GRAZE_DETAIL_OUTLINE GjkOutcome gjk(const MinkowskiDifference<D, T>& shapes, con
     out.normal = simplex.direction;
     for (int step = 0; step < gjk_step_limit; ++step) {
         if (simplex.distance <= enough) return GjkOutcome::reached;
-        const SimplexVertex<D> w = shapes.support(simplex.heading);
+        const SimplexVertex<D> w = shapes.inlined_support(simplex.heading);
         const double gap = dot(target - w.point, simplex.direction);
         const bool done = simplex.distance - gap <= shapes.tolerance;
         const bool beyond = !(gap <= limit);

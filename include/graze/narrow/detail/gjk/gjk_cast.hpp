@@ -45,7 +45,7 @@ template <int D, class T>
     for (int step = 0; step < gjk_step_limit; ++step) {
         // A path that is tangent to a curved surface only ever halves its distance, so it is asked for less.
         if (simplex.distance - radius <= (step < gjk_step_limit / 3 ? accuracy : 8 * accuracy)) break;
-        const SimplexVertex<D> w = shapes.support(simplex.heading);
+        const SimplexVertex<D> w = shapes.inlined_support(simplex.heading);
         const double before = out.t;
         if (!advance(w, simplex.direction, moved)) return false;
         if (moved) simplex.retarget(target);

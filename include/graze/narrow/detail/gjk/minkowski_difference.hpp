@@ -86,10 +86,14 @@ struct MinkowskiDifference {
         tolerance = a.has_vertices() && b.has_vertices() ? tiny : curved_accuracy * size + noise + slack;
     }
 
-    [[nodiscard]] GRAZE_DETAIL_INLINE SimplexVertex<D> support(const Wide<D>& direction) const {
-        const Support<D> on_a = a.support(direction);
-        const Support<D> on_b = b.support(-direction);
+    [[nodiscard]] GRAZE_DETAIL_INLINE SimplexVertex<D> inlined_support(const Wide<D>& direction) const {
+        const Support<D> on_a = a.inlined_support(direction);
+        const Support<D> on_b = b.inlined_support(-direction);
         return {on_a.point - on_b.point, on_a.point, on_a.vertex, on_b.vertex};
+    }
+
+    [[nodiscard]] GRAZE_DETAIL_OUTLINE SimplexVertex<D> support(const Wide<D>& direction) const {
+        return inlined_support(direction);
     }
 
     /// A first guess at the normal, of any length: from centre to centre, or to the nearest point of a segment.

@@ -72,6 +72,32 @@ struct ConvexProxy {
     /// Of the core. `direction` need not be unit, but its length must be far from the limits of a float.
     [[nodiscard]] Support<D> support(const Wide<D>& direction) const;
 
+    /// The same, for the inner loop of a search. Inlined everywhere, it would be a sixth of a world's compile time.
+    [[nodiscard]] GRAZE_DETAIL_INLINE Support<D> inlined_support(const Wide<D>& direction) const {
+        if (source == Source::segment) {
+            const double along = dot(linear.column[0], direction);
+            return {position + linear.column[0] * std::copysign(1.0, along), std::signbit(along)};
+        }
+        const Wide<D> local = linear.transposed_times(direction);
+        if (source == Source::hull) {
+            const std::uint32_t i = hull().farthest(Vec<D, T>(local));
+            return {position + linear * hull().about_center(i), i};
+        }
+        if (source == Source::box) {
+            std::uint32_t i = 0;
+            for (int k = 0; k < D; ++k) i |= static_cast<std::uint32_t>(std::signbit(local[k])) << k;
+            return {position + linear * signed_like(Wide<D>(1), local), i};
+        }
+        if (source == Source::triangle) {
+            const bool beyond = greater(local.x, local.y) > 0;
+            const bool second = local.y > local.x;
+            return {position + linear.column[second ? 1 : 0] * static_cast<double>(beyond),
+                    static_cast<std::uint32_t>(beyond) << static_cast<int>(second)};
+        }
+        if (source == Source::point) return {position, 0};
+        return {position + linear * curved_support(local), 0};
+    }
+
     /// The bounds of the core.
     [[nodiscard]] Aabb<D, double> core_bounds() const;
 
@@ -107,29 +133,8 @@ template <int D>
 }
 
 template <int D, class T>
-Support<D> ConvexProxy<D, T>::support(const Wide<D>& direction) const {
-    if (source == Source::segment) {
-        const double along = dot(linear.column[0], direction);
-        return {position + linear.column[0] * std::copysign(1.0, along), std::signbit(along)};
-    }
-    const Wide<D> local = linear.transposed_times(direction);
-    if (source == Source::hull) {
-        const std::uint32_t i = hull().farthest(Vec<D, T>(local));
-        return {position + linear * hull().about_center(i), i};
-    }
-    if (source == Source::box) {
-        std::uint32_t i = 0;
-        for (int k = 0; k < D; ++k) i |= static_cast<std::uint32_t>(std::signbit(local[k])) << k;
-        return {position + linear * signed_like(Wide<D>(1), local), i};
-    }
-    if (source == Source::triangle) {
-        const bool beyond = greater(local.x, local.y) > 0;
-        const bool second = local.y > local.x;
-        return {position + linear.column[second ? 1 : 0] * static_cast<double>(beyond),
-                static_cast<std::uint32_t>(beyond) << static_cast<int>(second)};
-    }
-    if (source == Source::point) return {position, 0};
-    return {position + linear * curved_support(local), 0};
+GRAZE_DETAIL_OUTLINE Support<D> ConvexProxy<D, T>::support(const Wide<D>& direction) const {
+    return inlined_support(direction);
 }
 
 template <int D, class T>
