@@ -25,7 +25,7 @@ public:
         requires(detail::Erasable<S, D, T>)
     AnyShape(const S& shape, std::pmr::memory_resource* memory = nullptr);
 
-    // With no move operations, a form never outlives the data that it points into.
+    /// Shares the shape. There are no move operations, so an `AnyShape` that is moved from keeps its shape.
     AnyShape(const AnyShape&);
     AnyShape& operator=(const AnyShape&) = default;
     ~AnyShape();
