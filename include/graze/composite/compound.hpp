@@ -53,16 +53,18 @@ public:
     /// Splits a concave polygon into few convex ones, whose corners are among its points. Takes O(n log n) time.
     ///
     /// Either winding will do, and points may repeat the one before or lie in a line. Edge i runs from point i to the
-    /// next. If the ring crosses or touches itself, the error's `index` and `other_index` are two edges that meet.
-    /// It needs three points; if all are in a line, it makes one child of no area.
+    /// next. The ring may touch itself, at points or along edges. If it crosses itself, the error's `index` and
+    /// `other_index` are two edges that meet there. It needs three points; if all are in a line, it makes one child of
+    /// no area.
     template <RangeOf<Vec<2, T>> Points = std::initializer_list<Vec<2, T>>>
         requires(D == 2)
     static Result<Compound> from_outline(Points&& points, std::pmr::memory_resource* memory = nullptr) {
         return from_outline(points, std::span<const std::span<const Vec<2, T>>>(), memory);
     }
 
-    /// With holes, each a ring of either winding that lies inside the outline and clear of it and of the others.
-    /// In an error, points and edges are counted through the outline and then through each hole in turn.
+    /// With holes, each a ring of either winding that lies inside the outline and outside the others. Rings may touch,
+    /// and what is left may be in several pieces, but must have some area. A hole of under three points removes
+    /// nothing. In an error, points and edges are counted through the outline and then through each hole in turn.
     template <RangeOf<Vec<2, T>> Points = std::initializer_list<Vec<2, T>>,
               detail::RangesOf<Vec<2, T>> Holes = std::initializer_list<std::initializer_list<Vec<2, T>>>>
         requires(D == 2)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/composite/detail/outline/boundary.hpp>
 #include <graze/composite/detail/outline/partition.hpp>
 #include <graze/composite/detail/outline/triangulate.hpp>
 #include <graze/shapes/hull.hpp>
@@ -10,18 +11,18 @@ namespace graze::detail {
 template <class T>
 Result<std::pmr::vector<Hull<2, T>>> convex_parts(const Rings<T>& rings, std::pmr::memory_resource* memory) {
     std::pmr::vector<Hull<2, T>> parts(memory);
-    const RingVertices vertices = rings.linked();
+    const auto vertices = rings.template linked<std::uint32_t>();
     if (vertices.empty()) {
         parts.push_back(*Hull<2, T>::from_points(rings.outline(), memory));
         return parts;
     }
-    Indices triangles(memory);
-    if (const Result<void> cut = OutlineSweep(vertices, triangles).run(); !cut) return cut.error();
+    const auto boundary = boundary_of(vertices);
+    if (!boundary) return boundary.error();
 
     std::pmr::vector<Vec<2, T>> points(memory);
-    ConvexPartition(vertices, triangles).for_each_face([&](const Indices& corners) {
+    ConvexPartition(*boundary, Triangulation(*boundary).triangles()).for_each_face([&](const auto& corners) {
         points.clear();
-        for (const std::uint32_t v : corners) points.push_back(rings.points()[vertices[v].source]);
+        for (const std::uint32_t v : corners) points.push_back(rings.points()[(*boundary)[v].source]);
         parts.push_back(*Hull<2, T>::from_points(points, memory));
     });
     return parts;
