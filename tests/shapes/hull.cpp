@@ -1,18 +1,45 @@
+#include "support/counting_memory.hpp"
 #include "support/expect.hpp"
+
+#include <graze/query/mass.hpp>
 
 #include <array>
 #include <list>
 #include <map>
+#include <set>
 
 using namespace graze;
 using namespace expect;
 
 namespace {
 
-/// Every point is behind every face, and the faces are flat and wound outwards.
+/// Whether each edge is walked once in each direction, and the faces make one surface with no handles.
+template <class T>
+bool is_closed(const Hull<3, T>& hull) {
+    std::map<std::pair<std::uint32_t, std::uint32_t>, int> walks;
+    std::set<std::uint32_t> corners;
+    for (std::size_t f = 0; f < hull.face_count(); ++f) {
+        const auto ring = hull.face(f);
+        corners.insert(ring.begin(), ring.end());
+        for (std::size_t i = 0; i < ring.size(); ++i) ++walks[{ring[i], ring[(i + 1) % ring.size()]}];
+    }
+    for (const auto& [edge, count] : walks)
+        if (count != 1 || !walks.contains({edge.second, edge.first})) return false;
+    return hull.face_count() == 0 || corners.size() + hull.face_count() == walks.size() / 2 + 2;
+}
+
+template <class T>
+bool is_box(const Hull<3, T>& hull) {
+    for (std::size_t f = 0; f < hull.face_count(); ++f)
+        if (hull.face(f).size() != 4) return false;
+    return hull.face_count() == 6 && is_closed(hull);
+}
+
+/// Every point is behind every face, and the faces are closed, flat, convex and wound outwards.
 void check_holds(const ConvexHull& hull, const std::vector<Vec3>& cloud, double tolerance) {
     double outside = 0;
     double bend = 0;
+    double dent = 0;
     bool outward = true;
     for (std::size_t f = 0; f < hull.face_count(); ++f) {
         const auto ring = hull.face(f);
@@ -24,11 +51,18 @@ void check_holds(const ConvexHull& hull, const std::vector<Vec3>& cloud, double 
             bend = std::max(bend, std::abs(glm::dot(corner(i) - corner(0), normal)));
             area += glm::cross(corner(i) - corner(0), corner(i + 1) - corner(0));
         }
+        for (std::size_t i = 0; i < ring.size(); ++i) {
+            const glm::dvec3 across = glm::normalize(glm::cross(corner(i + 1) - corner(i), normal));
+            for (std::size_t j = 0; j < ring.size(); ++j)
+                dent = std::max(dent, glm::dot(corner(j) - corner(i), across));
+        }
         outward &= glm::dot(area, normal) > 0;
     }
     CHECK(outside <= tolerance);
     CHECK(bend <= tolerance);
+    CHECK(dent <= 1e-3 * tolerance);
     CHECK(outward);
+    CHECK(is_closed(hull));
 
     Dice dice(9);
     double lost = 0;
@@ -67,9 +101,96 @@ TEST_CASE("Faces that are flat only to rounding are merged") {
         CAPTURE(i);
         const auto cloud = grid_cloud(dice.pose<3>(i % 2 == 0 ? 1 : 30));
         const ConvexHull hull = *ConvexHull::from_points(cloud);
-        CHECK(hull.face_count() == 6);
+        CHECK(is_box(hull));
         check_holds(hull, cloud, 5e-5);
     }
+}
+
+TEMPLATE_TEST_CASE("A rotated box has six faces of four corners, even if its corners repeat but for rounding", "",
+                   float, double) {
+    Dice dice(6);
+    for (int i = 0; i < 200; ++i) {
+        CAPTURE(i);
+        const glm::dvec3 u = glm::normalize(glm::dvec3(dice.direction<3>()));
+        const glm::dvec3 v = glm::normalize(glm::cross(u, glm::dvec3(dice.direction<3>())));
+        const glm::dmat3 axes(u, v * 2.0, glm::cross(u, v) * 0.5);
+        const glm::dvec3 center(dice.point<3>(i % 2 == 0 ? 1 : 30));
+        std::vector<Vec<3, TestType>> cloud;
+        for (int copy = 0; copy < 3; ++copy) {
+            for (const Vec3& corner : corners_of<3>(Vec3(1))) {
+                const glm::dvec3 noise =
+                    glm::dvec3(dice.point<3>(1)) * double{std::numeric_limits<TestType>::epsilon()};
+                cloud.emplace_back(center + axes * glm::dvec3(corner) + noise);
+            }
+        }
+        CHECK(is_box(*Hull<3, TestType>::from_points(cloud)));
+    }
+}
+
+TEST_CASE("Sides that are rough or curved by about a rounding still close up, around the right volume") {
+    Dice dice(7);
+    for (int i = 0; i < 240; ++i) {
+        CAPTURE(i);
+        const float away = i % 2 == 0 ? 1 : 100;
+        const float roughness = 1e-7F * away * static_cast<float>(1 << i / 4 % 8);
+        const float scale = std::ldexp(1.0F, i % 7 * 10 - 30);
+        const Pose3 pose = dice.pose<3>(away);
+        std::vector<Vec3> cloud = grid_cloud({});
+        for (Vec3& p : cloud) {
+            const Vec3 from_middle = p / 2.0F - 1.0F;
+            const Vec3 shift = i % 4 < 2 ? dice.point<3>(1) : from_middle * -glm::dot(from_middle, from_middle);
+            p = pose * (from_middle + shift * roughness) * scale;
+        }
+        const ConvexHull hull = *ConvexHull::from_points(cloud);
+        const double tolerance = 2e-6 * double{2 + away};
+        check_holds(hull, cloud, tolerance * double{scale});
+
+        // In `double` these points are far from level, so nothing is merged.
+        const auto exact = *Hull<3, double>::from_points(std::vector<glm::dvec3>(cloud.begin(), cloud.end()));
+        const double error = double{mass_properties(hull)->volume} - mass_properties(exact)->volume;
+        CHECK(std::abs(error) / std::pow(double{scale}, 3) <= 24 * tolerance);
+    }
+}
+
+TEST_CASE("A plate or a rod that is thinner than its coordinates' rounding keeps its shape") {
+    for (const Vec3& half : {Vec3(1, 1, 1e-8F), Vec3(1, 1e-8F, 1e-8F)}) {
+        const ConvexHull hull = *ConvexHull::from_points(corners_of<3>(half));
+        CHECK(is_box(hull));
+    }
+}
+
+TEST_CASE("A rotated flat grid has two faces of four corners") {
+    Dice dice(8);
+    for (int i = 0; i < 40; ++i) {
+        CAPTURE(i);
+        const Pose3 pose = dice.pose<3>(i % 2 == 0 ? 1 : 30);
+        std::vector<Vec3> cloud;
+        for (int k = 0; k < 25; ++k) cloud.push_back(pose * Vec3(k % 5, k / 5, 0));
+        const ConvexHull hull = *ConvexHull::from_points(cloud);
+        REQUIRE(hull.face_count() == 2);
+        CHECK(hull.face(0).size() == 4);
+        check_holds(hull, cloud, 5e-5);
+    }
+}
+
+TEST_CASE("A small hull takes one allocation, and a large one gives back its working memory") {
+    Dice dice(10);
+    std::vector<Vec3> cloud(3000, Vec3(0));
+    for (Vec3& p : cloud) p = dice.direction<3>();
+    CountingMemory memory;
+    CHECK(ConvexPolygon::from_points(corners_of<2>(Vec2(1)), &memory).has_value());
+    CHECK(memory.allocations == 1);
+    {
+        const ConvexHull hull = *ConvexHull::from_points(cloud, &memory);
+        CHECK(memory.bytes < 100 * hull.vertices().size());
+    }
+    CHECK(memory.bytes == 0);
+}
+
+TEST_CASE("A tiny cloud may lie at the far end of an axis") {
+    const auto hull = *Hull<3, double>::from_points({{1e300, 0, 0}, {1e300, 1e-30, 0}, {1e300, 0, 1e-30}});
+    CHECK(hull.vertices().size() == 3);
+    CHECK(hull.face_count() == 2);
 }
 
 TEST_CASE("A prism of many sides has one face a side and one a cap") {
@@ -105,15 +226,7 @@ TEST_CASE("Thousands of points on a sphere are all corners of a closed surface")
     const auto hull = *Hull<3, double>::from_points(cloud);
     CHECK(hull.vertices().size() == 5000);
     CHECK(hull.face_count() == 2 * 5000 - 4);
-    std::map<std::pair<std::uint32_t, std::uint32_t>, int> crossings;
-    for (std::size_t f = 0; f < hull.face_count(); ++f) {
-        const auto ring = hull.face(f);
-        for (std::size_t i = 0; i < ring.size(); ++i) {
-            const std::uint32_t next = ring[(i + 1) % ring.size()];
-            crossings[std::minmax(ring[i], next)] += ring[i] < next ? 1 : -1;
-        }
-    }
-    CHECK(std::all_of(crossings.begin(), crossings.end(), [](const auto& edge) { return edge.second == 0; }));
+    CHECK(is_closed(hull));
 }
 
 TEST_CASE("A flat cloud gives two faces back to back, and a line or a point none") {

@@ -35,7 +35,7 @@ public:
     ~Hull() = default;
 
     /// Those of the given points that are corners; in 2D, counter-clockwise. In 3D, a corner that stands out of a
-    /// merged face by no more than rounding is here but in no face.
+    /// merged face or its edge by no more than rounding is here but in no face.
     [[nodiscard]] std::span<const Vec<D, T>> vertices() const { return data_->vertices; }
 
     /// A flat hull has two faces, back to back; a line or a point has none.
@@ -45,7 +45,8 @@ public:
         return data_->face_count;
     }
 
-    /// Indices into `vertices()`, counter-clockwise from outside.
+    /// Indices into `vertices()`, counter-clockwise from outside. Faces are convex, flat but for rounding, and meet
+    /// edge to edge: each edge is in two, once each way.
     [[nodiscard]] std::span<const std::uint32_t> face(std::size_t i) const
         requires(D == 3)
     {
@@ -73,6 +74,11 @@ private:
 template <int D, Scalar T>
 Result<Hull<D, T>> Hull<D, T>::build(const detail::AnyRange<Vec<D, T>>& points, std::pmr::memory_resource* memory) {
     memory = detail::resource_or_default(memory);
+    const std::span<const Vec<D, T>> array = points.array;
+    const auto is_finite = [](const Vec<D, T>& p) { return detail::is_finite(p); };
+    if (!array.empty() && array.size() <= max_points && std::all_of(array.begin(), array.end(), is_finite))
+        return Hull(detail::build_hull<T>(array, memory));
+
     const Error too_many{ErrorCode::too_large, "a hull takes at most 4,194,304 points", max_points};
     std::pmr::vector<Vec<D, T>> cloud(memory);
     if (const Result<void> read =
@@ -80,9 +86,7 @@ Result<Hull<D, T>> Hull<D, T>::build(const detail::AnyRange<Vec<D, T>>& points, 
         !read)
         return read.error();
     if (cloud.empty()) return Error{ErrorCode::empty, "a hull needs at least one point"};
-    auto data = detail::make_shared_in<detail::HullData<D, T>>(memory, memory);
-    detail::build_hull<D, T>(cloud, *data, memory);
-    return Hull(std::move(data));
+    return Hull(detail::build_hull<T>(std::span<const Vec<D, T>>(cloud), memory));
 }
 
 namespace detail {

@@ -6,6 +6,8 @@
 #include <graze/core/range.hpp>
 #include <graze/core/result.hpp>
 
+#include <span>
+
 namespace graze::detail {
 
 template <class X>
@@ -22,6 +24,10 @@ public:
     explicit AnyRange(R& range, std::pmr::memory_resource* memory = nullptr)
         : range_(&range), memory_(memory), walk_(&walk<R>) {
         if constexpr (requires { std::size(range); }) size = static_cast<std::size_t>(std::size(range));
+        using Iterator = decltype(std::begin(range));
+        if constexpr (std::contiguous_iterator<Iterator> && std::same_as<Iterator, decltype(std::end(range))>) {
+            if constexpr (std::same_as<std::iter_value_t<Iterator>, X>) array = {std::begin(range), std::end(range)};
+        }
     }
 
     /// Calls `take(element)`, which returns a `Result<void>`, for each in turn until one fails.
@@ -34,6 +40,8 @@ public:
 
     /// Nothing for a range that must be walked to tell.
     std::optional<std::size_t> size;
+    /// The elements, if they are of type `X` and lie side by side. Otherwise it is empty.
+    std::span<const X> array;
 
 private:
     using Sink = CallRef<bool(const X&)>;

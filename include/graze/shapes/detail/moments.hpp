@@ -112,8 +112,8 @@ template <int D, class T>
 
     Moments<D> moments;
     for (int round = 0; round < 40; ++round) {
-        HullData<D, double> hull(memory);
-        build_hull<D, double>(points, hull, memory);
+        const auto built = build_hull<double>(std::span<const Wide<D>>(points), resource_or_default(memory));
+        const HullData<D, double>& hull = *built;
         const auto height = [&](std::uint32_t f, const Wide<D>& p) {
             return dot(support(hull.normal(f)) - p, hull.normal(f));
         };

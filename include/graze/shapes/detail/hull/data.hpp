@@ -2,11 +2,12 @@
 
 #include <graze/core/aabb.hpp>
 #include <graze/core/detail/math/matrix.hpp>
-#include <graze/core/detail/memory/resource.hpp>
+#include <graze/core/detail/memory/tail_allocator.hpp>
 #include <graze/core/detail/simd/lanes.hpp>
 
 #include <bit>
 #include <cstdint>
+#include <span>
 
 namespace graze::detail {
 
@@ -31,10 +32,10 @@ struct alignas(32) VecBlock {
 
 /// Packs `count` vectors into blocks. The last block is filled up with the last vector.
 template <int D, class T, class Get>
-void pack_blocks(std::pmr::vector<VecBlock<D, T>>& blocks, std::size_t count, Get get) {
-    blocks.resize((count + 7) / 8);
+void pack_blocks(std::span<VecBlock<D, T>> blocks, std::size_t count, Get get) {
+    Vec<D, T> v(T(0));
     for (std::size_t i = 0; i < blocks.size() * 8; ++i) {
-        const Vec<D, T> v = get(lesser(i, count - 1));
+        if (i < count) v = get(i);
         for (int k = 0; k < D; ++k) blocks[i / 8].coordinate[k][i % 8] = v[k];
     }
 }
@@ -69,19 +70,44 @@ template <int D, class T>
 /// What copies of a `Hull` share. In 2D the faces are the edges, and edge i runs from vertex i to the next.
 template <int D, class T>
 struct HullData {
-    explicit HullData(std::pmr::memory_resource* memory)
-        : points(memory), normals(memory), vertices(memory), face_starts(memory), face_vertices(memory) {}
-
-    std::pmr::vector<VecBlock<D, T>> points;  ///< The vertices less `center`, which keeps their rounding small.
-    std::pmr::vector<VecBlock<D, T>> normals; ///< Of the faces; unit and outward.
-    Vec<D, T> center{T(0)};                   ///< Of the bounds.
-    Vec<D, T> half_extents{T(0)};             ///< Of the bounds.
-    std::uint32_t count = 0;                  ///< Of the vertices.
+    std::span<VecBlock<D, T>> points;  ///< The vertices less `center`, which keeps their rounding small.
+    std::span<VecBlock<D, T>> normals; ///< Of the faces; unit and outward.
+    Vec<D, T> center{T(0)};            ///< Of the bounds.
+    Vec<D, T> half_extents{T(0)};      ///< Of the bounds.
+    std::uint32_t count = 0;           ///< Of the vertices.
     std::uint32_t face_count = 0;
-    std::pmr::vector<Vec<D, T>> vertices;          ///< Bit for bit as they were given.
-    std::pmr::vector<std::uint32_t> face_starts;   ///< 3D: where each face begins in `face_vertices`, and one more.
-    std::pmr::vector<std::uint32_t> face_vertices; ///< 3D: counter-clockwise from outside.
-    std::uint64_t fingerprint = 0;                 ///< A hash of the vertices. An address may be reused.
+    std::span<Vec<D, T>> vertices;          ///< Bit for bit as they were given.
+    std::span<std::uint32_t> face_starts;   ///< 3D: where each face begins in `face_vertices`, and one more.
+    std::span<std::uint32_t> face_vertices; ///< 3D: counter-clockwise from outside.
+    std::uint64_t fingerprint = 0;          ///< A hash of the vertices. An address may be reused.
+
+    /// One allocation holds it and its arrays, which are left to be filled. It has `size` vertices, and
+    /// `corners` entries in `face_vertices`.
+    [[nodiscard]] static std::shared_ptr<HullData> make(std::uint32_t size, std::uint32_t faces, std::uint32_t corners,
+                                                        std::pmr::memory_resource* memory) {
+        using Block = VecBlock<D, T>;
+        const std::size_t point_blocks = (size + 7) / 8;
+        const std::size_t normal_blocks = (faces + 7) / 8;
+        const std::size_t starts = D == 3 ? faces + 1 : 0;
+        const std::size_t bytes = (point_blocks + normal_blocks) * sizeof(Block) + size * sizeof(Vec<D, T>) +
+                                  (starts + corners) * sizeof(std::uint32_t);
+        std::size_t room = bytes + alignof(Block);
+        void* tail = nullptr;
+        auto hull = std::allocate_shared<HullData>(TailAllocator<HullData>(memory, room, &tail));
+        std::align(alignof(Block), bytes, tail, room);
+        const auto place = [&]<class X>(std::span<X>& array, std::size_t length) {
+            array = {static_cast<X*>(tail), length};
+            tail = array.data() + length;
+        };
+        place(hull->points, point_blocks);
+        place(hull->normals, normal_blocks);
+        place(hull->vertices, size);
+        place(hull->face_starts, starts);
+        place(hull->face_vertices, corners);
+        hull->count = size;
+        hull->face_count = faces;
+        return hull;
+    }
 
     [[nodiscard]] std::uint32_t vertex_count() const { return count; }
     [[nodiscard]] Vec<D, T> normal(std::uint32_t face) const {
@@ -100,7 +126,6 @@ struct HullData {
 
     /// Derives the rest from `vertices`.
     void index_vertices() {
-        count = static_cast<std::uint32_t>(vertices.size());
         Aabb<D, T> box{vertices[0], vertices[0]};
         for (const Vec<D, T>& v : vertices) {
             box = merge(box, v);

@@ -3,6 +3,7 @@
 #include <graze/core/aabb.hpp>
 #include <graze/core/detail/math/matrix.hpp>
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 
@@ -54,35 +55,58 @@ template <int D>
 class Lattice {
 public:
     explicit Lattice(const Aabb<D, double>& box) {
-        int exponent = 0;
-        std::frexp(greatest_component(box.half_extents()), &exponent);
-        scale_ = std::ldexp(1.0, lesser(50 - exponent, 900));
-        for (int k = 0; k < D; ++k) origin_[k] = std::round(box.center()[k] * scale_) / scale_;
+        const auto bits = std::bit_cast<std::uint64_t>(greatest_component(box.half_extents()));
+        const int exponent = lesser(50 - (static_cast<int>(bits >> 52 & 0x7ff) - 1022), 900);
+        scale_ = power_of_two(exponent);
+        // A centre that is more steps out than this is a whole number of them already.
+        const double step = power_of_two(-exponent);
+        origin_ = box.center();
+        for (int k = 0; k < D; ++k)
+            if (std::abs(origin_[k]) * 0x1p-52 < step) origin_[k] = nearest_whole(origin_[k] * scale_) * step;
     }
 
-    [[nodiscard]] Wide<D> snap(const Wide<D>& point) const {
-        Wide<D> snapped = (point - origin_) * scale_;
-        for (int k = 0; k < D; ++k) snapped[k] = std::round(snapped[k]);
-        return snapped;
+    [[nodiscard]] GRAZE_DETAIL_INLINE Wide<D> snap(const Wide<D>& point) const {
+        const Wide<D> steps = (point - origin_) * scale_;
+        if constexpr (D == 2) return {nearest_whole(steps.x), nearest_whole(steps.y)};
+        else return {nearest_whole(steps.x), nearest_whole(steps.y), nearest_whole(steps.z)};
     }
 
     [[nodiscard]] double steps_per_unit() const { return scale_; }
 
 private:
+    [[nodiscard]] static double power_of_two(int exponent) {
+        return std::bit_cast<double>(static_cast<std::uint64_t>(1023 + exponent) << 52);
+    }
+
+    /// As std::round below 2^52, without the call.
+    [[nodiscard]] GRAZE_DETAIL_INLINE static double nearest_whole(double x) {
+        constexpr double under_half = 0.5 - 0x1p-54;
+        return static_cast<double>(static_cast<std::int64_t>(x + std::copysign(under_half, x)));
+    }
+
     Wide<D> origin_{0.0};
     double scale_ = 1;
 };
+
+/// Beyond these, a product of differences of lattice points has the right sign even when it is rounded. Its error is
+/// below 2^54 for an area, and 2^110 for a volume.
+inline constexpr double certain_area = 0x1p56;
+inline constexpr double certain_volume = 0x1p112;
 
 [[nodiscard]] inline Int128 exact_minor(double ax, double ay, double bx, double by) {
     return Int128(ax) * Int128(by) - Int128(ay) * Int128(bx);
 }
 
+[[nodiscard]] GRAZE_DETAIL_OUTLINE inline double exact_cross(double ax, double ay, double bx, double by) {
+    return exact_minor(ax, ay, bx, by).value();
+}
+
 /// Twice the signed area of a triangle of lattice points, with the exact sign.
-[[nodiscard]] inline double exact_area(const Wide<2>& a, const Wide<2>& b, const Wide<2>& c) {
+[[nodiscard]] GRAZE_DETAIL_INLINE double exact_area(const Wide<2>& a, const Wide<2>& b, const Wide<2>& c) {
     const Wide<2> u = b - a;
     const Wide<2> v = c - a;
     const double rounded = cross(u, v);
-    return std::abs(rounded) > 0x1p56 ? rounded : exact_minor(u.x, u.y, v.x, v.y).value();
+    return std::abs(rounded) > certain_area ? rounded : exact_cross(u.x, u.y, v.x, v.y);
 }
 
 /// Twice the area of a triangle of lattice points, along its normal. Each component is correctly signed, and right to
@@ -90,8 +114,7 @@ private:
 [[nodiscard]] inline Wide<3> exact_normal(const Wide<3>& a, const Wide<3>& b, const Wide<3>& c) {
     const Wide<3> u = b - a;
     const Wide<3> v = c - a;
-    return {exact_minor(u.y, u.z, v.y, v.z).value(), exact_minor(u.z, u.x, v.z, v.x).value(),
-            exact_minor(u.x, u.y, v.x, v.y).value()};
+    return {exact_cross(u.y, u.z, v.y, v.z), exact_cross(u.z, u.x, v.z, v.x), exact_cross(u.x, u.y, v.x, v.y)};
 }
 
 /// Six times the signed volume of a tetrahedron of lattice points, with the exact sign. It is positive if `p` is on
@@ -100,9 +123,9 @@ private:
     const Wide<3> u = b - a;
     const Wide<3> v = c - a;
     const Wide<3> w = p - a;
-    // Rounding is below 2^110. So a result under this bound fits 128 bits, even though its terms wrap around.
+    // A result under the bound fits 128 bits, even though its terms wrap around.
     const double rounded = dot(cross(u, v), w);
-    if (std::abs(rounded) > 0x1p112) return rounded;
+    if (std::abs(rounded) > certain_volume) return rounded;
     return (exact_minor(u.y, u.z, v.y, v.z) * Int128(w.x) + exact_minor(u.z, u.x, v.z, v.x) * Int128(w.y) +
             exact_minor(u.x, u.y, v.x, v.y) * Int128(w.z))
         .value();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/core/detail/memory/resource.hpp>
+#include <graze/core/detail/memory/scratch.hpp>
 #include <graze/shapes/detail/hull/lattice.hpp>
 
 #include <algorithm>
@@ -8,43 +8,95 @@
 
 namespace graze::detail {
 
-using Indices = std::pmr::vector<std::uint32_t>;
+/// The convex outline of lattice points in a plane, by Andrew's monotone chain (1979). It may be used again and again.
+template <class Index>
+class ConvexOutline {
+public:
+    struct Point {
+        Wide<2> at;
+        Index index;
+    };
 
-/// Replaces `chosen` with the corners of its convex outline, counter-clockwise: one for a point, two for a line.
-/// `point(i)` gives a lattice point. This is Andrew's monotone chain (1979).
-template <class Point>
-void keep_outline(Indices& chosen, Point point) {
-    std::sort(chosen.begin(), chosen.end(), [&](std::uint32_t i, std::uint32_t j) {
-        const Wide<2> p = point(i);
-        const Wide<2> q = point(j);
-        if (p.x != q.x) return p.x < q.x;
-        return p.y != q.y ? p.y < q.y : i < j;
-    });
-    const auto coincide = [&](std::uint32_t i, std::uint32_t j) { return point(i) == point(j); };
-    chosen.erase(std::unique(chosen.begin(), chosen.end(), coincide), chosen.end());
-    if (chosen.size() < 3) return;
+    /// With room for `count` points, at first.
+    ConvexOutline(Scratch& scratch, Index count)
+        : given_(scratch, count), sorted_(scratch, count), ring_(scratch, count + 1) {}
 
-    Indices ring(chosen.get_allocator());
-    for (int side = 0; side < 2; ++side) {
-        const std::size_t start = ring.size();
-        for (const std::uint32_t i : chosen) {
-            while (ring.size() >= start + 2 && exact_area(point(ring.end()[-2]), point(ring.back()), point(i)) <= 0)
-                ring.pop_back();
-            ring.push_back(i);
-        }
-        ring.pop_back();
-        std::reverse(chosen.begin(), chosen.end());
+    /// Each needs an index of its own.
+    GRAZE_DETAIL_INLINE void add(const Wide<2>& at, Index index) { given_.push_back({at, index}); }
+
+    /// A point in space, seen from the side that `normal` points to.
+    void add(const Wide<3>& at, Index index, const Wide<3>& normal) {
+        const int axis = greatest_axis(absolute(normal));
+        const int u = (axis + (component(normal, axis) > 0 ? 1 : 2)) % 3;
+        add({component(at, u), component(at, 3 - axis - u)}, index);
     }
-    chosen.swap(ring);
-}
 
-/// As `keep_outline` for points in space, seen from the side that `normal` points to.
-GRAZE_DETAIL_ON_DEMAND
-void keep_outline_facing(Indices& chosen, const Wide<3>* points, const Wide<3>& normal) {
-    const int axis = greatest_axis(absolute(normal));
-    const int u = (axis + (normal[axis] > 0 ? 1 : 2)) % 3;
-    const int v = 3 - axis - u;
-    keep_outline(chosen, [&](std::uint32_t i) { return Wide<2>(points[i][u], points[i][v]); });
-}
+    /// The corners of what has been added since the last call, counter-clockwise from the least: one for a point, and
+    /// two for a line. Of equal points the lowest index is kept.
+    const ScratchList<Point>& close() {
+        sort();
+        const Index count = sorted_.size();
+        const Point first = sorted_[0];
+        Index last = count - 1;
+        while (last > 0 && sorted_[last - 1].at == sorted_[last].at) --last;
+
+        // Dealing the points to the two sides first leaves the chains few branches to mispredict.
+        Point* below = given_.begin();
+        Point* above = sorted_.begin();
+        Wide<2> previous = first.at;
+        for (Index i = 1; i < last; ++i) {
+            const Point p = sorted_[i];
+            if (p.at == std::exchange(previous, p.at)) continue;
+            const double side = exact_area(first.at, sorted_[last].at, p.at);
+            *below = *above = p;
+            below += side < 0;
+            above += side > 0;
+        }
+
+        ring_.resize(count + 1);
+        Point* top = ring_.begin();
+        const Point* fixed = top;
+        const auto extend = [&](const Point& p) GRAZE_DETAIL_LAMBDA {
+            while (top != fixed && exact_area(top[-1].at, top->at, p.at) <= 0) --top;
+            *++top = p;
+        };
+        *top = first;
+        for (const Point* p = given_.begin(); p != below; ++p) extend(*p);
+        if (last > 0) extend(sorted_[last]);
+        fixed = top;
+        while (above != sorted_.begin()) extend(*--above);
+        extend(first);
+        ring_.resize(static_cast<Index>(top - ring_.begin()));
+        given_.resize(0);
+        return ring_;
+    }
+
+private:
+    /// By x, then y, then index.
+    void sort() {
+        constexpr Index most_counted = 16;
+        const Index count = given_.size();
+        sorted_.resize(count);
+        // Where no x repeats, a count of those less than each gives its place, with no branches.
+        unsigned places = 0;
+        for (Index i = 0; i < count && count <= most_counted; ++i) {
+            Index place = 0;
+            for (const Point& other : given_) place += other.at.x < given_[i].at.x;
+            sorted_[place] = given_[i];
+            places |= 1U << place;
+        }
+        if (count <= most_counted && places + 1 == 1U << count) return;
+
+        std::copy(given_.begin(), given_.end(), sorted_.begin());
+        std::sort(sorted_.begin(), sorted_.end(), [](const Point& p, const Point& q) {
+            if (p.at.x != q.at.x) return p.at.x < q.at.x;
+            return p.at.y != q.at.y ? p.at.y < q.at.y : p.index < q.index;
+        });
+    }
+
+    ScratchList<Point> given_;
+    ScratchList<Point> sorted_;
+    ScratchList<Point> ring_;
+};
 
 } // namespace graze::detail
