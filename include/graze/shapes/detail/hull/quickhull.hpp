@@ -167,10 +167,20 @@ private:
             Facet& facet = facets_[entry.facet];
             facet.outside = entry.outside;
             facet.farthest = entry.farthest;
-            if (std::exchange(facet.is_waiting, true)) continue;
-            facet.next_waiting = none;
-            (first_waiting_ == none ? first_waiting_ : facets_[last_waiting_].next_waiting) = entry.facet;
-            last_waiting_ = entry.facet;
+            if (!std::exchange(facet.is_waiting, true)) enqueue(entry.facet);
+        }
+    }
+
+    /// Taking facets in turn grows the hull evenly, which wastes the fewest. Once they outgrow the cache, it is faster
+    /// to finish one neighbourhood before the next.
+    GRAZE_DETAIL_INLINE void enqueue(Index f) {
+        constexpr Index cached_facets = 8192;
+        if (first_waiting_ != none && facets_.size() > cached_facets) {
+            facets_[f].next_waiting = std::exchange(first_waiting_, f);
+        } else {
+            facets_[f].next_waiting = none;
+            (first_waiting_ == none ? first_waiting_ : facets_[last_waiting_].next_waiting) = f;
+            last_waiting_ = f;
         }
     }
 
