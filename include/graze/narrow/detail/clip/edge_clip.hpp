@@ -52,7 +52,9 @@ template <class T, class Otherwise>
     const L sorted = select(is_deeper, both, both.template flipped<1>());
 
     const unsigned deeper = ~is_deeper.bits() & 1;
-    const unsigned cut = ~(along == free).bits();
+    // An end that is beside a vertex of each polygon is named for b's, whichever has the reference edge.
+    const T beside = static_cast<T>(naming_share) * width * (1 - 2 * static_cast<T>(e.swapped));
+    const unsigned cut = (L::of(e.along[0] - e.length, -e.along[1], T(0), T(0)) > beside).bits();
     const auto id = [&](unsigned end) GRAZE_DETAIL_LAMBDA {
         const std::uint32_t options[2] = {
             contact_id(edge_feature(e.reference_vertex[0]), vertex_feature(e.incident_vertex[end])),

@@ -3,6 +3,9 @@
 #include <graze/core/manifold.hpp>
 #include <graze/narrow/detail/gjk/minkowski_difference.hpp>
 
+#include <numbers>
+#include <span>
+
 namespace graze::detail {
 
 /// The side of a core that faces some direction: a flat polygon, a segment, or nothing better than a point.
@@ -16,7 +19,10 @@ struct Feature {
     std::uint32_t vertex[capacity];
     unsigned count = 0;
     std::uint32_t face = 0;
-    Wide<D> area; ///< Of a polygon: along its normal by the right-hand rule.
+    Wide<D> area;          ///< Of a polygon, doubled: along its normal by the right-hand rule.
+    bool is_round = false; ///< The points are on the rim of `center + x * radii[0] + y * radii[1]`, a unit disc.
+    Wide<D> center;
+    Wide<D> radii[2];
 
     GRAZE_DETAIL_INLINE void add(const Wide<D>& p, std::uint32_t index) {
         GRAZE_ASSERT(count < capacity, "a feature overflows");
@@ -62,8 +68,35 @@ void add_top_edge(Feature<D>& out, const Wide<D>& direction, std::uint32_t count
     return squared(dot(f.area, direction)) > squared(least_cosine) * norm_squared(f.area) + squared(rounding);
 }
 
+/// One vertex from each stretch of a long ring: the first, unless the ring's highest is there, and over `tolerance`
+/// higher than all of those.
+template <class Point>
+GRAZE_DETAIL_OUTLINE void add_thinned(Feature<3>& out, std::span<const std::uint32_t> ring, const Wide<3>& direction,
+                                      double tolerance, Point point) {
+    const auto start = [&](std::size_t stretch) { return stretch * ring.size() / Feature<3>::capacity; };
+    double top = -largest<double>;
+    for (unsigned k = 0; k < Feature<3>::capacity; ++k) {
+        out.add(point(ring[start(k)]), ring[start(k)]);
+        top = greater(dot(out.point[k], direction) + tolerance, top);
+    }
+    unsigned stretch = 0;
+    std::uint32_t highest = out.vertex[0];
+    for (unsigned k = 0; k < Feature<3>::capacity; ++k) {
+        for (std::size_t i = start(k) + 1; i < start(k + 1); ++i) {
+            if (const double height = dot(point(ring[i]), direction); height > top) {
+                top = height;
+                stretch = k;
+                highest = ring[i];
+            }
+        }
+    }
+    out.point[stretch] = point(highest);
+    out.vertex[stretch] = highest;
+}
+
 template <int D, class T>
-GRAZE_DETAIL_INLINE void add_hull_side(Feature<D>& out, const ConvexProxy<D, T>& m, const Wide<D>& direction) {
+GRAZE_DETAIL_INLINE void add_hull_side(Feature<D>& out, const ConvexProxy<D, T>& m, const Wide<D>& direction,
+                                       double tolerance) {
     const HullData<D, T>& hull = m.hull();
     const auto vertex = [&](std::uint32_t i) { return m.position + m.linear * hull.about_center(i); };
     if (hull.face_count == 0) return add_top_edge(out, direction, hull.count, vertex);
@@ -80,8 +113,7 @@ GRAZE_DETAIL_INLINE void add_hull_side(Feature<D>& out, const ConvexProxy<D, T>&
         if (count <= out.capacity) {
             for (std::uint32_t i = 0; i < count; ++i) out.add(vertex(ring[i]), ring[i]);
         } else {
-            for (std::uint32_t i = 0; i < out.capacity; ++i)
-                out.add(vertex(ring[i * count / out.capacity]), ring[i * count / out.capacity]);
+            add_thinned(out, std::span(ring, count), direction, tolerance, vertex);
         }
         if (!accept_polygon(out, direction, 0.7)) add_top_edge(out, direction, hull.count, vertex);
     }
@@ -117,14 +149,34 @@ void add_box_side(Feature<D>& out, const ConvexProxy<D, T>& m, const Wide<D>& di
     }
 }
 
-/// A cap is an octagon with a corner at the rim's highest point. A side is the straight line through `witness`.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool has_cap(const ConvexProxy<D, T>& m) {
+    return m.source == Source::cylinder || m.source == Source::cone;
+}
+
+/// Eight points of a rim, fixed in the shape's own frame. The rim is highest towards the unit `top`, by `rise`. The
+/// nearest point slides there as the rise grows, and so is never more than `tolerance` lower.
+inline void add_rim(Feature<3>& out, const Wide<2>& top, double rise, double tolerance) {
+    constexpr double h = 0.70710678118654752;
+    constexpr double cosines[] = {1, h, 0, -h, -1, -h, 0, h};
+    constexpr double half_step_cosine = 0.92387953251128674;
+    // Midway between two points, the rim is higher than they are by 1 / 13 of the rise.
+    const double level_rise = 6 * tolerance;
+    for (std::uint32_t i = 0; i < 8; ++i) {
+        Wide<2> way(cosines[i], cosines[(i + 6) % 8]);
+        if (rise > level_rise && dot(way, top) > half_step_cosine)
+            way = unit_or(top + (way - top) * (level_rise / rise), top);
+        out.add(out.center + out.radii[0] * way.x + out.radii[1] * way.y, i);
+    }
+}
+
+/// A cap, or else the straight line of the side through `witness`.
 template <class T>
 void add_round_side(Feature<3>& out, const ConvexProxy<3, T>& m, const Wide<3>& direction, const Wide<3>& witness,
                     double tolerance) {
     const Wide<3> local = m.linear.transposed_times(direction);
     const double tilt = root(local.x * local.x + local.y * local.y);
-    // A level cap has no highest point, and a fixed one keeps its contacts in place.
-    const Wide<2> top = tilt > tolerance / 4 ? Wide<2>(local.x, local.y) / tilt : Wide<2>(1, 0);
+    const Wide<2> top = tilt > smallest<float> ? Wide<2>(local.x, local.y) / tilt : Wide<2>(1, 0);
     const Wide<3> first = m.linear * Wide<3>(top.x, top.y, 0);
     const Wide<3> second = m.linear * Wide<3>(-top.y, top.x, 0);
     const Wide<3>& axis = m.linear.column[2];
@@ -135,12 +187,13 @@ void add_round_side(Feature<3>& out, const ConvexProxy<3, T>& m, const Wide<3>& 
     const double rounding = squared(1e-8 * (norm_squared(first) + norm_squared(second)));
     const bool faces_cap = 2 * squared(dot(cap_normal, direction)) > norm_squared(cap_normal) + rounding;
     if (faces_cap && !(is_cone && local.z > 0)) {
-        const Wide<3> center = is_cone ? m.position : m.position + axis * std::copysign(1.0, local.z);
-        constexpr double h = 0.70710678118654752;
-        constexpr double cosines[] = {1, h, 0, -h, -1, -h, 0, h};
         out.face = local.z > 0 ? 1 : 0;
-        for (std::uint32_t i = 0; i < 8; ++i) out.add(center + first * cosines[i] + second * cosines[(i + 6) % 8], i);
-        out.area = cap_normal;
+        out.area = cap_normal * (2 * std::numbers::pi);
+        out.is_round = true;
+        out.center = is_cone ? m.position : m.position + axis * std::copysign(1.0, local.z);
+        out.radii[0] = m.linear.column[0];
+        out.radii[1] = m.linear.column[1];
+        add_rim(out, top, tilt, tolerance);
     } else if (is_cone) {
         out.add(m.position + first, 8);
         out.add(m.position + axis, 9);
@@ -197,7 +250,7 @@ GRAZE_DETAIL_OUTLINE void find_feature(Feature<D>& out, const ConvexProxy<D, T>&
         add_top_edge(out, direction, 3, [&](std::uint32_t i) { return m.vertex(i); });
         break;
     case Source::box: add_box_side(out, m, direction); break;
-    case Source::hull: add_hull_side(out, m, direction); break;
+    case Source::hull: add_hull_side(out, m, direction, tolerance); break;
     case Source::cylinder:
     case Source::cone:
         if constexpr (D == 3) add_round_side(out, m, direction, witness, tolerance);

@@ -40,7 +40,8 @@ template <int D, class T>
 /// Depths within this are equal.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE double level_of(const MinkowskiDifference<D, T>& shapes) {
-    return shapes.tolerance + shapes.slack + double{level_share<T>} * shapes.size;
+    const double share = has_cap(shapes.a) || has_cap(shapes.b) ? cap_level_share<T> : level_share<T>;
+    return shapes.tolerance + shapes.slack + share * shapes.size;
 }
 
 template <int D, class T>
@@ -48,10 +49,11 @@ GRAZE_DETAIL_OUTLINE void clip_features(const MinkowskiDifference<D, T>& shapes,
                                         double margin, double level, ContactPatch<D, double>& patch) {
     Feature<D> of_a;
     Feature<D> of_b;
-    find_feature(of_a, shapes.a, closest.normal, closest.on_a, shapes.tolerance);
-    find_feature(of_b, shapes.b, -closest.normal, closest.on_b, shapes.tolerance);
+    find_feature(of_a, shapes.a, closest.normal, closest.on_a, level);
+    find_feature(of_b, shapes.b, -closest.normal, closest.on_b, level);
     if (of_a.count < 2 || of_b.count < 2) return;
-    const bool swap = of_a.count == 2 && of_b.count > 2;
+    // The larger cuts, since a cap that is cut is only a polygon. The bias keeps rounding from choosing between equals.
+    const bool swap = of_b.count > 2 && (of_a.count == 2 || norm_squared(of_b.area) > 1.1 * norm_squared(of_a.area));
     Clipper<D>{swap ? of_b : of_a,
                swap ? of_a : of_b,
                swap ? -closest.normal : closest.normal,
@@ -93,7 +95,7 @@ manifold_at(const MinkowskiDifference<D, T>& shapes, const ClosestPoints<D>& clo
     const Wide<D> middle = (closest.on_a + closest.on_b + closest.normal * (shapes.a.radius - shapes.b.radius)) * 0.5;
     if (patch.count == 0)
         return single_contact<D, T>(normal, pair_depth, Vec<D, T>(shapes.origin + middle), witness_id);
-    patch.add_if(!(patch.greatest_depth() >= depth - level), middle, pair_depth, witness_id);
+    if (!(patch.greatest_depth() >= depth - level)) patch.add_witness(middle, pair_depth, witness_share * shapes.size);
     return patch.reduce(normal, pair_depth, shapes.origin, level, merge_share * shapes.size);
 }
 

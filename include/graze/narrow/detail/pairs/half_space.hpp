@@ -18,7 +18,7 @@ template <int D, class T>
     const double least_depth = 0 - double{margin};
     if (!(depth >= least_depth - slack)) return std::nullopt;
 
-    const double level = double{level_share<T>} * size + slack;
+    const double level = double{has_cap(shape) ? cap_level_share<T> : level_share<T>} * size + slack;
     ContactPatch<D, double> patch;
     const auto add = [&](bool wanted, const Wide<D>& p, std::uint32_t id) {
         const double own = depth_of(p);
