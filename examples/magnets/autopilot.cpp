@@ -31,7 +31,7 @@ Input autopilot(const Game& game) {
     const float time = std::fmod(game.seconds(), round_end);
     const float round = std::floor(game.seconds() / round_end);
     const float angle = 4 * round + support::tau * 0.8f * std::min(time / trawl_end, 1.0f);
-    const glm::vec3 goal(1.5f * std::cos(angle + 2.6f), time < trawl_end ? length_of_catch(game) + 0.15f : 4,
+    const glm::vec3 goal(1.5f * std::cos(angle + 2.6f), time < trawl_end ? length_of_catch(game) + 0.2f : 4,
                          1.5f * std::sin(angle + 2.6f));
     glm::vec3 move = goal - game.hand();
     move.y = std::min(move.y, 0.25f);

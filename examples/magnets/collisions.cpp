@@ -40,6 +40,8 @@ std::array<graze::Aabb3, 5> table_boxes() {
 }
 
 Table::Table() {
+    // A coin's four points shift round its rim as it tilts, and a deep heap needs the substeps to take that up.
+    simulation.settings.substeps = 8;
     for (const graze::Aabb3& box : table_boxes())
         (void)simulation.add(box, {.layers = table_layer, .is_static = true, .user = no_piece, .margin = margin});
 }

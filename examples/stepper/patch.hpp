@@ -11,27 +11,22 @@
 
 namespace stepper {
 
-/// A contact point, fixed to both bodies so that it can be followed from step to step.
+/// A contact point, and its load.
 struct Anchor {
-    glm::vec3 on_a{0};     ///< In the frame of `a`.
-    glm::vec3 on_b{0};     ///< In the frame of `b`.
     std::uint32_t id = 0;  ///< Of the features that meet there.
     glm::vec3 position{0}; ///< In the world, now.
     float gap = 0;         ///< Along the normal, now; negative for an overlap.
     glm::vec3 impulse{0};  ///< What `b` got there in the last substep.
 };
 
-/// Where two parts touch: the points of a recent manifold, and earlier points that still bore a load then.
-///
-/// Four points cannot outline a round face, and they shift as it tilts. A coin that stood on each step's four alone
-/// would rock for ever.
+/// Where two parts touch: a manifold, with the impulses that it carries from step to step.
 struct Patch {
     graze::ColliderId a{};
     graze::ColliderId b{};
     graze::PartId part_a{};
     graze::PartId part_b{};
     glm::vec3 normal{0}; ///< From `a` to `b`.
-    std::array<Anchor, 8> room{};
+    std::array<Anchor, graze::ContactPoints<3>::capacity> room{};
     std::size_t count = 0;
     glm::vec3 rolling_impulse{0}; ///< The turn that `b` got in the last substep, from resistance to rolling.
 
@@ -39,9 +34,9 @@ struct Patch {
     [[nodiscard]] std::span<const Anchor> anchors() const { return {room.data(), count}; }
 };
 
-/// Fills `patches` with one for each contact that can move a body. They take over the impulses of the last step's, and
-/// keep its points until the bodies slip by `slip` at one of them, or the contact's depth departs from theirs.
+/// Fills `patches` with one for each contact that can move a body. A point takes over the impulse of the last step's
+/// point with the same colliders, parts and id.
 void make_patches(std::span<const Body> bodies, std::span<const graze::Contact3> contacts,
-                  std::span<const Patch> old_patches, float slip, std::vector<Patch>& patches);
+                  std::span<const Patch> old_patches, std::vector<Patch>& patches);
 
 } // namespace stepper

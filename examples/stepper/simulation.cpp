@@ -113,7 +113,7 @@ void Simulation::respond(float dt) {
         bodies_.resize(std::max<std::size_t>({bodies_.size(), contact.a.index + 1, contact.b.index + 1}));
     put_back_fast_bodies();
     patches_.swap(old_patches_);
-    make_patches(bodies_, world.contacts(), old_patches_, settings.point_slip, patches_);
+    make_patches(bodies_, world.contacts(), old_patches_, patches_);
     solver_.solve(bodies_, patches_, settings, dt);
 }
 

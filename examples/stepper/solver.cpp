@@ -8,8 +8,8 @@
 namespace stepper {
 namespace {
 
-// An overlap is a heavily damped spring, as stiff as a substep can follow.
-constexpr float spring_angle = std::numbers::pi_v<float> / 2; // Radians a substep.
+// An overlap is a heavily damped spring, as stiff as a substep can follow: any stiffer, and a tower sways for ever.
+constexpr float spring_angle = std::numbers::pi_v<float> / 4; // Radians a substep.
 constexpr float damping_ratio = 10;
 constexpr float spring_gain = spring_angle * (2 * damping_ratio + spring_angle);
 constexpr float push_share = spring_angle / (2 * damping_ratio + spring_angle);

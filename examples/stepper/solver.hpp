@@ -13,7 +13,6 @@ struct Settings {
     int substeps = 4;          ///< More make contacts stiffer and piles steadier. At least 1.
     float max_push_speed = 3;  ///< Bodies that overlap are moved apart no faster than this.
     float bounce_speed = 1;    ///< Bodies that meet more slowly do not bounce.
-    float point_slip = 0.01f;  ///< Contact points are kept until the bodies slip this far at them.
     float max_sinking = 0.15f; ///< A fast body that is already touching is put back if one step drives it deeper.
 };
 

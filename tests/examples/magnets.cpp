@@ -236,6 +236,27 @@ TEST_CASE("300 coins settle in a heap without jitter or sinking", "[magnets]") {
     CHECK(lowest > -coin_thickness / 20);
 }
 
+TEST_CASE("the game pours 300 coins, and none sinks into the table or another", "[magnets]") {
+    Game game;
+    const Table& table = game.table();
+    const std::size_t pieces = table.pieces.size() + 300;
+    game.step({.lets_go = true, .diamagnetic_coins = 300});
+    float lowest = 1;
+    while (game.seconds() < 9) {
+        game.step({.lets_go = true});
+        for (std::size_t i = 0; i < table.pieces.size(); ++i) lowest = std::min(lowest, table.body(i).center().y);
+    }
+    REQUIRE(table.pieces.size() == pieces);
+    CHECK(lowest > 0);
+    float bottom = 1;
+    for (std::size_t i = 0; i < pieces; ++i)
+        if (table.pieces[i].kind != Kind::magnet) bottom = std::min(bottom, bottom_of(table.body(i)));
+    float depth = 0;
+    for (const auto& contact : table.simulation.world.contacts()) depth = std::max(depth, contact.manifold.depth);
+    CHECK(bottom > -coin_thickness / 20);
+    CHECK(depth < coin_thickness / 20);
+}
+
 TEST_CASE("a coin thrown at any speed and tilt does not pass the table", "[magnets]") {
     support::Random random(2);
     for (int n = 0; n < 200; ++n) {
