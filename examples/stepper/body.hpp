@@ -37,6 +37,7 @@ struct Body {
     glm::vec3 torque{0};             ///< Likewise, about the centre of mass.
     Material material{};
     bool is_fast = false; ///< Whether its collider is swept.
+    bool merges = false;  ///< Whether its collider merges its contacts.
     Move last_move{};     ///< What the last `integrate` did.
     float kept_share = 1; ///< Of that move: less than 1 if it is fast and was put back.
     Move correction{};    ///< What the next one adds to the velocity's move, to keep the body out of others.

@@ -50,8 +50,13 @@ void make_patches(std::span<const Body> bodies, std::span<const graze::Contact3>
         if (a.inverse_mass == 0 && b.inverse_mass == 0) continue;
         Patch& patch = patches.emplace_back(patch_of(contact, a, b));
         while (first != old_patches.end() && order(*first) < order(patch)) ++first;
+        // A merged manifold slides from part to part, and is known by its normal.
+        const auto is_same = [&](const Patch& old) {
+            return a.merges || b.merges ? glm::dot(old.normal, patch.normal) > 0.996f
+                                        : old.part_a == patch.part_a && old.part_b == patch.part_b;
+        };
         for (auto old = first; old != old_patches.end() && old->a == patch.a && old->b == patch.b; ++old)
-            if (old->part_a == patch.part_a && old->part_b == patch.part_b) inherit(patch, *old);
+            if (is_same(*old)) inherit(patch, *old);
     }
 }
 

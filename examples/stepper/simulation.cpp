@@ -41,7 +41,10 @@ graze::Result<graze::ColliderId> Simulation::add(const graze::AnyShape3& shape,
                                                  const Material& material) {
     if (!std::isfinite(mass) || mass < 0)
         return graze::Error{graze::ErrorCode::out_of_range, "a body's mass must be finite and not negative"};
-    Body body{.pose = options.pose, .material = material, .is_fast = options.is_fast && !options.is_static};
+    Body body{.pose = options.pose,
+              .material = material,
+              .is_fast = options.is_fast && !options.is_static,
+              .merges = options.merge_contacts};
     if (mass > 0) {
         const auto solid = graze::mass_properties(shape);
         if (!solid) return solid.error();

@@ -112,7 +112,7 @@ int leaks(float distance, const Vec3& offset) {
                  {Vec3(0, 1, 0), Vec3(0, 1, 0) + dice.within(0.4F), dice.within(0.4F) - Vec3(0, 1, 0)}) {
                 const Vec<3, T> origin = target + Vec<3, T>(away * distance);
                 detail::SurfaceHit<3, T> hit{};
-                const bool found = detail::form_of(mesh).data->first_hit({origin, target - origin}, hit);
+                const bool found = detail::form_of(mesh).data->first_hit({origin, target - origin}, 0, hit);
                 count += found && std::abs(hit.t - 1) < T(1e-3) ? 0 : 1;
             }
         }

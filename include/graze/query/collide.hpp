@@ -36,10 +36,11 @@ template <class T>
 }
 
 template <class A, class B>
-[[nodiscard]] ContactOf<A, B> any_collide(const A& a, const B& b, RealOf<A> margin) {
+[[nodiscard]] ContactOf<A, B> any_collide(const A& a, const B& b, RealOf<A> margin, bool merge = false) {
     const RealOf<A> reach = greater(margin, RealOf<A>(0));
     ContactOf<A, B> found = by_parts(
-        query_form(a), query_form(b), [&](const auto& f, const auto& g) { return deepest_contact(f, g, reach); },
+        query_form(a), query_form(b),
+        [&](const auto& f, const auto& g) { return deepest_contact(f, g, {reach, merge}); },
         [&](const auto& f, const auto& g) { return contact(f, g, reach); });
     if (found && !is_deep_enough(*found, margin)) found.reset();
     return found;
@@ -55,12 +56,13 @@ template <class A, class B>
 
 /// Of any two valid forms. Returns false if `visit` stopped it.
 template <class A, class B, class Visit>
-GRAZE_DETAIL_INLINE bool any_contacts(const A& a, const B& b, RealOf<A> margin, const Visit& visit) {
+GRAZE_DETAIL_INLINE bool any_contacts(const A& a, const B& b, const CollideOptions<RealOf<A>>& options,
+                                      const Visit& visit) {
     return by_parts(
         a, b,
-        [&](const auto& f, const auto& g) { return parts_contacts<Traits<A>::dim, RealOf<A>>(f, g, margin, visit); },
+        [&](const auto& f, const auto& g) { return parts_contacts<Traits<A>::dim, RealOf<A>>(f, g, options, visit); },
         [&](const auto& f, const auto& g) {
-            const auto found = contact(f, g, margin);
+            const auto found = contact(f, g, options.margin);
             return !found || visit(*found);
         });
 }
@@ -89,7 +91,8 @@ collide(const A& a, const B& b, const CollideOptions<ScalarOf<A>>& options = {})
     if constexpr (!detail::check_same_space<A, B>()) return std::nullopt;
     else if constexpr (!detail::may_have_parts<A> && !detail::may_have_parts<B>)
         return detail::convex_collide(a, b, options.margin);
-    else if (detail::is_valid_shape(a) && detail::is_valid_shape(b)) return detail::any_collide(a, b, options.margin);
+    else if (detail::is_valid_shape(a) && detail::is_valid_shape(b))
+        return detail::any_collide(a, b, options.margin, options.merge);
     else return std::nullopt;
 }
 
@@ -99,9 +102,10 @@ template <Shape A, Shape B, Callback<const ManifoldOf<A>&> F>
 void for_each_contact(const A& a, const B& b, F&& fn, const CollideOptions<ScalarOf<A>>& options = {}) {
     if constexpr (detail::check_same_space<A, B>()) {
         if (!detail::is_valid_shape(a) || !detail::is_valid_shape(b)) return;
-        detail::any_contacts(
-            detail::query_form(a), detail::query_form(b), detail::greater(options.margin, ScalarOf<A>(0)),
-            [&](const auto& m) { return !detail::is_deep_enough(m, options.margin) || detail::notify(fn, m); });
+        detail::any_contacts(detail::query_form(a), detail::query_form(b),
+                             {detail::greater(options.margin, ScalarOf<A>(0)), options.merge}, [&](const auto& m) {
+                                 return !detail::is_deep_enough(m, options.margin) || detail::notify(fn, m);
+                             });
     }
 }
 

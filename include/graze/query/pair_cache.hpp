@@ -106,7 +106,7 @@ template <int D, class T, Shape A, Shape B>
         const T reach = detail::greater(options.margin, T(0));
         std::optional<Manifold<D, T>> found = detail::by_parts(
             detail::query_form(a), detail::query_form(b),
-            [&](const auto& f, const auto& g) { return detail::deepest_contact(f, g, reach); },
+            [&](const auto& f, const auto& g) { return detail::deepest_contact(f, g, {reach, options.merge}); },
             [&](const auto& f, const auto& g) { return detail::CacheAccess::state(cache).contact(f, g, reach); });
         if (found && !detail::is_deep_enough(*found, options.margin)) found.reset();
         return found;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/query/detail/parts/casts.hpp>
+#include <graze/query/detail/parts/rays.hpp>
 
 namespace graze {
 namespace detail {

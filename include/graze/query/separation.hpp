@@ -3,17 +3,6 @@
 #include <graze/query/detail/parts/nearest.hpp>
 
 namespace graze {
-namespace detail {
-
-/// Of any two valid forms.
-template <class A, class B>
-[[nodiscard]] GRAZE_DETAIL_INLINE SeparationOf<A> any_separation(const A& a, const B& b) {
-    return by_parts(
-        a, b, [](const auto& f, const auto& g) { return parts_separation(f, g); },
-        [](const auto& f, const auto& g) { return convex_separation(f, g); });
-}
-
-} // namespace detail
 
 /// The signed distance between two shapes, and the points that show it. The distance is +infinity if either shape is
 /// invalid.

@@ -31,6 +31,7 @@ struct ColliderOptions {
     Vec<D, T> one_way{T(0)};         ///< Unless zero, it stops only what comes from this side, in its own frame.
     std::uint64_t user = 0;          ///< Handed back in results.
     T margin = 0;                    ///< Two solids count as touching across a gap of up to the sum of theirs.
+    bool merge_contacts = false;     ///< As `CollideOptions::merge`; and it feels no seams between static colliders.
 };
 
 /// Which colliders a scene query sees.

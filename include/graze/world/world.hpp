@@ -135,8 +135,8 @@ public:
         return read(id, [&] {
             const auto& key = store_.key(id.index);
             const auto& s = store_.state(id.index);
-            return ColliderOptions<D, T>{s.pose,         key.layers, key.mask,  key.group, s.is_static,
-                                         key.is_trigger, s.is_fast,  s.one_way, key.user,  s.margin};
+            return ColliderOptions<D, T>{s.pose,    key.layers, key.mask, key.group, s.is_static, key.is_trigger,
+                                         s.is_fast, s.one_way,  key.user, s.margin,  s.merges};
         });
     }
 
@@ -225,9 +225,10 @@ public:
                           P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return;
         scene(filter, std::ref(predicate))
-            .contacts(checked_form(shape), detail::greater(options.margin, T(0)), [&](const WorldManifold<D, T>& m) {
-                return !detail::is_deep_enough<D, T>(m, options.margin) || detail::notify(fn, m);
-            });
+            .contacts(checked_form(shape), {detail::greater(options.margin, T(0)), options.merge},
+                      [&](const WorldManifold<D, T>& m) {
+                          return !detail::is_deep_enough<D, T>(m, options.margin) || detail::notify(fn, m);
+                      });
     }
 
     /// The collider with the least signed distance from a shape, if that is within `max_distance`, which may be

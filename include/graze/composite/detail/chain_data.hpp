@@ -64,7 +64,7 @@ public:
         return tree_.search(search.rank, search.limit, [&](TreeLink leaf) { return search.visit(part(leaf.first())); });
     }
 
-    bool first_hit(const Ray<2, T>& ray, SurfaceHit<2, T>& hit) const override {
+    bool first_hit(const Ray<2, T>& ray, double, SurfaceHit<2, T>& hit) const override {
         const Wide<2> origin(ray.origin);
         const Wide<2> way(ray.direction);
         const Wide<2> slowness(inverse_of(way.x), inverse_of(way.y));
@@ -117,7 +117,7 @@ private:
 
     [[nodiscard]] Part<2, T> part(std::uint32_t i) const {
         const Segment<2, T> e = edge(i);
-        return {Capsule<2, T>{e.a, e.b, 0}, {0, i}, is_one_sided ? perpendicular(e.a - e.b) : Vec<2, T>(0), true};
+        return {Capsule<2, T>{e.a, e.b, 0}, {0, i}, {is_one_sided ? perpendicular(e.a - e.b) : Vec<2, T>(0)}, true};
     }
 
     WideTree<2, T> tree_;

@@ -4,14 +4,24 @@
 
 namespace graze::detail {
 
+/// The side from which a one-way part stops things.
+template <int D, class T>
+struct Front {
+    /// At any length. It is zero if the part is solid from all sides.
+    Vec<D, T> direction{T(0)};
+    /// The part stops what it would push along a normal with at least this cosine to `direction`.
+    T least_facing = T(1e-3);
+
+    [[nodiscard]] bool exists() const { return direction != Vec<D, T>(0); }
+};
+
 /// One piece of a composite.
 template <int D, class T>
 struct Part {
     /// A compound's child may have parts of its own.
     AnyForm<D, T> form;
     PartId id{};
-    /// Unless zero, the part stops only what comes from the side that this points to. Any length will do.
-    Vec<D, T> front{T(0)};
+    Front<D, T> front{};
     /// A triangle in 3D or a segment in 2D, with no inside.
     bool is_surface = false;
     /// Needed if `form` has a radius: `form` is this, moved by `shift`. It lives as long as the composite.
@@ -19,8 +29,6 @@ struct Part {
     Vec<D, T> shift{T(0)};
     /// In a world, the index of the collider.
     std::uint32_t owner = 0;
-
-    [[nodiscard]] bool is_one_sided() const { return front != Vec<D, T>(0); }
 };
 
 } // namespace graze::detail

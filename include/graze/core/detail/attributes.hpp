@@ -21,6 +21,14 @@
 #define GRAZE_DETAIL_OUTLINE
 #endif
 
+// The same for code whose own speed does not matter, because it is rare or only directs the kernels. It is optimised
+// for size, which compiles faster.
+#if defined(__GNUC__)
+#define GRAZE_DETAIL_SMALL [[gnu::noinline, gnu::cold]]
+#else
+#define GRAZE_DETAIL_SMALL GRAZE_DETAIL_OUTLINE
+#endif
+
 // Makes a template of code that has no need to be one. Its containers and sorts are then compiled only in the files
 // that call it, and not in all that include it.
 #define GRAZE_DETAIL_ON_DEMAND template <class = void>

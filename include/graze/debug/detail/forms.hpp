@@ -59,7 +59,7 @@ void draw_form(Pen<D, T>& pen, const AnyForm<D, T>& form) {
     }
     walk_box<D, T>(form.parts, reach, [&](const Part<D, T>& part) {
         draw_form(pen, part.form);
-        draw_front(pen, part.form, part.front);
+        draw_front(pen, part.form, part.front.direction);
         return pen.is_going();
     });
 }

@@ -42,7 +42,7 @@ template <int D, class T>
         walk_box<D, T>(whole.parts, around, [&](const Part<D, T>& part) {
             if (part.id != contact.part_b) return true;
             if (part.is_surface) front = Vec<D, T>(0);
-            else if (front == Vec<D, T>(0)) front = part.front;
+            else if (front == Vec<D, T>(0)) front = part.front.direction;
             return false;
         });
     }
@@ -78,7 +78,7 @@ template <int D, class T>
             touch(unit_or(-Wide<D>(m.normal), Wide<D>(0)), m.depth, platform_front(store, m, around));
             return true;
         };
-        if (is_finite(position)) scene.contacts(shape_at(position), margin, pass_on);
+        if (is_finite(position)) scene.contacts(shape_at(position), {margin}, pass_on);
     };
     const Surroundings<D, T> around{sweep, raycast, touches};
     CharacterMover<D, T> mover(around, settings, result);

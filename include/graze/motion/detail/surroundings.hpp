@@ -4,6 +4,7 @@
 #include <graze/core/detail/math/matrix.hpp>
 #include <graze/core/ray.hpp>
 #include <graze/motion/detail/planes.hpp>
+#include <graze/query/detail/parts/one_way.hpp>
 #include <graze/world/results.hpp>
 
 namespace graze::detail {
@@ -45,21 +46,19 @@ template <int D>
 
 /// Moves `position` out of overlaps, and a skin clear where there is room. False if an overlap is left.
 ///
-/// A one-way platform lifts only a shape that is at most `catch_depth` into its front, and whose `delta` is not out of
-/// it: so a rising platform catches one that falls, and one that jumps through is left alone.
+/// A one-way platform lifts it only as `catches_character` says.
 template <int D, class T>
 [[nodiscard]] bool push_out(const Surroundings<D, T>& around, Vec<D, T>& position, const Wide<D>& delta, double skin,
                             double catch_depth) {
     constexpr int pass_limit = 6;
-    constexpr double front_cosine = 0.5;
+
     // A gap this much short of the skin is let be, so that rounding never stirs a character at rest.
     const double slop = skin / 4;
     for (int pass = 0;; ++pass) {
         Planes<D> planes;
         double deepest = -skin;
         around.touches(position, static_cast<T>(skin), [&](const Wide<D>& normal, double depth, const Wide<D>& front) {
-            const bool catches = depth <= catch_depth && dot(front, delta) <= 0 && dot(front, normal) > front_cosine;
-            if (front != Wide<D>(0) && !catches) return;
+            if (front != Wide<D>(0) && !catches_character<D>(front, normal, depth, delta, catch_depth)) return;
             planes.add(normal, depth);
             deepest = greater(depth, deepest);
         });

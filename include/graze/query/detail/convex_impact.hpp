@@ -28,4 +28,9 @@ template <int D, class T>
     return hit;
 }
 
+#define GRAZE_DETAIL_CONVEX_IMPACT_CODE(EMIT, D)                                                                       \
+    EMIT MaybeHit<D, float> convex_impact(const AnyForm<D, float>&, const RigidMotion<D>&, const AnyForm<D, float>&,   \
+                                          const RigidMotion<D>&, double);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_CONVEX_IMPACT_CODE)
+
 } // namespace graze::detail

@@ -21,7 +21,7 @@ struct ColliderKey {
     Kind kind;
     bool is_trigger;
     bool is_changed; ///< Since the last step. A free slot is changed until then too.
-    bool is_plain;   ///< Whether it is solid from all sides, convex, not swept, and has no margin.
+    bool is_plain;   ///< Whether it is solid from all sides, convex, not swept, has no margin, and does not merge.
 };
 
 template <int D, class T>
@@ -30,6 +30,7 @@ struct ColliderState {
     bool is_enabled;
     bool is_static; ///< Static, and not a trigger.
     bool is_fast;
+    bool merges;
     bool is_swept;    ///< Whether it is fast and has moved from `start`.
     Ball<D, T> ball;  ///< Around the shape, in its own frame.
     Aabb<D, T> box;   ///< As the broad phase has it.
@@ -49,6 +50,8 @@ public:
     Bvh<D, T> statics;
     /// Whether any static collider has changed since the last step.
     bool statics_changed = false;
+    /// Whether any collider that merges its contacts was ever added.
+    bool has_merging = false;
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::uint32_t index_end() const { return static_cast<std::uint32_t>(states_.size()); }
@@ -206,8 +209,10 @@ Result<ColliderId> ColliderStore<D, T>::add(const AnyShape<D, T>& shape, const C
         changed_.reserve(states_.size());
     }
     ++size_;
-    states_[i] = {options.pose, true, is_static,    options.is_fast && !is_static,          false,
-                  {},           {},   options.pose, unit_or(options.one_way, Vec<D, T>(0)), options.margin};
+    has_merging |= options.merge_contacts;
+    states_[i] = {
+        options.pose, true, is_static,    options.is_fast && !is_static,          options.merge_contacts, false,
+        {},           {},   options.pose, unit_or(options.one_way, Vec<D, T>(0)), options.margin};
     ++keys_[i].generation;
     keys_[i].user = options.user;
     keys_[i].is_trigger = options.is_trigger;
@@ -245,7 +250,7 @@ void ColliderStore<D, T>::place(std::uint32_t i, DynamicIndex<D, T>& dynamics) {
     key.kind = forms_[i].kind;
     key.center = s.pose * s.ball.center;
     key.radius = s.ball.radius + s.margin + 8 * epsilon<T> * greatest_component(absolute(key.center));
-    key.is_plain = !s.is_swept && key.kind != Kind::parts && s.one_way == Vec<D, T>(0) && s.margin == 0;
+    key.is_plain = !s.is_swept && key.kind != Kind::parts && s.one_way == Vec<D, T>(0) && s.margin == 0 && !s.merges;
     if (s.is_swept) {
         const RigidMotion<D> motion(s.start, s.pose);
         const Aabb<D, T> turned = turned_bounds(bounds_of(local), motion);

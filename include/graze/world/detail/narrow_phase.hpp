@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/core/executor.hpp>
-#include <graze/world/detail/swept_pair.hpp>
+#include <graze/world/detail/pair_test.hpp>
 
 namespace graze::detail {
 
@@ -10,13 +10,14 @@ template <int D, class T>
 class NarrowPhase {
 public:
     explicit NarrowPhase(std::pmr::memory_resource* memory)
-        : results_(memory), chunk_results_(memory), counts_(memory) {}
+        : results_(memory), chunk_results_(memory), counts_(memory), neighbours_(memory) {}
 
     /// Those of one pair are together, and in an order that depends on that pair alone.
     [[nodiscard]] const Buffer<PairResult<D, T>>& results() const { return results_; }
 
     void run(const ColliderStore<D, T>& store, const Buffer<IdPair>& pairs, const Workers& workers) {
         results_.clear();
+        list_neighbours(store, pairs);
         const std::uint32_t chunks = chunks_for(pairs.size(), chunk_size);
         const auto test_chunk = [&](std::size_t chunk, Place place) {
             for (std::size_t n = chunk * chunk_size; n < lesser((chunk + 1) * chunk_size, pairs.size()); ++n) {
@@ -61,7 +62,17 @@ private:
     using Place = CallRef<PairResult<D, T>*()>;
     static constexpr std::uint32_t chunk_size = 64;
 
-    GRAZE_DETAIL_INLINE static void test(const ColliderStore<D, T>& store, IdPair pair, Place place) {
+    void list_neighbours(const ColliderStore<D, T>& store, const Buffer<IdPair>& pairs) {
+        neighbours_.clear();
+        if (!store.has_merging) return;
+        for (const auto [low, high] : pairs) {
+            if (feels_as_scenery(store, low, high)) neighbours_.push_back({low, high});
+            if (feels_as_scenery(store, high, low)) neighbours_.push_back({high, low});
+        }
+        std::sort(neighbours_.data(), neighbours_.data() + neighbours_.size());
+    }
+
+    GRAZE_DETAIL_INLINE void test(const ColliderStore<D, T>& store, IdPair pair, Place place) const {
         const ColliderKey<D, T>& a = store.key(pair.low);
         const ColliderKey<D, T>& b = store.key(pair.high);
         if (a.is_plain && b.is_plain && !a.is_trigger && !b.is_trigger) [[likely]] {
@@ -77,25 +88,15 @@ private:
         }
     }
 
-    GRAZE_DETAIL_OUTLINE static void test_special(const ColliderStore<D, T>& store, IdPair pair, Place place) {
+    GRAZE_DETAIL_OUTLINE void test_special(const ColliderStore<D, T>& store, IdPair pair, Place place) const {
         const auto keep = [&](const PairResult<D, T>& result) { *place() = result; };
-        const bool is_swept = store.state(pair.low).is_swept || store.state(pair.high).is_swept;
-        if (is_swept && SweptPair<D, T>(store, pair).settle(keep)) return;
-        const AnyForm<D, T>& a = store.form(pair.low);
-        const AnyForm<D, T>& b = store.form(pair.high);
-        if (store.key(pair.low).is_trigger || store.key(pair.high).is_trigger) {
-            if (any_overlap(a, b)) keep({pair, 1, false, {}});
-            return;
-        }
-        any_contacts(a, b, store.state(pair.low).margin + store.state(pair.high).margin, [&](const Manifold<D, T>& m) {
-            keep({pair, 1, false, m});
-            return true;
-        });
+        PairTest<D, T>(store, {neighbours_.data(), neighbours_.size()}, pair, keep).run();
     }
 
     Buffer<PairResult<D, T>> results_;
     Buffer<PairResult<D, T>> chunk_results_;
     Buffer<std::size_t> counts_;
+    Buffer<Neighbour> neighbours_;
     std::size_t chunk_room_ = chunk_size;
 };
 

@@ -12,7 +12,8 @@ class PairTable {
 public:
     explicit PairTable(std::pmr::memory_resource* memory)
         : sort_(memory), touches_{Buffer<Touch>(memory), Buffer<Touch>(memory)},
-          contacts_{Buffer<Contact<D, T>>(memory), Buffer<Contact<D, T>>(memory)}, events_(memory), heads_(memory) {}
+          contacts_{Buffer<Contact<D, T>>(memory), Buffer<Contact<D, T>>(memory)},
+          passages_{Buffer<Passage<D, T>>(memory), Buffer<Passage<D, T>>(memory)}, events_(memory), heads_(memory) {}
 
     [[nodiscard]] const Buffer<Contact<D, T>>& contacts() const { return contacts_[side_]; }
     [[nodiscard]] const Buffer<Event>& events() const { return events_; }
@@ -39,6 +40,7 @@ public:
         side_ ^= 1;
         touches_[side_].clear();
         contacts_[side_].clear();
+        passages_[side_].clear();
         events_.clear();
         // The two sides take turns, and both must have grown by the time the scene is steady.
         touches_[side_].reserve(old.size());
@@ -68,6 +70,7 @@ public:
         for (; before != old.end(); ++before) carry(store, *before, statistics);
         touches_[side_ ^ 1].reserve(touches_[side_].size());
         contacts_[side_ ^ 1].reserve(contacts().size());
+        passages_[side_ ^ 1].reserve(passages_[side_].size());
         statistics.contacts = contacts().size();
         statistics.touching_pairs = events_.size() - statistics.ends;
     }
@@ -78,6 +81,7 @@ private:
         std::uint32_t first_contact;
         std::uint32_t contact_count;
         std::uint32_t next[2]; ///< For `a` and `b`: one more than the place of its next touch, or 0.
+        std::uint32_t passage; ///< If either is one-way: one more than the place of their `Passage`.
         bool is_trigger;
         bool is_passing; ///< A one-way collider is letting the other through: no contacts, and no events.
 
@@ -85,11 +89,6 @@ private:
             return {lesser(who.a.index, who.b.index), greater(who.a.index, who.b.index)};
         }
     };
-
-    /// A one-way collider stops what it would push within 60 degrees of its front.
-    static constexpr T least_facing = T(0.5);
-    /// What is passing through is not stopped again until it is no deeper than this share of its radius.
-    static constexpr T clear_share = T(0.1);
 
     GRAZE_DETAIL_INLINE void announce(const Touch& touch, Phase phase, double t, StepStatistics& statistics) {
         if (touch.is_passing) return;
@@ -115,18 +114,47 @@ private:
         const std::uint32_t from = std::exchange(touch.first_contact, static_cast<std::uint32_t>(contacts().size()));
         for (std::uint32_t n = 0; n < touch.contact_count; ++n)
             contacts_[side_].push_back(contacts_[side_ ^ 1][from + n]);
+        if (touch.passage != 0) {
+            passages_[side_].push_back(passages_[side_ ^ 1][touch.passage - 1]);
+            touch.passage = static_cast<std::uint32_t>(passages_[side_].size());
+        }
         statistics.sleeping_pairs += static_cast<std::size_t>(!touch.is_passing);
         enter(touch, Phase::stay, 1, statistics);
     }
 
-    [[nodiscard]] static bool is_stopped(const ColliderStore<D, T>& store, IdPair pair, const Manifold<D, T>& m,
-                                         bool was_passing) {
-        const auto stops = [&](std::uint32_t own, std::uint32_t other, T sign) {
-            if (store.state(own).one_way == Vec<D, T>(0)) return true;
-            return sign * dot(store.front(own), m.normal) >= least_facing &&
-                   !(was_passing && m.depth > clear_share * store.state(other).ball.radius);
-        };
-        return stops(pair.low, pair.high, 1) && stops(pair.high, pair.low, -1);
+    /// Keeps the contacts that the pair's one-way colliders stop.
+    GRAZE_DETAIL_SMALL void record_one_way(const ColliderStore<D, T>& store, const Buffer<PairResult<D, T>>& results,
+                                           std::span<const KeySort::Item> items, const Touch* before, Touch& touch) {
+        const auto [low, high] = touch.pair();
+        const ColliderState<D, T>& a = store.state(low);
+        const ColliderState<D, T>& b = store.state(high);
+        const auto start_of = [](const ColliderState<D, T>& s) { return (s.is_swept ? s.start : s.pose).position; };
+        Passage<D, T> last = before ? passages_[side_ ^ 1][before->passage - 1] : Passage<D, T>{};
+        if (a.is_swept || b.is_swept) last = {start_of(b) - start_of(a), last.held, true};
+        Passage<D, T> now{b.pose.position - a.pose.position};
+        for (const KeySort::Item& item : items) {
+            const PairResult<D, T>& found = results[item.number];
+            const Manifold<D, T>& m = found.manifold;
+            const T depth = lesser(m.depth, m.depth + found.t * dot(now.offset - last.offset, m.normal));
+            if (last.stops(store.front(low), m.normal, depth, b.ball.radius) &&
+                last.stops(store.front(high), -m.normal, depth, a.ball.radius)) {
+                keep(found, touch);
+                now.held = greater(m.depth, now.held);
+            } else {
+                now.is_open = true;
+            }
+        }
+        passages_[side_].push_back(now);
+        touch.passage = static_cast<std::uint32_t>(passages_[side_].size());
+        touch.is_passing = touch.contact_count == 0;
+    }
+
+    GRAZE_DETAIL_INLINE void keep(const PairResult<D, T>& found, Touch& touch) {
+        Contact<D, T>& contact = contacts_[side_].append();
+        static_cast<ColliderPair&>(contact) = touch.who;
+        contact.manifold = found.manifold;
+        contact.t = found.t;
+        ++touch.contact_count;
     }
 
     GRAZE_DETAIL_INLINE void record(const ColliderStore<D, T>& store, const Buffer<PairResult<D, T>>& results,
@@ -141,23 +169,17 @@ private:
                     static_cast<std::uint32_t>(contacts().size()),
                     0,
                     {},
+                    0,
                     store.key(a).is_trigger,
                     false};
         const bool is_same = before != nullptr && before->who.a == touch.who.a && before->who.b == touch.who.b;
         if (is_same && first.is_parting) return announce(*before, Phase::end, 1, statistics);
 
         if (!touch.is_trigger) {
-            for (const KeySort::Item& item : items) {
-                const PairResult<D, T>& found = results[item.number];
-                if (!is_plain && !is_stopped(store, first.pair, found.manifold, is_same && before->is_passing))
-                    continue;
-                Contact<D, T>& contact = contacts_[side_].append();
-                static_cast<ColliderPair&>(contact) = touch.who;
-                contact.manifold = found.manifold;
-                contact.t = found.t;
-                ++touch.contact_count;
-            }
-            touch.is_passing = touch.contact_count == 0;
+            if (!is_plain && (store.state(a).one_way != Vec<D, T>(0) || store.state(b).one_way != Vec<D, T>(0)))
+                record_one_way(store, results, items, is_same ? before : nullptr, touch);
+            else
+                for (const KeySort::Item& item : items) keep(results[item.number], touch);
         }
         const bool goes_on = is_same && before->is_passing == touch.is_passing;
         if (before != nullptr && !goes_on) announce(*before, Phase::end, 1, statistics);
@@ -167,6 +189,7 @@ private:
     KeySort sort_;
     Buffer<Touch> touches_[2]; ///< Of this step and the one before.
     Buffer<Contact<D, T>> contacts_[2];
+    Buffer<Passage<D, T>> passages_[2];
     unsigned side_ = 0;
     Buffer<Event> events_;
     Buffer<std::uint32_t> heads_; ///< By collider: one more than the place of its last touch, or 0.

@@ -15,7 +15,7 @@ using ScenePredicate = CallRef<bool(ColliderId, std::uint64_t)>;
 /// The colliders that one scene query sees. Shapes and rays must be valid. Ties go to the lower index, so every broad
 /// phase gives the same answer.
 template <int D, class T>
-class Scene {
+class Scene final : Level<D, T> {
 public:
     Scene(const ColliderStore<D, T>& store, const DynamicIndex<D, T>& dynamics, const Filter& filter,
           ScenePredicate predicate)
@@ -35,7 +35,8 @@ public:
     void overlaps(const AnyForm<D, T>& shape, CallRef<bool(ColliderId, std::uint64_t)> fn) const;
 
     /// Seams between colliders are filtered as those within one are.
-    void contacts(const AnyForm<D, T>& shape, T margin, CallRef<bool(const WorldManifold<D, T>&)> fn) const;
+    void contacts(const AnyForm<D, T>& shape, const CollideOptions<T>& options,
+                  CallRef<bool(const WorldManifold<D, T>&)> fn) const;
 
     [[nodiscard]] std::optional<WorldHit<D, T>> sweep(const AnyForm<D, T>& shape, const Vec<D, T>& translation,
                                                       const SweepOptions<T>& options) const;
@@ -87,35 +88,22 @@ private:
         return true;
     }
 
-    /// Visits a convex collider as a part, or has `walk(whole, visit)` list the parts of another.
-    template <class Walk>
-    bool open(std::uint32_t i, PartVisitor<D, T> visit, Walk walk) const {
-        const auto owned = [&](Part<D, T> part) {
-            part.owner = i;
-            if (store_.state(i).one_way != Vec<D, T>(0)) part.front = store_.front(i);
-            return visit(part);
-        };
-        return has_parts(store_.form(i)) ? walk(store_.form(i).parts, owned) : owned({store_.form(i)});
+    [[nodiscard]] FormLevel<D, T> level_of(std::uint32_t i) const {
+        return FormLevel<D, T>(store_.form(i), {store_.front(i)}, i);
     }
 
-    bool parts_in(const Aabb<D, T>& box, PartVisitor<D, T> visit) const {
+    bool parts_in(const Aabb<D, T>& box, PartVisitor<D, T> visit) const override {
         return in_order(
-            box, [](std::uint32_t) { return true; },
-            [&](std::uint32_t i) {
-                return open(i, visit, [&](const Parts<D, T>& whole, PartVisitor<D, T> owned) {
-                    return walk_box(whole, box, owned);
-                });
-            });
+            box, [](std::uint32_t) { return true; }, [&](std::uint32_t i) { return level_of(i).parts_in(box, visit); });
     }
 
-    bool piece_contacts(const AnyForm<D, T>& piece, T margin, typename SeamFilter<D, T>::Report report) const {
-        const auto lister = [&](const Aabb<D, T>& box, PartVisitor<D, T> visit) { return parts_in(box, visit); };
-        return listed_contacts<D, T>(lister, piece, margin, report);
+    [[nodiscard]] const AnyForm<D, T>& whole_of(const Part<D, T>& part) const override {
+        return store_.form(part.owner);
     }
 
-    static void for_each_piece(const AnyForm<D, T>& shape, PartVisitor<D, T> visit) {
-        if (has_parts(shape)) walk_box(shape.parts, bounds_of(shape), visit);
-        else visit({shape});
+    void search(const Aabb<D, T>& within, const PartSearch<D, T>& search) const override {
+        const auto is_on_path = [&](std::uint32_t i) { return search.rank(store_.state(i).box) <= search.limit; };
+        in_order(within, is_on_path, [&](std::uint32_t i) { return !is_on_path(i) || level_of(i).ranked(search); });
     }
 
     const ColliderStore<D, T>& store_;
@@ -130,10 +118,10 @@ void Scene<D, T>::hits(const Ray<D, T>& ray, CallRef<T(const WorldHit<D, T>&)> f
     const auto cast_at = [&](std::uint32_t i, T) {
         if (limit < 0 || !sees(i)) return limit;
         // The whole ray is cast, since where it is cut short depends on the order of the visits.
-        const MaybeHit<D, T> hit = any_raycast(ray, store_.form(i));
-        if (!hit || hit->t > limit) return limit;
-        const Part<D, T> whole{{}, {}, store_.front(i)};
-        if (whole.is_one_sided() && (hit->started_inside || lets_through(whole, hit->normal))) return limit;
+        const AnyForm<D, T>& form = store_.form(i);
+        const Front<D, T> front{store_.front(i)};
+        const MaybeHit<D, T> hit = has_parts(form) ? parts_raycast(ray, form.parts, front) : convex_raycast(ray, form);
+        if (!hit || hit->t > limit || lets_ray_through(front, *hit)) return limit;
         return limit = lesser(fn(named(*hit, i)), limit);
     };
     const RayVisitor<T> visit(cast_at);
@@ -159,39 +147,20 @@ void Scene<D, T>::overlaps(const AnyForm<D, T>& shape, CallRef<bool(ColliderId, 
 }
 
 template <int D, class T>
-void Scene<D, T>::contacts(const AnyForm<D, T>& shape, T margin, CallRef<bool(const WorldManifold<D, T>&)> fn) const {
-    for_each_piece(shape, [&](const Part<D, T>& piece) {
-        return piece_contacts(piece.form, margin, [&](Manifold<D, T>& m, const Part<D, T>& part) {
-            flip(m);
-            m.part_a = piece.id;
-            return fn(named(m, part.owner));
-        });
+void Scene<D, T>::contacts(const AnyForm<D, T>& shape, const CollideOptions<T>& options,
+                           CallRef<bool(const WorldManifold<D, T>&)> fn) const {
+    colliders_contacts<D, T>(*this, shape, options, std::nullopt, [&](Manifold<D, T>& m, std::uint32_t owner) {
+        flip(m);
+        return fn(named(m, owner));
     });
 }
 
 template <int D, class T>
 std::optional<WorldHit<D, T>> Scene<D, T>::sweep(const AnyForm<D, T>& shape, const Vec<D, T>& translation,
                                                  const SweepOptions<T>& options) const {
-    std::optional<WorldHit<D, T>> best;
-    const auto lister = [&](const Aabb<D, T>& box, PartVisitor<D, T> visit) { return parts_in(box, visit); };
-    for_each_piece(shape, [&](const Part<D, T>& piece) {
-        const Aabb<D, T> from = padded(bounds_of(piece.form), options.skin);
-        const Aabb<D, T> path = padded(merge(from, Aabb<D, T>{from.min + translation, from.max + translation}), T(0));
-        const auto ranked = [&](const PartSearch<D, T>& search) {
-            const auto is_on_path = [&](std::uint32_t i) { return search.rank(store_.state(i).box) <= search.limit; };
-            in_order(path, is_on_path, [&](std::uint32_t i) {
-                return !is_on_path(i) || open(i, search.visit, [&](const Parts<D, T>& whole, PartVisitor<D, T> visit) {
-                    return walk_ranked<D, T>(whole, {search.rank, visit, search.limit});
-                });
-            });
-        };
-        sweep_through<D, T>(
-            piece.form, translation, options, best ? best->t : 1, lister,
-            [&](const auto& report) { piece_contacts(piece.form, options.skin, report); }, ranked,
-            [&](const Hit<D, T>& hit, const Part<D, T>& part) { best = named(hit, part.owner); });
-        return !best || best->t > 0;
-    });
-    return best;
+    const LevelHit<D, T> found = level_cast<D, T>(shape, {}, SlidingPath<D, T>(translation), *this, {options});
+    if (!found.hit) return std::nullopt;
+    return named(*found.hit, found.owner);
 }
 
 template <int D, class T>

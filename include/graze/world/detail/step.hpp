@@ -18,10 +18,31 @@ struct Step {
     PairTable<D, T> pair_table;
     PairPredicate allows;
     StepStatistics statistics;
+
+private:
+    /// A collider that merges feels its static neighbours as one, so all its pairs are tested when any of them changes.
+    void wake_merging(ColliderStore<D, T>& store, const DynamicIndex<D, T>& dynamics) const {
+        const auto wake = [&](std::uint32_t i) {
+            if (store.state(i).merges && !store.state(i).is_static) store.touch(i);
+            return true;
+        };
+        bool has_changed = false;
+        for (std::size_t n = 0, count = store.changed().size(); n < count; ++n) {
+            const ColliderState<D, T>& s = store.state(store.changed()[n]);
+            if (s.is_static) dynamics.query(s.box, wake);
+            has_changed |= s.is_static;
+        }
+        if (!has_changed && !store.statics_changed) return;
+        for (const Contact<D, T>& c : pair_table.contacts()) {
+            if (store.key(c.a.index).is_changed) wake(c.b.index);
+            if (store.key(c.b.index).is_changed) wake(c.a.index);
+        }
+    }
 };
 
 template <int D, class T>
 void Step<D, T>::finish(ColliderStore<D, T>& store, DynamicIndex<D, T>& dynamics, const Workers& workers) {
+    if (store.has_merging) wake_merging(store, dynamics);
     candidates.find(store, dynamics, allows);
     narrow_phase.run(store, candidates.pairs(), workers);
     statistics = {store.size(), store.changed().size(), candidates.pairs().size()};

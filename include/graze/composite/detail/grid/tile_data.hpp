@@ -147,7 +147,7 @@ private:
         const std::uint16_t number = tile(x, y);
         if (number >= kinds_.size()) return found;
         const TileKind& kind = kinds_[number];
-        found.front = kind.front_;
+        found.front.direction = kind.front_;
         if (kind.body_ != Body::shape) return found;
 
         const AnyForm<2, T>& model = form_of(kind.shape_);

@@ -34,7 +34,7 @@ public:
         });
     }
 
-    bool first_hit(const Ray<3, T>& ray, SurfaceHit<3, T>& hit) const override {
+    bool first_hit(const Ray<3, T>& ray, double, SurfaceHit<3, T>& hit) const override {
         return MeshRay<T>(ray, this->bounds).cast(tree, cull_back_faces, hit);
     }
 
@@ -65,7 +65,7 @@ private:
     GRAZE_DETAIL_INLINE void fill(Part<3, T>& part, const MeshLeaf<T>& leaf, std::uint32_t lane) const {
         part.form.triangle = leaf.triangle(lane);
         part.id.element = leaf.index(lane);
-        if (cull_back_faces) part.front = Vec<3, T>(front_normal(part.form.triangle));
+        if (cull_back_faces) part.front.direction = Vec<3, T>(front_normal(part.form.triangle));
     }
 };
 

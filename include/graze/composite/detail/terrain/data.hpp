@@ -52,8 +52,8 @@ public:
         });
     }
 
-    bool first_hit(const Ray<3, T>& ray, SurfaceHit<3, T>& hit) const override {
-        return TerrainRay<T>(grid, pyramid_, this->bounds, ray, hit).cast();
+    bool first_hit(const Ray<3, T>& ray, double leeway, SurfaceHit<3, T>& hit) const override {
+        return TerrainRay<T>(grid, pyramid_, this->bounds, ray, leeway, hit).cast();
     }
 
     HeightGrid<T> grid;

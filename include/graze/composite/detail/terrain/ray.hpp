@@ -55,7 +55,7 @@ template <class T>
 /// them however the compiler fuses the arithmetic, and a ray that runs within the surface meets it.
 template <class T>
 bool ray_meets_cell(const HeightGrid<T>& grid, std::uint32_t column, std::uint32_t row, const Ray<3, T>& ray,
-                    double& limit, SurfaceHit<3, T>& hit) {
+                    double leeway, double& limit, SurfaceHit<3, T>& hit) {
     const Wide<3> origin(ray.origin);
     const Wide<3> way(ray.direction);
     const Wide<2> low(grid.x.lines[column], grid.z.lines[row]);
@@ -65,7 +65,7 @@ bool ray_meets_cell(const HeightGrid<T>& grid, std::uint32_t column, std::uint32
     // side, because their planes part beyond the rim.
     const bool is_on_rim = column == 0 || row == 0 || column + 1 == grid.x.cells || row + 1 == grid.z.cells;
     const double rounding = 4 * epsilon<double> * reach;
-    const double slack = is_on_rim ? 4 * double{epsilon<T>} * reach : rounding;
+    const double slack = is_on_rim ? 4 * double{epsilon<T>} * reach + leeway : rounding;
 
     RayStretch over{0, limit};
     over.keep_between(low.x - origin.x - slack, high.x - origin.x + slack, way.x);
@@ -121,8 +121,8 @@ template <class T>
 class TerrainRay {
 public:
     TerrainRay(const HeightGrid<T>& grid, const HeightPyramid<T>& pyramid, const Aabb<3, T>& bounds,
-               const Ray<3, T>& ray, SurfaceHit<3, T>& hit)
-        : grid_(grid), pyramid_(pyramid), ray_(ray), hit_(hit), limit_(lesser(ray.max_t, largest<T>)) {
+               const Ray<3, T>& ray, double leeway, SurfaceHit<3, T>& hit)
+        : grid_(grid), pyramid_(pyramid), ray_(ray), hit_(hit), leeway_(leeway), limit_(lesser(ray.max_t, largest<T>)) {
         // Boxes are timed in lengths, so that one least slope serves directions of every size.
         constexpr T least_slope = T(1e-24);
         const T size = greatest_component(absolute(ray.direction));
@@ -134,7 +134,7 @@ public:
 
         // Boxes grow by more than the slack of `ray_meets_cell` and their own rounding together.
         const Vec<3, T> reach = absolute(ray.origin) + greater(absolute(bounds.min), absolute(bounds.max));
-        const T level = 8 * epsilon<T> * (reach.x + reach.z);
+        const T level = 8 * epsilon<T> * (reach.x + reach.z) + static_cast<T>(2 * leeway);
         const Vec<3, T> growth = signed_like(Vec<3, T>(level, 8 * epsilon<T> * reach.y + level, level), way);
         to_enter_ = ray.origin + growth;
         to_leave_ = ray.origin - growth;
@@ -237,7 +237,7 @@ private:
             last = select(is_falling, low, high);
         };
         for_each_met(0, column, row, heights, [&](std::uint32_t c, std::uint32_t r) {
-            if (grid_.is_hole(c, r) || !ray_meets_cell(grid_, c, r, ray_, limit_, hit_)) return;
+            if (grid_.is_hole(c, r) || !ray_meets_cell(grid_, c, r, ray_, leeway_, limit_, hit_)) return;
             found_ = true;
             update_farthest();
         });
@@ -247,6 +247,7 @@ private:
     const HeightPyramid<T>& pyramid_;
     const Ray<3, T>& ray_;
     SurfaceHit<3, T>& hit_;
+    double leeway_;
     double limit_;
     T speed_;
     T farthest_; ///< `limit_` as a length.

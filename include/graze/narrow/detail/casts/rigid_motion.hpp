@@ -46,6 +46,20 @@ public:
         return {Vec<D, T>(position(t)), converted<T>(rotation(t))};
     }
 
+    /// The pose at `t`, as seen from a frame that moves too.
+    template <class T>
+    [[nodiscard]] Pose<D, T> pose_in(const RigidMotion& frame, double t) const {
+        return {Vec<D, T>(frame.axes(t).transposed_times(position(t) - frame.position(t))),
+                converted<T>(frame.rotation(t).inverse() * rotation(t))};
+    }
+
+    /// The same motion, measured from another origin.
+    [[nodiscard]] RigidMotion about(const Wide<D>& origin) const {
+        RigidMotion shifted = *this;
+        shifted.start_ -= origin;
+        return shifted;
+    }
+
     /// The most that a point within `radius` of the pose's origin accelerates along a fixed unit direction.
     [[nodiscard]] double acceleration(double radius, const Wide<D>& direction) const {
         return angle() * swing(direction) * radius;

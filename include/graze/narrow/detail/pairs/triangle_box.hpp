@@ -2,8 +2,8 @@
 
 #include <graze/narrow/detail/clip/box_face.hpp>
 #include <graze/narrow/detail/gjk/gjk_contact.hpp>
+#include <graze/narrow/detail/pairs/sliver.hpp>
 #include <graze/shapes/box.hpp>
-#include <graze/shapes/triangle.hpp>
 
 namespace graze::detail {
 
@@ -21,12 +21,15 @@ template <class T>
     const L edges[4] = {corners[1] - corners[0], corners[2] - corners[1], corners[0] - corners[2], L(0)};
     const L low = lesser(lesser(corners[0], corners[1]), corners[2]);
     const L high = greater(greater(corners[0], corners[1]), corners[2]);
-    const L area = cross(edges[0], edges[1]);
-    const L area_squared = dot(area, area);
-    // A sliver's normal is too rounded to be its best axis.
+    L area = cross(edges[0], edges[1]);
     const T longest_squared = greater(dot(edges[0], edges[0]), dot(edges[1], edges[1])).first();
-    if (!(area_squared.first() > T(1e-4) * squared(longest_squared) + smallest<T>)) [[unlikely]]
-        return contact_by_gjk(box, triangle, margin);
+    const bool is_sliver = !(dot(area, area).first() > squared(longest_squared / sliver_aspect<T>) + smallest<T>);
+    if (is_sliver) [[unlikely]] {
+        area = frame.transposed_times(pack(sliver_area(triangle)));
+        if (!(dot(area, area).first() > squared(longest_squared / needle_aspect<T>) + smallest<T>))
+            return contact_by_gjk(box, triangle, margin);
+    }
+    const L area_squared = dot(area, area);
 
     // Each group has the gaps on the positive and on the negative side: the triangle's plane, the box's faces, and each
     // edge of the triangle with the box's three axes.
@@ -40,6 +43,9 @@ template <class T>
     behind[0] = (-height - reach) / root(area_squared);
     ahead[1] = select(is_axis, low - half, no_axis);
     behind[1] = select(is_axis, -high - half, no_axis);
+    const T rounding = dot(half + greater(high, -low), L(epsilon<T>)).first();
+    const auto parts_them = [&](L gap) GRAZE_DETAIL_LAMBDA { return (gap <= L(margin + rounding)).bits() != 15; };
+    if (parts_them(greater(greater(ahead[0], behind[0]), greater(ahead[1], behind[1])))) return std::nullopt;
     const auto back = [](L v) GRAZE_DETAIL_LAMBDA { return v.template shuffled<2, 0, 1, 3>(); };
     for (int j = 0; j < 3; ++j) {
         const L e = edges[j];
@@ -55,8 +61,8 @@ template <class T>
     L gaps[5];
     for (int i = 0; i < 5; ++i) gaps[i] = greater(ahead[i], behind[i]);
     const L others = greater(greater(gaps[1], gaps[2]), greater(gaps[3], gaps[4]));
-    const T rounding = dot(half + greater(high, -low), L(epsilon<T>)).first();
-    if ((greater(gaps[0], others) <= L(margin + rounding)).bits() != 15) return std::nullopt;
+
+    if (parts_them(others)) return std::nullopt;
 
     // The triangle's own normal wins a tie, so that a box on a floor gets the same one from every triangle.
     const T size = lesser(half.greatest(), (high - low).greatest()).first();
@@ -95,11 +101,12 @@ template <class T>
     const L second = (y * lane<2>(way[0]) - x * lane<2>(way[1])) * per_area;
     const L third = (y * lane<0>(way[0]) - x * lane<0>(way[1])) * per_area;
     const auto has_inside = dot(area, axis) * dot(area, axis) > area_squared * dot(axis, axis) * T(0.04);
-    face.cover_corners(lane<0>(start[2]) + second * lane<0>(way[2]) - third * lane<2>(way[2]),
-                       (has_inside & (lesser(second, third) >= T(0)) & (second + third <= T(1))).bits());
+    const unsigned covered = (has_inside & (lesser(second, third) >= T(0)) & (second + third <= T(1))).bits();
+    face.cover_corners(lane<0>(start[2]) + second * lane<0>(way[2]) - third * lane<2>(way[2]), covered);
 
     const T depth = greater(0 - separation, 0 - margin);
-    if (!face.reaches(depth - 2 * slack)) [[unlikely]]
+    // The weights of a point in a sliver are too rounded to give its depth.
+    if (!face.reaches(depth - 2 * slack) || (is_sliver && covered != 0)) [[unlikely]]
         return contact_by_gjk(box, triangle, margin);
     return face.contact(frame, center, depth, margin, slack, size, 0);
 }

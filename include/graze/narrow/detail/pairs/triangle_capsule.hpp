@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/narrow/detail/pairs/capsule_ball.hpp>
-#include <graze/shapes/triangle.hpp>
+#include <graze/narrow/detail/pairs/sliver.hpp>
 
 namespace graze::detail {
 
@@ -24,9 +24,6 @@ triangle_capsule_contact(const Triangle<3, T>& triangle, const Capsule<3, T>& ro
     const auto next = [](L p) GRAZE_DETAIL_LAMBDA { return p.template shuffled<1, 2, 0, 1>(); };
 
     const V way = round.b - round.a;
-    const V area = cross(triangle.b - triangle.a, triangle.c - triangle.a);
-    const T per_area = 1 / norm(area);
-    const T heights[2] = {dot(round.a - triangle.a, area) * per_area, dot(round.b - triangle.a, area) * per_area};
     const auto corners = [&](int k) GRAZE_DETAIL_LAMBDA {
         return L::of(triangle.a[k], triangle.b[k], triangle.c[k], triangle.a[k]);
     };
@@ -34,8 +31,14 @@ triangle_capsule_contact(const Triangle<3, T>& triangle, const Capsule<3, T>& ro
     const Many to{L(round.a.x) - corners(0), L(round.a.y) - corners(1), L(round.a.z) - corners(2)};
     const L uu = dot_of(edge, edge);
     const T longest_squared = uu.greatest().first();
-    if (!(longest_squared * per_area < 100)) [[unlikely]]
-        return search();
+    V area = cross(triangle.b - triangle.a, triangle.c - triangle.a);
+    T per_area = 1 / norm(area);
+    if (!(longest_squared * per_area < sliver_aspect<T>)) [[unlikely]] {
+        area = sliver_area(triangle);
+        per_area = 1 / norm(area);
+        if (!(longest_squared * per_area < needle_aspect<T>)) return search();
+    }
+    const T heights[2] = {dot(round.a - triangle.a, area) * per_area, dot(round.b - triangle.a, area) * per_area};
 
     const T reach = round.radius + margin;
     const T rounding = 4 * epsilon<T> * root(longest_squared);

@@ -1,250 +1,320 @@
 #pragma once
 
-#include <graze/query/detail/convex_casts.hpp>
 #include <graze/query/detail/parts/nearest.hpp>
+#include <graze/query/detail/parts/path.hpp>
+
+// A shape that rests on a level is a little way into it, so it meets the side of each part that it slides onto. One
+// rule tells those from walls and ramps: a part stops the shape only if it would also stop it once it was lifted out of
+// each contact that it starts with. The time is that of the true touch, and a ghost's normal is the lifted shape's.
 
 namespace graze::detail {
 
 template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE MaybeHit<D, T> surface_raycast(const Ray<D, T>& ray, const Parts<D, T>& whole) {
-    const bool in_place = whole.placing == Parts<D, T>::Placing::none;
-    Ray<D, T> local = ray;
-    if (!in_place) {
-        const Matrix<D, double> back = whole.inverse();
-        local.origin = Vec<D, T>(back * (Wide<D>(ray.origin) - whole.position));
-        local.direction = Vec<D, T>(back * Wide<D>(ray.direction));
-        if (!is_valid(local)) return std::nullopt;
-    }
-    SurfaceHit<D, T> hit;
-    if (!whole.data->first_hit(local, hit)) return std::nullopt;
-    const Wide<D> normal = in_place ? Wide<D>(hit.normal) : whole.normal_to_world(hit.normal);
-    const double length = norm(normal);
-    const Wide<D> unit =
-        length > 1e-100 && length < 1e100 ? normal * (1 / length) : unit_or(normal, axis_vector<D, double>(1));
-    return Hit<D, T>{hit.t, ray.point_at(hit.t), Vec<D, T>(unit), hit.t == 0, hit.part};
-}
-
-template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeHit<D, T> parts_raycast(const Ray<D, T>& ray, const Parts<D, T>& whole) {
-    if (whole.data->casts_rays) return surface_raycast(ray, whole);
-    MaybeHit<D, T> best;
-    double limit = lesser(ray.max_t, largest<T>);
-    const Aabb<D, T> origin = padded(Aabb<D, T>{ray.origin, ray.origin}, T(0));
-    const auto rank = [&](const Aabb<D, T>& box) {
-        return entry_time(origin, Wide<D>(ray.direction), padded(whole.to_world(box), T(0)));
-    };
-    const auto visit = [&](const Part<D, T>& local) {
-        const Part<D, T> part = whole.placing == Parts<D, T>::Placing::none ? local : to_world(whole, local);
-        const Ray<D, T> rest{ray.origin, ray.direction, static_cast<T>(limit)};
-        const bool is_nested = part.form.kind == Kind::parts;
-        MaybeHit<D, T> hit = is_nested ? parts_raycast(rest, part.form.parts) : convex_raycast(rest, part.form);
-        if (!hit || (part.is_one_sided() && (hit->started_inside || lets_through(part, hit->normal)))) return true;
-
-        if (best && !(hit->t < best->t)) return true;
-
-        hit->part = {part.id.child, is_nested ? part.form.parts.data->element_when_nested(hit->part) : part.id.element};
-        best = hit;
-        limit = hit->t;
-        return !hit->started_inside;
-    };
-    if (rank(whole.data->bounds) <= limit) whole.data->search({rank, visit, limit});
-    if (best && best->started_inside) {
-        if (const auto out = deepest_contact<D, T>(whole, Ball<D, T>{ray.origin, 0}, 0)) {
-            best->normal = out->normal;
-            best->part = out->part_a;
-        }
-    }
-    return best;
-}
-
-/// Whether a shape is already into a one-way platform, along the platform's outward `normal`. It then did not come from
-/// that side, and falls back out.
-template <int D, class T>
-[[nodiscard]] bool is_passing_through(const AnyForm<D, T>& shape, const Part<D, T>& part, const Vec<D, T>& normal) {
-    if (!part.is_one_sided() || part.is_surface || is_half_space(part.form) || is_half_space(shape)) return false;
-    // A shape that rests on the platform may be this deep, as a share of its size.
-    constexpr double resting_depth = 1e-2;
-    const Aabb<D, T> box = bounds_of(shape);
-    return top_along(part.form, Wide<D>(normal)) + top_along(shape, -Wide<D>(normal)) >
-           resting_depth * double{greatest_component(box.size())} + 8 * double{rounding_of(box)};
-}
-
-/// Moves a convex shape through parts, past their seams.
-template <int D, class T>
-class PartSweep {
-public:
-    /// `sunk` is the depth of the deepest contact at the start, or minus the skin.
-    PartSweep(typename Seams<D, T>::Lister parts_in, const AnyForm<D, T>& shape, const Vec<D, T>& translation,
-              const SweepOptions<T>& options, T sunk)
-        : parts_in_(parts_in), shape_(shape), translation_(translation), options_(options), sunk_(sunk) {}
-
-    /// The hit on one part, if it is a true one and comes before `max_t`.
-    [[nodiscard]] MaybeHit<D, T> against(const Part<D, T>& part, T max_t) const {
-        const MaybeHit<D, T> hit = past_seams(part, max_t);
-        return hit && is_passing_through(shape_, part, hit->normal) ? std::nullopt : hit;
-    }
-
-    /// Whether the motion goes into a surface with this outward normal.
-    [[nodiscard]] bool closes_on(const Vec<D, T>& normal) const {
-        return -dot(Wide<D>(normal), Wide<D>(translation_)) > sliding_angle<T> * norm(Wide<D>(translation_));
-    }
-
-private:
-    [[nodiscard]] MaybeHit<D, T> past_seams(const Part<D, T>& part, T max_t) const {
-        MaybeHit<D, T> hit = convex_sweep(shape_, translation_, part.form, options_, max_t);
-        if (!hit || hit->t > max_t) return std::nullopt;
-        if (part.is_one_sided() && (lets_through(part, hit->normal) || !(dot(part.front, translation_) < 0)))
-            return std::nullopt;
-        hit->part = part.id;
-        if (is_face_on(part, hit->normal)) return hit;
-
-        const AnyForm<D, T> arrived = placed(shape_, {translation_ * hit->t});
-        const Aabb<D, T> box = bounds_of(arrived);
-        const Seams<D, T> seams(parts_in_, arrived, box);
-        const T nearness = seams.nearness(part) + 2 * epsilon<T> * greatest_component(absolute(translation_)) * hit->t;
-        const MaybeManifold<D, T> touch = touch_of(part, arrived, *hit, nearness);
-        if (!seams.is_ghost(part, *touch)) return hit;
-
-        bool is_mended = false;
-        const double most = mending_limit(sunk_, greater(touch->depth, -options_.skin), options_.skin) + nearness / 2;
-        seams.try_sides(part, most, [&](const Wide<D>& normal, double) {
-            is_mended = !seams.is_side_hidden(part, normal, hit->point);
-            if (is_mended) hit->normal = Vec<D, T>(normal);
-            return is_mended;
-        });
-        if (!options_.ignore_leaving || (is_mended && closes_on(hit->normal))) return hit;
-        // With no side to go by, a shape that is not sunk has met a real corner.
-        return is_mended || sunk_ + options_.skin > nearness ? std::nullopt : hit;
-    }
-
-    /// All the points where the shape meets the part along the hit's normal. A wall is real if any of them is.
-    [[nodiscard]] MaybeManifold<D, T> touch_of(const Part<D, T>& part, const AnyForm<D, T>& arrived,
-                                               const Hit<D, T>& hit, T nearness) const {
-        if (arrived.kind != Kind::half_space) {
-            if (auto m = contact_along(MinkowskiDifference<D, T>(part.form, arrived), Wide<D>(hit.normal),
-                                       options_.skin + nearness);
-                m && m->points.size() > 1)
-                return m;
-        }
-        return single_contact<D, T>(hit.normal, -options_.skin, hit.point + hit.normal * (options_.skin / 2));
-    }
-
-    typename Seams<D, T>::Lister parts_in_;
-    const AnyForm<D, T>& shape_;
-    Vec<D, T> translation_;
-    SweepOptions<T> options_;
-    T sunk_;
+struct CastRules {
+    SweepOptions<T> options;
+    /// Unless zero, the shape is a fast collider, and this is the smaller radius of the two. It may brush what it
+    /// meets, and sink into the ground that it starts on, but never so far that it could come out on the other side.
+    T leeway = 0;
+    /// Of the coordinates in which the shape was placed, if they are larger than the level's own.
+    T rounding = 0;
 };
 
-/// The hit at t = 0 that a contact makes. Its normal runs from the target.
 template <int D, class T>
-[[nodiscard]] Hit<D, T> hit_from_contact(const Manifold<D, T>& m) {
-    return {0, m.points[0].position + m.normal * (m.depth / 2), m.normal, m.depth >= 0, m.part_a};
+struct LevelHit {
+    MaybeHit<D, T> hit;
+    PartId piece{}; ///< Of the shape.
+    std::uint32_t owner = 0;
+    /// Whether the shape had a contact before it moved.
+    bool was_touching = false;
+
+    /// Makes it the level's hit on the shape, which is `gap` away.
+    void turn_round(T gap) {
+        hit->point += hit->normal * gap;
+        hit->normal = Vec<D, T>(0) - hit->normal;
+        std::swap(hit->part, piece);
+    }
+};
+
+/// Moves a shape of one or more convex pieces through a level.
+template <int D, class T>
+class LevelCast {
+public:
+    LevelCast(const Level<D, T>& level, const Path<D, T>& path, const CastRules<D, T>& rules)
+        : level_(level), path_(path), rules_(rules), is_exact_(!path.turns && rules.leeway == 0) {}
+
+    [[nodiscard]] LevelHit<D, T> run(const FormLevel<D, T>& shape, bool has_pieces);
+
+private:
+    /// A surface within 30 degrees of one that a fast collider rests on, and no higher, is more of the same ground.
+    static constexpr T same_ground = T(0.866);
+    /// A fast collider brushes past what cuts it by less than this share of half its least width.
+    static constexpr double brush_share = 0.05;
+
+    /// A contact at the start.
+    struct Rest {
+        Vec<D, T> normal;
+        T depth;
+        double top;        ///< How far its part reaches along the normal.
+        double start = 0;  ///< How far the piece in hand reaches against the normal.
+        double lowest = 0; ///< The most that it does so on its way.
+    };
+
+    [[nodiscard]] AnyForm<D, T> at(T t) const { return placed(piece_.form, path_.pose(t)); }
+
+    [[nodiscard]] T closing(const Vec<D, T>& normal) const {
+        return -dot(normal, path_.way) - static_cast<T>(sliding_angle<T>) * norm(path_.way);
+    }
+
+    void take(const Part<D, T>& piece) {
+        piece_ = piece;
+        start_ = at(0);
+        const Aabb<D, T> box = bounds_of(start_);
+        const bool is_bounded = !is_half_space(start_);
+        size_ = is_bounded ? greatest_component(box.size()) : 0;
+        const T rounding = greater(is_bounded ? rounding_of(box) : 0, rules_.rounding);
+        near_ = (rules_.leeway > 0 ? T(1e-3) * rules_.leeway : nearness_for(size_)) + 4 * rounding;
+        resting_ = 8 * rounding +
+                   (rules_.leeway > 0 ? resting_depth_of_collider(rules_.leeway) : resting_depth_of_sweep(size_));
+    }
+
+    /// Whether a one-way part or piece lets the other through at `t`.
+    [[nodiscard]] bool passes(const Part<D, T>& part, const Vec<D, T>& normal, T t) const {
+        if (!part.front.exists() && !piece_.front.exists()) return false;
+        if (lets_through(part.front, normal) || lets_through(piece_.front, path_.pose(t).rotation.inverse() * -normal))
+            return true;
+        const double sunk = top_along(part.form, Wide<D>(normal)) + top_along(start_, -Wide<D>(normal));
+        return !(part.front.exists() ? part : piece_).is_surface && is_finite(sunk) && sunk > resting_ &&
+               (t == 0 || !path_.turns);
+    }
+
+    void keep(const Hit<D, T>& hit, const Part<D, T>& part) {
+        best_.piece = piece_.id;
+        best_.hit = hit;
+        best_.owner = part.owner;
+        limit_ = hit.t;
+    }
+
+    void begin_with(const Manifold<D, T>& m, const Part<D, T>& part) {
+        if (passes(part, m.normal, 0)) return;
+        best_.was_touching = true;
+        const SweepOptions<T>& options = rules_.options;
+        // Unless it is plainly sunk and sinking, the cast says if it leaves: the normal of touching corners is one of
+        // many.
+        const bool stops = options.ignore_leaving
+                               ? is_exact_ && m.depth + options.skin > T(1e-3) * size_ &&
+                                     closing(m.normal) > T(1e-2) * norm(path_.way) && is_side_normal(part, m.normal)
+                               : !(dot(part.front.direction, path_.way) >
+                                   T(sliding_angle<T>) * norm(part.front.direction) * norm(path_.way));
+        if (stops && m.depth >= -options.skin && (!best_.hit || m.depth > stopped_at_)) {
+            stopped_at_ = m.depth;
+            keep({0, m.points[0].position + m.normal * (m.depth / 2), m.normal, m.depth >= 0, m.part_a}, part);
+        }
+        if (!options.ignore_leaving) return;
+        const double top = top_along(part.form, Wide<D>(m.normal));
+        Rest* place =
+            std::find_if(rests_, rests_ + count_, [&](const Rest& r) { return norm(r.normal - m.normal) < T(1e-3); });
+        if (place == std::end(rests_))
+            place = std::min_element(rests_, place, [](const Rest& a, const Rest& b) { return a.depth < b.depth; });
+        if (place == rests_ + count_) rests_[count_++] = {m.normal, m.depth, top};
+        else if (m.depth > place->depth) *place = {m.normal, m.depth, top};
+    }
+
+    void move_piece() {
+        half_width_ =
+            rules_.leeway > 0 && count_ > 0 ? lesser(least_half_width(piece_.form), double{rules_.leeway}) : 0;
+        clearance_ = rules_.options.skin + near_ + static_cast<T>(brush_share * half_width_);
+        for (Rest& rest : std::span(rests_, count_)) {
+            const Wide<D> down(-rest.normal);
+            rest.start = top_along(start_, down);
+            // Between two poses on a pivot, a body dips below it. A fast collider that comes up again is not through.
+            const double sag = path_.sag(piece_.form, down);
+            rest.lowest = greater(rest.start, top_along(at(1), down)) + (sag < rules_.leeway / 4 ? 0 : sag);
+        }
+        const Aabb<D, T> box = padded(path_.turned(bounds_of(piece_.form)), rules_.options.skin);
+        const auto rank = [&](const Aabb<D, T>& other) { return path_.entry(box, other); };
+        const auto visit = [&](const Part<D, T>& part) {
+            const MaybeHit<D, T> hit = against(part);
+            if (hit && (!best_.hit || hit->t < limit_)) keep(*hit, part);
+            return !is_over();
+        };
+        search(box, {rank, visit, limit_});
+    }
+
+    /// Among the parts on the way of a box from `Path::turned`.
+    void search(const Aabb<D, T>& box, const PartSearch<D, T>& parts) const {
+        const Aabb<D, T> swept = padded(merge(box, Aabb<D, T>{box.min + path_.way, box.max + path_.way}), T(0));
+        level_.search(path_.turns ? Aabb<D, T>{Vec<D, T>(-largest<T>), Vec<D, T>(largest<T>)} : swept, parts);
+    }
+
+    [[nodiscard]] bool is_over() const { return best_.hit && limit_ == 0; }
+
+    /// The cast of the piece when it is lifted along a rest's normal. That of a sweep goes on past its end, or a sweep
+    /// could end a little way into a ramp.
+    [[nodiscard]] MaybeHit<D, T> lifted(const Part<D, T>& part, const Rest& rest, T lift) const {
+        return path_.cast(piece_.form, placed(part.form, {rest.normal * -lift}), {rules_.options.skin},
+                          is_exact_ ? largest<T> : 1);
+    }
+
+    [[nodiscard]] MaybeHit<D, T> against(const Part<D, T>& part);
+
+    const Level<D, T>& level_;
+    const Path<D, T>& path_;
+    const CastRules<D, T>& rules_;
+    bool is_exact_; ///< The piece's own cast then tells whether it cuts deeper into one part.
+    bool may_sink_ = false;
+    bool has_sunk_ = false;
+    double limit_ = 0;
+    LevelHit<D, T> best_;
+    T stopped_at_ = 0;
+    std::size_t count_ = 0;
+    Rest rests_[8];
+
+    Part<D, T> piece_;
+    AnyForm<D, T> start_;
+    T size_ = 0;
+    T near_ = 0;      ///< A gap that counts as touching.
+    T resting_ = 0;   ///< A depth that counts as resting.
+    T clearance_ = 0; ///< How far clear of a rest the piece is lifted.
+    double half_width_ = 0;
+};
+
+template <int D, class T>
+MaybeHit<D, T> LevelCast<D, T>::against(const Part<D, T>& part) {
+    const std::span rests(rests_, count_);
+    const T skin = rules_.options.skin;
+    const auto is_cleared = [&](const Rest& rest, double lift) {
+        return top_along(part.form, Wide<D>(rest.normal)) + rest.lowest + skin < lift;
+    };
+    for (const Rest& rest : rests) {
+        const bool is_resting = rest.depth <= resting_ && !(is_exact_ && closing(rest.normal) > 0);
+        if (is_resting && is_cleared(rest, rest.depth + clearance_)) return std::nullopt;
+    }
+    MaybeHit<D, T> hit = path_.cast(piece_.form, part.form, rules_.options, static_cast<T>(limit_));
+    if (!hit || hit->t > limit_ || (best_.hit && hit->t == limit_)) return std::nullopt;
+    // A one-way part that touches at the start, and gave no contact that stops or holds, is being passed.
+    const bool is_one_way = part.front.exists() || piece_.front.exists();
+    if (hit->t == 0 && is_one_way && (!rules_.options.ignore_leaving || count_ == 0)) return std::nullopt;
+
+    // A wall is real if any of the points where the piece meets it is.
+    const AnyForm<D, T> arrived = at(hit->t);
+    const Ghosts<D, T> ghosts(level_, arrived, bounds_of(arrived));
+    const T nearby = near_ + ghosts.nearness(part) + 2 * epsilon<T> * norm(path_.way) * hit->t;
+    const bool is_face = is_face_on(part, hit->normal);
+    MaybeManifold<D, T> touch;
+    if (!is_face && !is_half_space(arrived))
+        touch = contact_along(MinkowskiDifference<D, T>(part.form, arrived), Wide<D>(hit->normal), skin + nearby);
+    if (!touch || touch->points.size() == 1) touch = single_contact<D, T>(hit->normal, 0, hit->point);
+    bool is_ghost = !is_face && ghosts.is_ghost(part, *touch);
+
+    // What is really there can be passed only by a shape that is still just resting, or that starts on it.
+    const bool is_sure = !is_ghost && is_exact_ && (is_face || hit->t == 0);
+    MaybeHit<D, T> gentlest;
+    for (const Rest& rest : is_sure ? rests.first(0) : rests) {
+        const T lift = rest.depth + clearance_;
+        const bool has_left = rest.start - top_along(arrived, -Wide<D>(rest.normal)) > lift;
+        if (!is_ghost && hit->t > 0 && (has_left || rest.depth > resting_)) continue;
+        const MaybeHit<D, T> again = lifted(part, rest, lift);
+        if (!again) return std::nullopt;
+        if (again->t > 0 && (!gentlest || again->t > gentlest->t)) gentlest = again;
+    }
+    if (gentlest && path_.turns && hit->t == 0 && dot(gentlest->normal, hit->normal) < same_ground && !is_ghost) {
+        // It turns on a part that it rests on, and meets another side of it.
+        hit = gentlest;
+    } else if (gentlest && is_ghost) {
+        hit->normal = gentlest->normal;
+    } else if (is_ghost) {
+        is_ghost = !ghosts.take_exposed_side(part, *hit, nearby - skin);
+        if (is_ghost ? is_one_way : rules_.options.ignore_leaving && !path_.turns && !(closing(hit->normal) > 0))
+            return std::nullopt;
+    }
+    if (passes(part, hit->normal, hit->t)) return std::nullopt;
+
+    // To come out on the other side, it must first be as deep as both their half widths.
+    for (const Rest& rest : may_sink_ ? rests : rests.first(0)) {
+        if (dot(rest.normal, hit->normal) < same_ground ||
+            top_along(part.form, Wide<D>(rest.normal)) > rest.top + clearance_)
+            continue;
+        const double through = lesser(double{rest.depth + rules_.leeway}, half_width_ + least_half_width(part.form));
+        if (through > rest.depth + clearance_ &&
+            (is_cleared(rest, through) || !lifted(part, rest, static_cast<T>(through))))
+            return std::nullopt;
+        has_sunk_ = true;
+    }
+    hit->part = part.id;
+    return hit;
 }
 
-/// Moves a convex shape through any parts. `contacts(report)` lists its filtered contacts within the skin, and
-/// `ranked(search)` and `parts_in` list parts. `note(hit, part)` is told of each hit that is the best so far.
-template <int D, class T, class Contacts, class Ranked, class Note>
-void sweep_through(const AnyForm<D, T>& shape, const Vec<D, T>& translation, const SweepOptions<T>& options, T max_t,
-                   typename Seams<D, T>::Lister parts_in, Contacts contacts, Ranked ranked, Note note) {
-    T sunk = -options.skin;
-    T stopped_at = -largest<T>;
-    const T size = greatest_component(bounds_of(shape).size());
-
-    contacts([&](Manifold<D, T>& m, const Part<D, T>& part) {
-        sunk = greater(m.depth, sunk);
-        // Unless the shape is plainly sunk and sinking, whether it is leaving is for the cast to say: the normal of
-        // corners that touch is one of many.
-        const bool sinks = m.depth + options.skin > T(1e-3) * size &&
-                           -dot(m.normal, translation) > T(1e-2) * norm(translation) && is_side_normal(part, m.normal);
-        // A slide along a one-sided part does not leave it, whichever way the rounding falls.
-        const bool leaves_front =
-            part.is_one_sided() && dot(Wide<D>(part.front), Wide<D>(translation)) >
-                                       sliding_angle<T> * norm(Wide<D>(part.front)) * norm(Wide<D>(translation));
-        const bool stops = (sinks || !options.ignore_leaving) && !leaves_front;
-        if (stops && m.depth > stopped_at && !is_passing_through(shape, part, m.normal)) {
-            stopped_at = m.depth;
-            note(hit_from_contact(m), part);
-        }
-        return true;
-    });
-    if (stopped_at > -largest<T>) return;
-
-    const PartSweep<D, T> sweep(parts_in, shape, translation, options, sunk);
-    const Aabb<D, T> box = padded(bounds_of(shape), options.skin);
-    double limit = max_t;
-    bool found = false;
-    const auto rank = [&](const Aabb<D, T>& other) {
-        return entry_time(box, Wide<D>(translation), padded(other, T(0)));
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE LevelHit<D, T> LevelCast<D, T>::run(const FormLevel<D, T>& shape, bool has_pieces) {
+    // A box of pieces ranks by the first bounds of any part that it meets.
+    const auto rank = [&](const Aabb<D, T>& own) {
+        const Aabb<D, T> box = padded(path_.turned(own), rules_.options.skin);
+        double first = infinity<double>;
+        double within = limit_;
+        const auto time = [&](const Aabb<D, T>& other) { return path_.entry(box, other); };
+        const auto note = [&](const Part<D, T>& part) {
+            within = lesser(first = lesser(time(bounds_of(part.form)), first), within);
+            return first > 0;
+        };
+        search(box, {time, note, within});
+        return first;
     };
-    const auto visit = [&](const Part<D, T>& part) {
-        const MaybeHit<D, T> hit = sweep.against(part, static_cast<T>(limit));
-        if (hit && (!found || hit->t < limit)) {
-            found = true;
-            limit = hit->t;
-            note(*hit, part);
-        }
-        return !found || limit > 0;
+    const auto if_touching = [&](const Aabb<D, T>& own) {
+        const T nearby = nearness_for(greatest_component(own.size())) + T(1e-3) * rules_.leeway + 4 * rules_.rounding;
+        const Aabb<D, T> box = padded(bounds_of(placed(own, path_.pose(0))), rules_.options.skin + nearby);
+        const auto misses = [&](const Part<D, T>& part) { return !boxes_meet(bounds_of(part.form), box); };
+        return level_.parts_in(box, misses) ? infinity<double> : 0;
     };
-    ranked(PartSearch<D, T>{rank, visit, limit});
+    const auto begin = [&](const Part<D, T>& piece) {
+        take(piece);
+        const T margin = rules_.options.skin + (rules_.options.ignore_leaving ? near_ : 0);
+        return level_contacts<D, T>(level_, start_, margin, [&](Manifold<D, T>& m, const Part<D, T>& part) {
+            begin_with(m, part);
+            return true;
+        });
+    };
+    const auto move = [&](const Part<D, T>& piece) {
+        if (has_pieces) take(piece);
+        move_piece();
+        return !is_over();
+    };
+    (void)shape.ranked({if_touching, begin, limit_});
+    if (best_.hit) return best_;
+    limit_ = 1;
+    may_sink_ = rules_.leeway > 0;
+    (void)shape.ranked({rank, move, limit_});
+    if (best_.hit && has_sunk_ && limit_ > 0) {
+        // It goes too deep into the ground, so it is stopped where it began to sink.
+        may_sink_ = false;
+        (void)shape.ranked({rank, move, limit_});
+    }
+    return best_;
 }
 
+/// Moves a form along a path. `front` is that of its collider.
 template <int D, class T>
-[[nodiscard]] MaybeHit<D, T> sweep_into(const AnyForm<D, T>& shape, const Vec<D, T>& translation,
-                                        const Parts<D, T>& whole, const SweepOptions<T>& options, T max_t) {
-    MaybeHit<D, T> best;
-    const WholeLister<D, T> lister{whole};
-    sweep_through<D, T>(
-        shape, translation, options, max_t, lister,
-        [&](const auto& report) { whole_contacts<D, T>(whole, shape, options.skin, report); },
-        [&](const PartSearch<D, T>& search) { walk_ranked(whole, search); },
-        [&](const Hit<D, T>& hit, const Part<D, T>&) { best = hit; });
-    return best;
+[[nodiscard]] LevelHit<D, T> level_cast(const AnyForm<D, T>& shape, const Front<D, T>& front, const Path<D, T>& path,
+                                        const Level<D, T>& level, const CastRules<D, T>& rules) {
+    return LevelCast<D, T>(level, path, rules).run(FormLevel<D, T>(shape, front), has_parts(shape));
 }
 
 /// Of two valid forms, of which at least one has parts.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeHit<D, T> parts_sweep(const AnyForm<D, T>& a, const Vec<D, T>& translation,
-                                                              const AnyForm<D, T>& b, const SweepOptions<T>& options,
-                                                              T max_t = 1) {
-    if (a.kind != Kind::parts) return sweep_into(a, translation, b.parts, options, max_t);
-    if (b.kind != Kind::parts) {
-        MaybeHit<D, T> hit = sweep_into(b, -translation, a.parts, options, max_t);
-        if (!hit) return hit;
-        const T gap = hit->t > 0 ? options.skin : parts_separation(a, b).distance;
-        return Hit<D, T>{hit->t, hit->point + translation * hit->t + hit->normal * gap, Vec<D, T>(0) - hit->normal,
-                         hit->started_inside};
+                                                              const AnyForm<D, T>& b, const SweepOptions<T>& options) {
+    const bool swapped = !has_parts(b);
+    const SlidingPath<D, T> path(swapped ? -translation : translation);
+    LevelHit<D, T> found = level_cast<D, T>(swapped ? b : a, {}, path, FormLevel<D, T>(swapped ? a : b), {options});
+    if (found.hit && swapped) {
+        found.turn_round(found.hit->t > 0 ? options.skin : parts_separation(a, b).distance);
+        found.hit->point += translation * found.hit->t;
     }
-    MaybeHit<D, T> best;
-    double limit = max_t;
-    const auto rank = [&](const Aabb<D, T>& box) {
-        const Aabb<D, T> moving = padded(box, options.skin);
-        double first = infinity<double>;
-        double within = limit;
-        const auto time = [&](const Aabb<D, T>& other) { return entry_time(moving, Wide<D>(translation), other); };
-        const auto note = [&](const Part<D, T>& part) {
-            within = first = lesser(time(bounds_of(part.form)), first);
-            return first > 0;
-        };
-        walk_ranked<D, T>(b.parts, {time, note, within});
-        return first;
-    };
-    const auto visit = [&](const Part<D, T>& part) {
-        const MaybeHit<D, T> hit = sweep_into(part.form, translation, b.parts, options, static_cast<T>(limit));
-        if (hit && !lets_through(part, -hit->normal) && (!best || hit->t < best->t)) {
-            best = hit;
-            limit = hit->t;
-        }
-        return !best || limit > 0;
-    };
-    walk_ranked<D, T>(a.parts, {rank, visit, limit});
-    return best;
+    return found.hit;
 }
 
 #define GRAZE_DETAIL_PARTS_CASTS_CODE(EMIT, D)                                                                         \
-    EMIT MaybeHit<D, float> parts_raycast(const Ray<D, float>&, const Parts<D, float>&);                               \
     EMIT MaybeHit<D, float> parts_sweep<D, float>(const AnyForm<D, float>&, const Vec<D, float>&,                      \
-                                                  const AnyForm<D, float>&, const SweepOptions<float>&, float);
+                                                  const AnyForm<D, float>&, const SweepOptions<float>&);
 GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_PARTS_CASTS_CODE)
 
 } // namespace graze::detail

@@ -1,50 +1,14 @@
 #pragma once
 
-#include <graze/query/detail/parts/masks.hpp>
+#include <graze/query/detail/parts/merge.hpp>
 #include <graze/query/detail/parts/seams.hpp>
+#include <graze/query/options.hpp>
 
 namespace graze::detail {
 
 /// Takes a contact; false stops.
 template <int D, class T>
 using ContactVisitor = CallRef<bool(const Manifold<D, T>&)>;
-
-/// Gives the part lister that `Seams` needs.
-template <int D, class T>
-struct WholeLister {
-    const Parts<D, T>& whole;
-
-    bool operator()(const Aabb<D, T>& box, PartVisitor<D, T> visit) const { return walk_box(whole, box, visit); }
-};
-
-/// The contacts of a convex shape with the parts that `lister` gives. Normals run from the parts, and `part_a` is set.
-template <int D, class T>
-bool listed_contacts(typename Seams<D, T>::Lister lister, const AnyForm<D, T>& shape, T margin,
-                     typename SeamFilter<D, T>::Report report) {
-    const Aabb<D, T> box = bounds_of(shape);
-    const Seams<D, T> seams(lister, shape, box);
-    const auto named = [&](Manifold<D, T>& m, const Part<D, T>& part) {
-        m.part_a = part.id;
-        return report(m, part);
-    };
-    SeamFilter<D, T> filter(seams, margin, named);
-    const auto test = [&](const Part<D, T>& part) {
-        MaybeManifold<D, T> m = contact(part.form, shape, margin);
-        return !m || filter.add(part, *m);
-    };
-    return lister(padded(box, margin), test) && filter.finish();
-}
-
-/// As `listed_contacts`, with the parts of one composite.
-template <int D, class T>
-bool whole_contacts(const Parts<D, T>& whole, const AnyForm<D, T>& shape, T margin,
-                    typename SeamFilter<D, T>::Report report) {
-    return listed_contacts<D, T>(WholeLister<D, T>{whole}, shape, margin,
-                                 [&](Manifold<D, T>& m, const Part<D, T>& part) {
-                                     name_pixel(whole, shape, m);
-                                     return report(m, part);
-                                 });
-}
 
 /// Visits the parts of `b` that may be within `margin` of a part of `a`.
 template <int D, class T>
@@ -60,46 +24,76 @@ bool parts_near(const Parts<D, T>& b, const Parts<D, T>& a, T margin, PartVisito
 
 /// Each part of `b` meets `a` as a convex shape. Ghosts on `b`'s side are then dropped, unless there is nothing else.
 template <int D, class T>
-bool wholes_contacts(const Parts<D, T>& a, const Parts<D, T>& b, T margin, ContactVisitor<D, T> visit) {
-    const WholeLister<D, T> lister{b};
+bool wholes_contacts(const AnyForm<D, T>& a, const AnyForm<D, T>& b, T margin, PartContactVisitor<D, T> visit) {
+    const FormLevel<D, T> level(b);
     MaybeManifold<D, T> deepest_ghost;
     bool reported = false;
-    const bool finished = parts_near<D, T>(b, a, margin, [&](const Part<D, T>& of_b) {
-        return whole_contacts<D, T>(a, of_b.form, margin, [&](Manifold<D, T>& m, const Part<D, T>& of_a) {
-            m.part_b = of_b.id;
-            Manifold<D, T> from_b = m;
-            flip(from_b);
-            if (lets_through(of_b, from_b.normal)) return true;
-            if (!Seams<D, T>(lister, of_a.form, bounds_of(of_a.form)).is_ghost(of_b, from_b)) {
-                reported = true;
-                return visit(m);
-            }
-            if (!deepest_ghost || m.depth > deepest_ghost->depth) deepest_ghost = m;
-            return true;
-        });
+    const bool finished = parts_near<D, T>(b.parts, a.parts, margin, [&](const Part<D, T>& of_b) {
+        return level_contacts<D, T>(
+            FormLevel<D, T>(a), of_b.form, margin, [&](Manifold<D, T>& m, const Part<D, T>& of_a) {
+                m.part_b = of_b.id;
+                Manifold<D, T> from_b = m;
+                flip(from_b);
+                if (lets_through(of_b.front, from_b.normal)) return true;
+                if (!Ghosts<D, T>(level, of_a.form, bounds_of(of_a.form)).is_ghost(of_b, from_b)) {
+                    reported = true;
+                    return visit(m, of_a);
+                }
+                if (!deepest_ghost || m.depth > deepest_ghost->depth) deepest_ghost = m;
+                return true;
+            });
     });
-    return finished && (reported || !deepest_ghost || visit(*deepest_ghost));
+    return finished && (reported || !deepest_ghost || visit(*deepest_ghost, {}));
 }
 
-/// Of two valid forms, of which at least one has parts.
+/// Has `list(visit)` find the contacts of a body with a level, and passes them on, merged if the options say so.
 template <int D, class T>
-GRAZE_DETAIL_OUTLINE bool parts_contacts(const AnyForm<D, T>& a, const AnyForm<D, T>& b, T margin,
-                                         ContactVisitor<D, T> visit) {
-    if (are_aligned_masks(a, b) && (margin == 0 || masks_overlap(a, b))) return masks_contact(a, b, visit);
-    if (a.kind == b.kind) return wholes_contacts(a.parts, b.parts, margin, visit);
-    const bool swapped = b.kind == Kind::parts;
-    return whole_contacts<D, T>((swapped ? b : a).parts, swapped ? a : b, margin,
-                                [&](Manifold<D, T>& m, const Part<D, T>&) {
-                                    if (swapped) flip(m);
-                                    return visit(m);
-                                });
+GRAZE_DETAIL_OUTLINE bool merged_if_asked(const AnyForm<D, T>& body, const CollideOptions<T>& options,
+                                          CallRef<bool(PartContactVisitor<D, T>)> list,
+                                          typename ContactMerger<D, T>::Visit visit) {
+    if (!options.merge) return list([&](Manifold<D, T>& m, const Part<D, T>& part) { return visit(m, part.owner); });
+    ContactMerger<D, T> merger(body, options.margin, visit);
+    return list([&](Manifold<D, T>& m, const Part<D, T>& part) { return merger.add(m, part); }) && merger.finish();
+}
+
+/// The contacts of any shape with a level of colliders, or with `only` one of them. Normals run from the level.
+template <int D, class T>
+bool colliders_contacts(const Level<D, T>& level, const AnyForm<D, T>& shape, const CollideOptions<T>& options,
+                        std::optional<std::uint32_t> only, typename ContactMerger<D, T>::Visit visit) {
+    const auto list = [&](PartContactVisitor<D, T> found) {
+        return FormLevel<D, T>(shape).parts_in(bounds_of(shape), [&](const Part<D, T>& piece) {
+            return level_contacts<D, T>(
+                level, piece.form, options.margin, [&](Manifold<D, T>& m, const Part<D, T>& part) {
+                    m.part_b = piece.id;
+                    return (only && part.owner != *only) || lets_through(piece.front, -m.normal) || found(m, part);
+                });
+        });
+    };
+    return merged_if_asked<D, T>(shape, options, list, visit);
+}
+
+/// Of two valid forms, of which at least one has parts. The margin is not negative.
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE bool parts_contacts(const AnyForm<D, T>& a, const AnyForm<D, T>& b,
+                                         const CollideOptions<T>& options, ContactVisitor<D, T> visit) {
+    if (are_aligned_masks(a, b) && (options.margin == 0 || masks_overlap(a, b))) return masks_contact(a, b, visit);
+    const bool swapped = !has_parts(a);
+    const auto list = [&](PartContactVisitor<D, T> found) {
+        return a.kind == b.kind
+                   ? wholes_contacts(a, b, options.margin, found)
+                   : level_contacts(FormLevel<D, T>(swapped ? b : a), swapped ? a : b, options.margin, found);
+    };
+    return merged_if_asked<D, T>(swapped ? a : b, options, list, [&](Manifold<D, T>& m, std::uint32_t) {
+        if (swapped) flip(m);
+        return visit(m);
+    });
 }
 
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> deepest_contact(const AnyForm<D, T>& a, const AnyForm<D, T>& b,
-                                                                       T margin) {
+                                                                       const CollideOptions<T>& options = {}) {
     MaybeManifold<D, T> deepest;
-    parts_contacts<D, T>(a, b, margin, [&](const Manifold<D, T>& m) {
+    parts_contacts<D, T>(a, b, options, [&](const Manifold<D, T>& m) {
         if (!deepest || m.depth > deepest->depth) deepest = m;
         return true;
     });
@@ -112,9 +106,9 @@ template <int D, class T>
     if (are_aligned_masks(a, b)) return masks_overlap(a, b);
     const auto misses = [&](const Part<D, T>& other) {
         return walk_box<D, T>(a.parts, padded(bounds_of(other.form), T(0)), [&](const Part<D, T>& part) {
-            if (!part.is_one_sided() && !other.is_one_sided()) return !overlap(part.form, other.form);
+            if (!part.front.exists() && !other.front.exists()) return !overlap(part.form, other.form);
             const MaybeManifold<D, T> m = contact(part.form, other.form, T(0));
-            return !m || lets_through(part, m->normal) || lets_through(other, -m->normal);
+            return !m || lets_through(part.front, m->normal) || lets_through(other.front, -m->normal);
         });
     };
     return !(b.kind == Kind::parts ? parts_near<D, T>(b.parts, a.parts, 0, misses) : misses(Part<D, T>{b}));
@@ -135,8 +129,10 @@ template <class A, class B, class WithParts, class BothConvex>
 }
 
 #define GRAZE_DETAIL_PARTS_CONTACTS_CODE(EMIT, D)                                                                      \
-    EMIT bool parts_contacts(const AnyForm<D, float>&, const AnyForm<D, float>&, float, ContactVisitor<D, float>);     \
-    EMIT MaybeManifold<D, float> deepest_contact(const AnyForm<D, float>&, const AnyForm<D, float>&, float);           \
+    EMIT bool parts_contacts(const AnyForm<D, float>&, const AnyForm<D, float>&, const CollideOptions<float>&,         \
+                             ContactVisitor<D, float>);                                                                \
+    EMIT MaybeManifold<D, float> deepest_contact(const AnyForm<D, float>&, const AnyForm<D, float>&,                   \
+                                                 const CollideOptions<float>&);                                        \
     EMIT bool parts_overlap(const AnyForm<D, float>&, const AnyForm<D, float>&);
 GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_PARTS_CONTACTS_CODE)
 

@@ -1,56 +1,83 @@
 #pragma once
 
-#include <graze/query/detail/convex_impact.hpp>
-#include <graze/query/detail/parts/seams.hpp>
+#include <graze/query/detail/parts/casts.hpp>
 
 namespace graze::detail {
 
-/// Around a box of a moving frame all the way through its turn, with the frame's origin held where it starts.
+/// A form in its own frame, and how that frame moves.
 template <int D, class T>
-[[nodiscard]] Aabb<D, T> turned_bounds(const Aabb<D, T>& box, const RigidMotion<D>& motion) {
-    if (!is_finite(box.min) || !is_finite(box.max)) return {Vec<D, T>(-infinity<T>), Vec<D, T>(infinity<T>)};
-    const Wide<D> center(box.center());
-    const Wide<D> half(box.half_extents());
-    auto all = Aabb<D, double>::empty();
-    for (const double t : {0.0, 1.0}) {
-        const Matrix<D, double> axes = motion.axes(t);
-        all = merge(all, Aabb<D, double>{axes * center - axes.reach(half), axes * center + axes.reach(half)});
-    }
-    all = expand(all, norm(absolute(center) + half) * squared(motion.angle()) / 8);
-    return padded(Aabb<D, T>{Vec<D, T>(all.min + motion.position(0)), Vec<D, T>(all.max + motion.position(0))}, T(0));
+struct Mover {
+    const AnyForm<D, T>& form;
+    const RigidMotion<D>& motion;
+    Front<D, T> front{}; ///< In its own frame.
+};
+
+template <Shape S>
+[[nodiscard]] bool is_valid_mover(const S& shape, const PoseOf<S>& from, const PoseOf<S>& to) {
+    return is_valid_shape(shape) && validate(from) && validate(to);
 }
 
-/// Of any two valid forms, each in its own frame. A hit after `max_t` may be left out.
+/// Moves a shape through a level, whose parts are in the frame that `motion` moves. The hit is in the world.
 template <int D, class T>
-[[nodiscard]] MaybeHit<D, T> any_impact(const AnyForm<D, T>& a, const RigidMotion<D>& motion_a, const AnyForm<D, T>& b,
-                                        const RigidMotion<D>& motion_b, double max_t = 1) {
-    if (a.kind != Kind::parts && b.kind != Kind::parts) return convex_impact(a, motion_a, b, motion_b, max_t);
-    const bool opens_a = a.kind == Kind::parts;
-    const RigidMotion<D>& own = opens_a ? motion_a : motion_b;
-    const RigidMotion<D>& other = opens_a ? motion_b : motion_a;
-    const Aabb<D, T> target = turned_bounds(bounds_of(opens_a ? b : a), other);
-    const auto rank = [&](const Aabb<D, T>& box) {
-        return entry_time(turned_bounds(box, own), own.way() - other.way(), target);
-    };
+[[nodiscard]] GRAZE_DETAIL_OUTLINE LevelHit<D, T> level_impact(const Mover<D, T>& shape, const Level<D, T>& level,
+                                                               const RigidMotion<D>& motion, CastRules<D, T> rules) {
+    rules.rounding =
+        epsilon<T> *
+        static_cast<T>(greatest_component(absolute(shape.motion.position(0)) + absolute(motion.position(0)))) / 2;
+    LevelHit<D, T> found;
+    if (shape.motion.angle() == 0 && motion.angle() == 0) {
+        const Pose<D, T> start = shape.motion.template pose_in<T>(motion, 0);
+        const SlidingPath<D, T> path(Vec<D, T>(motion.axes(0).transposed_times(shape.motion.way() - motion.way())));
+        found =
+            level_cast<D, T>(placed(shape.form, start),
+                             {start.rotation * shape.front.direction, shape.front.least_facing}, path, level, rules);
+    } else {
+        found = level_cast<D, T>(shape.form, shape.front, TurningPath<D, T>(shape.motion, motion), level, rules);
+    }
+    if (MaybeHit<D, T>& hit = found.hit) {
+        const Matrix<D, double> axes = motion.axes(hit->t);
+        hit->point = Vec<D, T>(motion.position(hit->t) + axes * Wide<D>(hit->point));
+        hit->normal = Vec<D, T>(axes * Wide<D>(hit->normal) + 0.0);
+    }
+    return found;
+}
 
-    MaybeHit<D, T> best;
-    const auto visit = [&](const Part<D, T>& part) {
-        MaybeHit<D, T> hit = any_impact(opens_a ? part.form : a, motion_a, opens_a ? b : part.form, motion_b, max_t);
-        if (!hit || (best && !(hit->t < best->t))) return true;
-        const Vec<D, T> outward(own.axes(hit->t).transposed_times(Wide<D>(opens_a ? -hit->normal : hit->normal)));
-        if (lets_through(part, outward)) return true;
-        if (!opens_a) hit->part = part.id;
-        best = hit;
-        max_t = hit->t;
-        return max_t > 0;
-    };
-    walk_ranked<D, T>((opens_a ? a : b).parts, {rank, visit, max_t});
-    return best;
+/// Whether `a` rather than `b` is to be the level. A shape is lifted in the level's frame, so that should turn less;
+/// but only the level's seams are filtered.
+template <int D, class T>
+[[nodiscard]] bool is_better_level(const Mover<D, T>& a, const Mover<D, T>& b) {
+    const auto size = [](const Mover<D, T>& m) { return greatest_component(bounds_of(m.form).size()); };
+    const bool are_alike = has_parts(a.form) == has_parts(b.form);
+    if (are_alike && is_half_space(a.form) != is_half_space(b.form)) return is_half_space(a.form);
+    if (a.motion.angle() != b.motion.angle()) {
+        const bool a_turns_less = a.motion.angle() < b.motion.angle();
+
+        if (are_alike || a_turns_less == (size(a) > size(b))) return a_turns_less;
+    }
+    if (!are_alike) return has_parts(a.form);
+    return has_parts(a.form) ? size(a) > size(b) : a.front.exists();
+}
+
+/// Of any two valid forms.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE LevelHit<D, T> any_impact(const Mover<D, T>& a, const Mover<D, T>& b,
+                                                             const CastRules<D, T>& rules) {
+    if (!has_parts(a.form) && !has_parts(b.form) && !rules.options.ignore_leaving && rules.options.skin == 0)
+        return {convex_impact(a.form, a.motion, b.form, b.motion)};
+    const bool swapped = is_better_level(a, b);
+    const Mover<D, T>& level = swapped ? a : b;
+    LevelHit<D, T> found =
+        level_impact<D, T>(swapped ? b : a, FormLevel<D, T>(level.form, level.front), level.motion, rules);
+    if (found.hit && swapped) {
+        const auto at_start = [](const Mover<D, T>& m) { return placed(m.form, m.motion.template pose<T>(0)); };
+        const T gap = found.hit->t > 0 ? rules.options.skin : any_separation(at_start(a), at_start(b)).distance;
+        found.turn_round(gap);
+    }
+    return found;
 }
 
 #define GRAZE_DETAIL_IMPACT_CODE(EMIT, D)                                                                              \
-    EMIT MaybeHit<D, float> any_impact(const AnyForm<D, float>&, const RigidMotion<D>&, const AnyForm<D, float>&,      \
-                                       const RigidMotion<D>&, double);
+    EMIT LevelHit<D, float> any_impact(const Mover<D, float>&, const Mover<D, float>&, const CastRules<D, float>&);
 GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_IMPACT_CODE)
 
 } // namespace graze::detail

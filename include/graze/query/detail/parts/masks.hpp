@@ -250,7 +250,7 @@ template <int D, class T>
 void name_pixel([[maybe_unused]] const Parts<D, T>& whole, [[maybe_unused]] const AnyForm<D, T>& shape,
                 [[maybe_unused]] Manifold<D, T>& m) {
     if constexpr (D == 2) {
-        if (whole.data->pixels() == nullptr) return;
+
         const PixelGrid& mask = *whole.data->pixels();
         const auto listed = static_cast<int>(m.part_a.element);
         CellBlock cells = mask.bits.rectangle_at(listed % mask.bits.columns(), listed / mask.bits.columns());

@@ -32,7 +32,7 @@ template <int D, class T>
         const Separation<D, T> s = parts_separation(b, a, limit);
         return {s.distance, Vec<D, T>(0) - s.normal, s.point_b, s.point_a, s.part_b, s.part_a};
     }
-    if (const MaybeManifold<D, T> deepest = deepest_contact(a, b, T(0))) return separation_from(deepest);
+    if (const MaybeManifold<D, T> deepest = deepest_contact(a, b)) return separation_from(deepest);
     Separation<D, T> best;
     if (b.kind != Kind::parts) {
         nearest_part(a.parts, Part<D, T>{b}, best, limit);
@@ -56,6 +56,14 @@ template <int D, class T>
     };
     walk_ranked<D, T>(b.parts, {rank, visit, limit});
     return best;
+}
+
+/// Of any two valid forms.
+template <class A, class B>
+[[nodiscard]] GRAZE_DETAIL_INLINE SeparationOf<A> any_separation(const A& a, const B& b) {
+    return by_parts(
+        a, b, [](const auto& f, const auto& g) { return parts_separation(f, g); },
+        [](const auto& f, const auto& g) { return convex_separation(f, g); });
 }
 
 #define GRAZE_DETAIL_PARTS_NEAREST_CODE(EMIT, D)                                                                       \

@@ -27,7 +27,8 @@ template <int D, class T>
     using Placing = typename Parts<D, T>::Placing;
     Part<D, T> part = local;
     const AnyForm<D, T>& f = local.form;
-    if (local.is_one_sided()) part.front = Vec<D, T>(unit_or(whole.normal_to_world(local.front), Wide<D>(0)));
+    if (local.front.exists())
+        part.front.direction = Vec<D, T>(unit_or(whole.normal_to_world(local.front.direction), Wide<D>(0)));
     // Corners go one by one, so that neighbours still share theirs bit for bit.
     if (f.kind == Kind::triangle)
         part.form =

@@ -60,8 +60,11 @@ public:
     /// Visits, once each, at least the parts whose bounds rank within the limit; the lower ranks first, roughly.
     virtual bool search(const PartSearch<D, T>& search) const = 0;
 
-    /// Used only if `casts_rays`. The ray is valid.
-    virtual bool first_hit(const Ray<D, T>& /*ray*/, SurfaceHit<D, T>& /*hit*/) const { return false; }
+    /// Used only if `casts_rays`. The ray is valid. `leeway` is how far the rounding of a pose may have moved the
+    /// shape.
+    virtual bool first_hit(const Ray<D, T>& /*ray*/, double /*leeway*/, SurfaceHit<D, T>& /*hit*/) const {
+        return false;
+    }
 
     /// The `element` that names one of its parts once it is the child of a compound.
     [[nodiscard]] virtual std::uint32_t element_when_nested(PartId part) const { return part.element; }
