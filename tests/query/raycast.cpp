@@ -1,6 +1,8 @@
 #include "support/expect.hpp"
 
 #include <graze/query/raycast.hpp>
+#include <graze/query/separation.hpp>
+#include <graze/shapes/any_shape.hpp>
 #include <graze/shapes/at.hpp>
 #include <graze/shapes/cone.hpp>
 #include <graze/shapes/custom.hpp>
@@ -90,4 +92,41 @@ TEST_CASE("A ray along a box's side touches it") {
         CHECK(about(hit->t, 2));
     }
     CHECK_FALSE(raycast(Ray2{{-2, 1.001F}, {1, 0}}, box).has_value());
+}
+
+TEMPLATE_TEST_CASE("The ray kernels agree with the distance along the ray", "[ray]", float, double) {
+    using T = TestType;
+    using V = Vec<3, T>;
+    Dice dice(11);
+    int hits = 0, early = 0, late = 0, askew = 0;
+    for (int i = 0; i < 6000; ++i) {
+        const V a(dice.point<3>(1)), b(dice.point<3>(1));
+        const T radius = i % 7 == 0 ? T(1e-3) : T(dice.between(0.05f, 1));
+        std::vector<V> cloud;
+        for (int k = 0; k < 4 + i % 30; ++k) cloud.push_back(V(dice.point<3>(1)) * V(1, i % 5 == 0 ? 1e-3 : 1, 1));
+        const AnyShape<3, T> shapes[] = {Capsule<3, T>{a, i % 11 == 0 ? a : b, radius}, BasicCylinder<T>{a, b, radius},
+                                         *Hull<3, T>::from_points(cloud)};
+        const AnyShape<3, T>& shape = shapes[i % 3];
+
+        // Aimed near a point of the surface: anyhow, along the surface, or along the axis; and sometimes from afar.
+        const auto aim = separation(shape, Ball<3, T>{V(dice.direction<3>() * 4.0f), 0});
+        V way(dice.direction<3>());
+        if (i % 4 == 1) way = glm::normalize(glm::cross(way, aim.normal));
+        if (i % 4 == 2) way = glm::normalize(b - a);
+        const T start = i % 13 == 0 ? 300 : 5;
+        const Ray<3, T> ray{aim.point_a + V(dice.point<3>(i % 8 < 4 ? 1e-3f : 0.3f)) - way * start, way};
+        const T tolerance = sizeof(T) == 4 ? T(1e-4) + start * T(1e-6) : T(2e-6);
+
+        const auto hit = raycast(ray, shape);
+        const T end = hit ? hit->t : start + 5;
+        late += separation(shape, Segment<3, T>{ray.point_at(start - 5), ray.point_at(end)}).distance < -tolerance;
+        if (!hit) continue;
+        ++hits;
+        early += separation(shape, Ball<3, T>{ray.point_at(hit->t), 0}).distance > tolerance;
+        askew += std::abs(separation(shape, Ball<3, T>{hit->point + hit->normal, 0}).distance - 1) > T(1e-3);
+    }
+    CHECK(hits > 2000);
+    CHECK(early == 0);
+    CHECK(late == 0);
+    CHECK(askew == 0);
 }

@@ -79,6 +79,9 @@ struct ContactPatch {
         };
         if (count == 1) {
             put(0);
+        } else if (count == 2 && are_apart(position[1] - position[0], Vec<D, U>(normal), merge)) {
+            put(depth[1] > depth[0] ? 1 : 0);
+            put(depth[1] > depth[0] ? 0 : 1);
         } else {
             const PointChoice choice = choose(Vec<D, U>(normal), level, merge);
             for (unsigned k = 0; k < choice.count; ++k) put(choice.index[k]);
@@ -88,6 +91,12 @@ struct ContactPatch {
     }
 
 private:
+    /// Whether two points are well over `merge` apart, as seen along the normal.
+    [[nodiscard]] GRAZE_DETAIL_INLINE static bool are_apart(const Vec<D, U>& between, const Vec<D, U>& normal,
+                                                            U merge) {
+        return norm_squared(between - normal * dot(between, normal)) > 8 * merge * merge;
+    }
+
     [[nodiscard]] GRAZE_DETAIL_INLINE PointChoice choose(const Vec<D, U>& normal, U level, U merge) const {
         using L = Lanes<U, 4>;
         const Vec<D, U> across = perpendicular(normal);

@@ -86,6 +86,7 @@ template <class T, class Index = std::uint32_t>
         const Wide<2> edge = ring[i + 1 == count ? 0 : i + 1].at - ring[i].at;
         return Vec<2, T>(count == 1 ? Wide<2>(1, 0) : -perpendicular(edge) / norm(edge));
     });
+    hull->measure_faces();
     return hull;
 }
 
@@ -113,6 +114,7 @@ template <class T, class Index = std::uint32_t>
     for (Index i = 0; i < sources.size(); ++i) hull->vertices[i] = cloud[sources[i]];
     hull->index_vertices();
     pack_blocks(hull->normals, hull->face_count, [&](std::size_t i) { return Vec<3, T>(faces.normals[i]); });
+    hull->measure_faces();
     hull->face_starts[0] = 0;
     for (Index i = 0; i < faces.ends.size(); ++i) hull->face_starts[i + 1] = faces.ends[i];
     for (Index i = 0; i < faces.corners.size(); ++i) hull->face_vertices[i] = vertex_of[faces.corners[i]];

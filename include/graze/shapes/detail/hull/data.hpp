@@ -72,14 +72,18 @@ template <int D, class T>
 struct HullData {
     std::span<VecBlock<D, T>> points;  ///< The vertices less `center`, which keeps their rounding small.
     std::span<VecBlock<D, T>> normals; ///< Of the faces; unit and outward.
-    Vec<D, T> center{T(0)};            ///< Of the bounds.
-    Vec<D, T> half_extents{T(0)};      ///< Of the bounds.
-    std::uint32_t count = 0;           ///< Of the vertices.
+    std::span<T> offsets;   ///< Eight a block of `normals`: how far `points` reach along each. A large hull has none.
+    Vec<D, T> center{T(0)}; ///< Of the bounds.
+    Vec<D, T> half_extents{T(0)}; ///< Of the bounds.
+    std::uint32_t count = 0;      ///< Of the vertices.
     std::uint32_t face_count = 0;
     std::span<Vec<D, T>> vertices;          ///< Bit for bit as they were given.
     std::span<std::uint32_t> face_starts;   ///< 3D: where each face begins in `face_vertices`, and one more.
     std::span<std::uint32_t> face_vertices; ///< 3D: counter-clockwise from outside.
     std::uint64_t fingerprint = 0;          ///< A hash of the vertices. An address may be reused.
+
+    /// Past this many faces, a ray is quicker by the general search than by the planes.
+    static constexpr std::uint32_t most_offsets = 128;
 
     /// One allocation holds it and its arrays, which are left to be filled. It has `size` vertices, and
     /// `corners` entries in `face_vertices`.
@@ -88,9 +92,10 @@ struct HullData {
         using Block = VecBlock<D, T>;
         const std::size_t point_blocks = (size + 7) / 8;
         const std::size_t normal_blocks = (faces + 7) / 8;
+        const std::size_t planes = faces <= most_offsets ? 8 * normal_blocks : 0;
         const std::size_t starts = D == 3 ? faces + 1 : 0;
-        const std::size_t bytes = (point_blocks + normal_blocks) * sizeof(Block) + size * sizeof(Vec<D, T>) +
-                                  (starts + corners) * sizeof(std::uint32_t);
+        const std::size_t bytes = (point_blocks + normal_blocks) * sizeof(Block) + planes * sizeof(T) +
+                                  size * sizeof(Vec<D, T>) + (starts + corners) * sizeof(std::uint32_t);
         std::size_t room = bytes + alignof(Block);
         void* tail = nullptr;
         auto hull = std::allocate_shared<HullData>(TailAllocator<HullData>(memory, room, &tail));
@@ -101,6 +106,7 @@ struct HullData {
         };
         place(hull->points, point_blocks);
         place(hull->normals, normal_blocks);
+        place(hull->offsets, planes);
         place(hull->vertices, size);
         place(hull->face_starts, starts);
         place(hull->face_vertices, corners);
@@ -122,6 +128,15 @@ struct HullData {
 
     [[nodiscard]] GRAZE_DETAIL_INLINE std::uint32_t farthest(const Vec<D, T>& direction) const {
         return farthest_in(points.data(), count, direction);
+    }
+
+    /// Derives `offsets` from `points` and `normals`.
+    void measure_faces() {
+        for (std::size_t b = 0; 8 * b < offsets.size(); ++b) {
+            Lanes<T, 8> most = normals[b].along(points[0].get(0));
+            for (std::uint32_t i = 1; i < count; ++i) most = greater(normals[b].along(points[i / 8].get(i % 8)), most);
+            most.store(&offsets[8 * b]);
+        }
     }
 
     /// Derives the rest from `vertices`.
