@@ -248,7 +248,8 @@ TEMPLATE_TEST_CASE("A bitmap is the same as a hole for each empty pixel, or as o
             check_cover(*made, given);
             int wrong = 0;
             for (int i = 0; i < side * side; ++i) {
-                const glm::dvec2 p(place(i % side + 0.3183, i / side + 0.1414));
+                const auto row = i / side;
+                const glm::dvec2 p(place(i % side + 0.3183, row + 0.1414));
                 wrong += parts_around(*made, p) != int{is_solid[i / side][i % side]} ? 1 : 0;
             }
             REQUIRE(wrong == 0);

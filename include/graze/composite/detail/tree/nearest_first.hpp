@@ -2,7 +2,9 @@
 
 #include <graze/core/detail/math/scalar.hpp>
 
+#include <bit>
 #include <cstddef>
+#include <type_traits>
 
 namespace graze::detail {
 
@@ -19,11 +21,15 @@ concept Hierarchy = requires(const Tree& tree, typename Tree::Link link, int lan
 ///
 /// `rank_children(node, ranks)` returns a bit for each child that is within the limit, and writes those ranks. No leaf
 /// may rank below a node that holds it.
-template <Hierarchy Tree, class Rank, class RankChildren, class Visit>
+///
+/// A walk that may be nested in others keeps its stack short by giving `deeper(node)`, which walks under a node anew.
+template <Hierarchy Tree, class Rank, class RankChildren, class Visit, class Deeper = std::nullptr_t>
 GRAZE_DETAIL_INLINE bool nearest_first(const Tree& tree, typename Tree::Link link, const Rank& limit,
-                                       const RankChildren& rank_children, const Visit& visit) {
+                                       const RankChildren& rank_children, const Visit& visit,
+                                       const Deeper& deeper = nullptr) {
     // Each level leaves all but one of its children waiting.
-    constexpr std::size_t capacity = (Tree::width - 1) * Tree::max_depth + Tree::width;
+    constexpr bool is_short = !std::is_null_pointer_v<Deeper>;
+    constexpr std::size_t capacity = (Tree::width - 1) * (is_short ? 3 : Tree::max_depth) + Tree::width;
     struct Waiting {
         typename Tree::Link link;
         Rank rank;
@@ -34,6 +40,9 @@ GRAZE_DETAIL_INLINE bool nearest_first(const Tree& tree, typename Tree::Link lin
         Rank ranks[Tree::width];
         if (tree.is_leaf(link)) {
             if (!visit(link)) return false;
+        } else if (is_short && size + Tree::width > capacity) {
+            if constexpr (is_short)
+                if (!deeper(link)) return false;
         } else if (unsigned lanes = rank_children(link, ranks); lanes != 0) {
             GRAZE_ASSERT(size + Tree::width <= capacity, "a tree is deeper than its stack");
             const int one = std::countr_zero(lanes);
@@ -68,8 +77,8 @@ GRAZE_DETAIL_INLINE bool nearest_first(const Tree& tree, typename Tree::Link lin
 
 /// As `nearest_first`, with children ranked one by one. `rank(node, lane)` is infinite where there is none.
 template <Hierarchy Tree, class RankOne, class Visit>
-bool nearest_first_by(const Tree& tree, typename Tree::Link root, const double& limit, const RankOne& rank,
-                      const Visit& visit) {
+GRAZE_DETAIL_OUTLINE bool nearest_first_by(const Tree& tree, typename Tree::Link root, const double& limit,
+                                           const RankOne& rank, const Visit& visit) {
     const auto rank_children = [&](const typename Tree::Link& node, double* ranks) {
         unsigned lanes = 0;
         for (int lane = 0; lane < Tree::width; ++lane) {
@@ -78,7 +87,10 @@ bool nearest_first_by(const Tree& tree, typename Tree::Link root, const double& 
         }
         return lanes;
     };
-    return nearest_first(tree, root, limit, rank_children, visit);
+    const auto deeper = [&](const typename Tree::Link& node) {
+        return nearest_first_by(tree, node, limit, rank, visit);
+    };
+    return nearest_first(tree, root, limit, rank_children, visit, deeper);
 }
 
 } // namespace graze::detail

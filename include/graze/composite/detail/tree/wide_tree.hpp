@@ -75,32 +75,47 @@ struct WideTree {
     GRAZE_DETAIL_INLINE bool leaves_in(const Aabb<D, T>& box, const Fetch& fetch, const Visit& visit) const {
         // Leaves wait in a batch, so that they come into the cache while other nodes are opened.
         constexpr int batch = 24;
-        Link open[(width - 1) * max_depth + width];
+        struct Open {
+            Link link;
+            unsigned lanes; ///< Of the nodes under it that are still to be opened.
+        } open[max_depth + 1];
         Link leaves[batch + width];
         int open_count = 0;
         int leaf_count = 0;
         const auto add = [&](Link link) GRAZE_DETAIL_LAMBDA {
             if (link.is_node()) {
                 prefetch(&nodes[link.node()], sizeof(TreeNode<D, T>));
-                open[open_count++] = link;
             } else if (link.count() != 0) {
                 fetch(link);
                 leaves[leaf_count++] = link;
             }
+            return link.is_node();
         };
-        add(root);
+        Link next = root;
+        bool has_next = add(root);
         do {
-            while (open_count > 0 && leaf_count < batch) {
-                const TreeNode<D, T>& node = nodes[open[--open_count].node()];
+            while (has_next && leaf_count < batch) {
+                const TreeNode<D, T>& node = nodes[next.node()];
                 unsigned lanes = lanes_meeting(
                     box, [&](int k) GRAZE_DETAIL_LAMBDA { return Lanes<T, 8>::load(node.sides[k]); },
                     [&](int k) GRAZE_DETAIL_LAMBDA { return Lanes<T, 8>::load(node.sides[D + k]); });
-                for (; lanes != 0; lanes &= lanes - 1) add(node.children[std::countr_zero(lanes)]);
+                unsigned inner = 0;
+                for (; lanes != 0; lanes &= lanes - 1)
+                    if (add(node.children[std::countr_zero(lanes)])) inner |= lanes & (0 - lanes);
+                open[open_count] = {next, inner};
+                open_count += static_cast<int>(inner != 0);
+                has_next = open_count > 0;
+                if (!has_next) break;
+                Open& top = open[open_count - 1];
+                const int lane = 31 - std::countl_zero(top.lanes);
+                next = child(top.link, lane);
+                top.lanes ^= 1U << lane;
+                open_count -= static_cast<int>(top.lanes == 0);
             }
             for (int i = 0; i < leaf_count; ++i)
                 if (!visit(leaves[i])) return false;
             leaf_count = 0;
-        } while (open_count > 0);
+        } while (has_next);
         return true;
     }
 

@@ -46,14 +46,23 @@ bool wholes_contacts(const AnyForm<D, T>& a, const AnyForm<D, T>& b, T margin, P
     return finished && (reported || !deepest_ghost || visit(*deepest_ghost, {}));
 }
 
-/// Has `list(visit)` find the contacts of a body with a level, and passes them on, merged if the options say so.
+/// Finds the contacts of a body with a level.
 template <int D, class T>
-GRAZE_DETAIL_OUTLINE bool merged_if_asked(const AnyForm<D, T>& body, const CollideOptions<T>& options,
-                                          CallRef<bool(PartContactVisitor<D, T>)> list,
-                                          typename ContactMerger<D, T>::Visit visit) {
-    if (!options.merge) return list([&](Manifold<D, T>& m, const Part<D, T>& part) { return visit(m, part.owner); });
-    ContactMerger<D, T> merger(body, options.margin, visit);
+using ContactLister = CallRef<bool(PartContactVisitor<D, T>)>;
+
+/// Apart from its caller, so that only a query that merges needs the stack for it.
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE bool merged(const AnyForm<D, T>& body, T margin, ContactLister<D, T> list,
+                                 typename ContactMerger<D, T>::Visit visit) {
+    ContactMerger<D, T> merger(body, margin, visit);
     return list([&](Manifold<D, T>& m, const Part<D, T>& part) { return merger.add(m, part); }) && merger.finish();
+}
+
+template <int D, class T>
+bool merged_if_asked(const AnyForm<D, T>& body, const CollideOptions<T>& options, ContactLister<D, T> list,
+                     typename ContactMerger<D, T>::Visit visit) {
+    if (options.merge) return merged<D, T>(body, options.margin, list, visit);
+    return list([&](Manifold<D, T>& m, const Part<D, T>& part) { return visit(m, part.owner); });
 }
 
 /// The contacts of any shape with a level of colliders, or with `only` one of them. Normals run from the level.
