@@ -418,3 +418,23 @@ TEST_CASE("A floor of slivers gives the contacts of a plane", "[seams]") {
         CHECK(least_upright > 0.999f);
     }
 }
+
+LEVEL_TEST("A point passes through no seam, and slides along the floor as far as the wall") {
+    using S = TestType;
+    using T = typename S::T;
+    const Ball<S::D, T> point{S::vec(0, 0), 0};
+    const SweepOptions<T> sliding{.ignore_leaving = true};
+    for (const auto& level : S::floors(2)) {
+        for (double x = -2; x <= 1; x += 0.125) {
+            CAPTURE(x);
+            const Pose<S::D, T> above{S::vec(x, 1, x)}, on{S::vec(x, 0, x)}, below{S::vec(x, -3, x)};
+            CHECK(expect::about(S::least_time(level, point, above, below), 0.25, 1e-3));
+            CHECK(S::least_time(level, point, on, below) == 0);
+            CHECK(sweep(at(point, above), S::vec(0, -4), level, sliding).has_value());
+            CHECK(sweep(at(point, on), S::vec(0, -4), level, sliding).has_value());
+            CHECK(!sweep(at(point, on), S::vec(0, 4), level, sliding));
+            CHECK(!sweep(at(point, on), S::vec(0.9, 0, 0.3), level, sliding));
+            CHECK(expect::about(S::least_time(level, point, on, {S::vec(x + 5, 0, x)}), (2 - x) / 5, 1e-3));
+        }
+    }
+}

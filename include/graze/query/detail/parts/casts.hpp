@@ -71,6 +71,8 @@ private:
         const Aabb<D, T> box = bounds_of(start_);
         const bool is_bounded = !is_half_space(start_);
         size_ = is_bounded ? greatest_component(box.size()) : 0;
+        const ConvexProxy<D, T> core = proxy_of(start_);
+        is_thin_ = is_bounded && core.source <= Source::segment && core.radius == 0 && rules_.options.skin == 0;
         const T rounding = greater(is_bounded ? rounding_of(box) : 0, rules_.rounding);
         near_ = (rules_.leeway > 0 ? T(1e-3) * rules_.leeway : nearness_for(size_)) + 4 * rounding;
         resting_ = 8 * rounding +
@@ -171,6 +173,7 @@ private:
 
     Part<D, T> piece_;
     AnyForm<D, T> start_;
+    bool is_thin_ = false;
     T size_ = 0;
     T near_ = 0;      ///< A gap that counts as touching.
     T resting_ = 0;   ///< A depth that counts as resting.
@@ -189,7 +192,9 @@ MaybeHit<D, T> LevelCast<D, T>::against(const Part<D, T>& part) {
         const bool is_resting = rest.depth <= resting_ && !(is_exact_ && closing(rest.normal) > 0);
         if (is_resting && is_cleared(rest, rest.depth + clearance_)) return std::nullopt;
     }
-    MaybeHit<D, T> hit = path_.cast(piece_.form, part.form, rules_.options, static_cast<T>(limit_));
+    // A point or a needle that goes through a seam only grazes the parts on both sides, so its grazes count.
+    const bool ignores_grazes = rules_.options.ignore_leaving && !is_thin_;
+    MaybeHit<D, T> hit = path_.cast(piece_.form, part.form, {skin, ignores_grazes}, static_cast<T>(limit_));
     if (!hit || hit->t > limit_ || (best_.hit && hit->t == limit_)) return std::nullopt;
     // A one-way part that touches at the start, and gave no contact that stops or holds, is being passed.
     const bool is_one_way = part.front.exists() || piece_.front.exists();
@@ -207,10 +212,10 @@ MaybeHit<D, T> LevelCast<D, T>::against(const Part<D, T>& part) {
     bool is_ghost = !is_face && ghosts.is_ghost(part, *touch);
 
     // What is really there can be passed only by a shape that is still just resting, or that starts on it.
-    const bool is_sure = !is_ghost && is_exact_ && (is_face || hit->t == 0);
+    const bool is_sure = !is_ghost && is_exact_ && !is_thin_ && (is_face || hit->t == 0);
     MaybeHit<D, T> gentlest;
     for (const Rest& rest : is_sure ? rests.first(0) : rests) {
-        const T lift = rest.depth + clearance_;
+        const T lift = rest.depth + (is_thin_ ? greater(nearby, clearance_) : clearance_);
         const bool has_left = rest.start - top_along(arrived, -Wide<D>(rest.normal)) > lift;
         if (!is_ghost && hit->t > 0 && (has_left || rest.depth > resting_)) continue;
         const MaybeHit<D, T> again = lifted(part, rest, lift);
@@ -220,7 +225,7 @@ MaybeHit<D, T> LevelCast<D, T>::against(const Part<D, T>& part) {
     if (gentlest && path_.turns && hit->t == 0 && dot(gentlest->normal, hit->normal) < same_ground && !is_ghost) {
         // It turns on a part that it rests on, and meets another side of it.
         hit = gentlest;
-    } else if (gentlest && is_ghost) {
+    } else if (gentlest && (is_ghost || is_thin_)) {
         hit->normal = gentlest->normal;
     } else if (is_ghost) {
         is_ghost = !ghosts.take_exposed_side(part, *hit, nearby - skin);

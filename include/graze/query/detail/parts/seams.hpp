@@ -33,6 +33,10 @@ public:
             return level_.parts_in(padded(box_, margin_), [&](const Part<D, T>& part) {
                 MaybeManifold<D, T> m = contact(part.form, shape_, margin_);
                 if (!m) return true;
+                // What lies in the very plane of a one-sided surface is on its front.
+                if (part.is_surface && lets_through(part.front, m->normal) &&
+                    ghosts_.depth_along(part, -Wide<D>(m->normal)) <= m->depth)
+                    m->normal = Vec<D, T>(0) - m->normal;
                 deepest_ = greater(m->depth, deepest_);
                 if (is_face_on(part, m->normal)) return !is_first || report_exit(part, *m);
                 if (count_ == std::size(doubts_) && is_first) return has_overflowed = true;
