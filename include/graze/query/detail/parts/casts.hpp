@@ -130,7 +130,7 @@ private:
             rest.start = top_along(start_, down);
             // Between two poses on a pivot, a body dips below it. A fast collider that comes up again is not through.
             const double sag = path_.sag(piece_.form, down);
-            rest.lowest = greater(rest.start, top_along(at(1), down)) + (sag < rules_.leeway / 4 ? 0 : sag);
+            rest.lowest = greater(rest.start, top_along(at(1), down)) + (sag < rules_.leeway / 16 ? 0 : sag);
         }
         const Aabb<D, T> box = padded(path_.turned(bounds_of(piece_.form)), rules_.options.skin);
         const auto rank = [&](const Aabb<D, T>& other) { return path_.entry(box, other); };
