@@ -12,9 +12,7 @@ std::unique_ptr<Job> job_of_row() {
         const auto a = posed(*pair.a, pair.pose_a);
         const auto b = posed(*pair.b, pair.pose_b);
         if constexpr (row.placement == Placement::apart) {
-            const auto gap = graze::separation(a, b);
-            keep(gap);
-            return Found{1, gap.distance};
+            return found_in(graze::separation(a, b));
         } else if constexpr (row.placement == Placement::swept) {
             return found_in(graze::sweep(b, graze::Vec<row.dimension>(pair.move), a));
         } else {

@@ -56,6 +56,12 @@ Found found_in(const std::optional<graze::Hit<D>>& hit) {
     return {1, hit->t};
 }
 
+template <int D>
+Found found_in(const graze::Separation<D>& gap) {
+    keep(gap);
+    return {1, gap.distance};
+}
+
 /// As `pair_job`, with the conversions filled in.
 template <int D, Kind A, Kind B, class Query>
 std::unique_ptr<Job> job(Placement placement, Query query) {

@@ -10,3 +10,4 @@ for source in "$here"/../../examples/*.cpp; do "$bin/$(basename "$source" .cpp)"
 "$here/games.sh" "$bin"
 "$bin/bench" --plot="$bin/bench.svg" --benchmark_min_time=0 \
     --benchmark_filter='/1000(/|$)|^narrow/|^level/|^build/mesh/100000/|^scale/.*threads|^game/'
+"$bin/bench" --matrix --matrix_cases=1 | tail -n 1
