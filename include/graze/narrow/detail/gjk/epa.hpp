@@ -9,7 +9,7 @@ namespace graze::detail {
 ///
 /// Every depth is measured with the support functions, so moving by it always frees the shapes. The polytope has a
 /// fixed size. When it fills up, large hulls are searched again one cone of directions at a time, and the best
-/// direction of all is then improved by descent.
+/// directions are then improved by descent.
 template <int D, class T>
 class Epa {
 public:
@@ -99,7 +99,43 @@ private:
         }
         for (const Face& face : polytope)
             if (face.distance < -best_.distance) probe(face.normal);
+        if (!shapes_.a.has_vertices() || !shapes_.b.has_vertices()) search_valleys(polytope, simplex);
         return Outcome::failed;
+    }
+
+    /// Curved shapes on one axis have whole rings of directions that are almost equally good, and no descent leaves
+    /// its own ring. So every face that may hide a better direction is taken to the floor of its valley, and a descent
+    /// starts from each of the lowest few that lie well apart.
+    GRAZE_DETAIL_SMALL void search_valleys(const EpaPolytope<D>& polytope, Simplex<D>& simplex) {
+        // Valleys that are nearer than this to each other are within one stride of a descent.
+        constexpr double apart_cosine = 0.9;
+        constexpr int descents = 3;
+        struct Floor {
+            Vec<D, float> normal;
+            double distance;
+        } floors[EpaPolytope<D>::face_limit];
+        Floor* end = floors;
+        ClosestPoints<D> best = best_;
+        const auto on_its_own = [&](const Wide<D>& direction, bool descends) {
+            best_.distance = -largest<double>;
+            try_near(direction, simplex);
+            if (descends) descend(simplex);
+            if (best_.distance > best.distance) best = best_;
+        };
+        for (const Face& face : polytope) {
+            if (!(face.distance < -best.distance - shapes_.tolerance)) continue;
+            on_its_own(face.normal, false);
+            *end++ = {Vec<D, float>(best_.normal), best_.distance};
+        }
+        for (int i = 0; i < descents && end != floors; ++i) {
+            Floor lowest = floors[0];
+            for (const Floor* floor = floors; floor != end; ++floor)
+                if (floor->distance > lowest.distance) lowest = *floor;
+            on_its_own(unit_or(Wide<D>(lowest.normal), best.normal), true);
+            for (Floor* floor = end; floor != floors;)
+                if (double{dot((--floor)->normal, lowest.normal)} > apart_cosine) *floor = *--end;
+        }
+        best_ = best;
     }
 
     /// A flat side of the difference is several faces, and the nearest point may be in any of them.

@@ -42,7 +42,8 @@ template <int D, class T>
     const SimplexVertex<D> first = shapes.support(out.normal);
     if (!advance(first, Wide<D>(out.normal), moved)) return false;
     simplex.start(first, target);
-    for (int step = 0; step < gjk_step_limit; ++step) {
+    // On a curve each advance may cost the simplex, and a whole search to rebuild it.
+    for (int step = 0; step < 10 * gjk_step_limit; ++step) {
         // A path that is tangent to a curved surface only ever halves its distance, so it is asked for less.
         if (simplex.distance - radius <= (step < gjk_step_limit / 3 ? accuracy : 8 * accuracy)) break;
         const SimplexVertex<D> w = shapes.inlined_support(simplex.heading);
