@@ -49,29 +49,29 @@ Encounter<D> draw_encounter(const Specimens<D>& as, const Specimens<D>& bs, bool
         return graze::separation(graze::at(*one.a, pose), graze::at(*one.b, one.from_b));
     };
     const graze::Vec<D> place = random.in_cube<D>(-20, 20);
-    graze::Separation<D> gap;
+    graze::Separation<D> nearest;
     // A half-space often holds the other shape, and two always meet.
-    for (int attempt = 0; attempt == 0 || (attempt < 20 && !(gap.distance > 0.5f)); ++attempt) {
+    for (int attempt = 0; attempt == 0 || (attempt < 20 && !(nearest.distance > 0.5f)); ++attempt) {
         one.from_a.position = place + 3.0f * random.direction<D>();
         one.from_a.rotation = turn(as);
         one.from_b = {place, turn(bs)};
-        gap = gap_at(one.from_a);
+        nearest = gap_at(one.from_a);
     }
     one.to_a.position = 2.0f * (place + random.in_cube<D>(-0.8f, 0.8f)) - one.from_a.position;
     one.to_a.rotation = random.rotation<D>(support::tau / 8) * one.from_a.rotation;
     one.to_b = {place, random.rotation<D>(support::tau / 8) * one.from_b.rotation};
 
     one.close_a = one.apart_a = one.from_a;
-    if (!(gap.distance > 0)) return one;
+    if (!(nearest.distance > 0)) return one;
     // From afar, corners are nearest. Closing in on the centre lets edges and faces meet as well.
     const graze::Vec<D> inward = (place - one.from_a.position) / 3.0f;
     for (int step = 0; step < 2; ++step) {
-        one.close_a.position += inward * (0.9f * gap.distance);
-        gap = gap_at(one.close_a);
+        one.close_a.position += inward * (0.9f * nearest.distance);
+        nearest = gap_at(one.close_a);
     }
     const float wanted = touches ? -random.between(0.005f, 0.05f) : random.between(0.03f, 0.25f);
-    one.apart_a.position = one.close_a.position + gap.normal * (gap.distance - random.between(0.05f, 1.0f));
-    one.close_a.position += gap.normal * (gap.distance - wanted);
+    one.apart_a.position = one.close_a.position + nearest.normal * (nearest.distance - random.between(0.05f, 1.0f));
+    one.close_a.position += nearest.normal * (nearest.distance - wanted);
     return one;
 }
 
