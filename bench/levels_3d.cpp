@@ -8,17 +8,6 @@
 namespace bench::with_graze {
 namespace {
 
-/// 102,400 triangles.
-Soup level_soup() { return torus(160); }
-
-graze::TriangleMesh to_mesh(const Soup& soup, std::pmr::memory_resource* memory = nullptr) {
-    return *graze::TriangleMesh::from_triangles(soup.vertices, soup.indices, {}, memory);
-}
-
-graze::HeightField terrain() {
-    return *graze::HeightField::from_samples(terrain_heights(), terrain_side, terrain_side, {1, 1});
-}
-
 template <class Build>
 void time_build(benchmark::State& state, std::size_t triangles, Build build) {
     CountingMemory memory;
@@ -49,27 +38,6 @@ void register_builds(std::size_t triangles) {
     });
 }
 
-template <class Level>
-std::unique_ptr<Job> rays(const Level& level, std::vector<Line> lines) {
-    return case_job(std::move(lines), [level](const Line& line) {
-        return found_in(graze::raycast(graze::Ray3{line.origin, line.move, 1}, level));
-    });
-}
-
-template <Kind K, class Level>
-std::unique_ptr<Job> contacts(const Level& level, const std::vector<Placed>& placed) {
-    const auto pool = converted(shape_pool(3, K), to_shape<3, K>);
-    const auto cases = converted(placed, [](const Placed& one) { return std::pair(one.shape, to_pose<3>(one.pose)); });
-    return case_job(cases, [level, pool](const auto& one) {
-        Found found;
-        graze::for_each_contact(posed(pool[one.first], one.second), level, [&](const graze::Manifold<3>& manifold) {
-            keep(manifold);
-            found.add_contact(manifold.depth);
-        });
-        return found;
-    });
-}
-
 /// The height and normal of the ground under each place, in three ways.
 void register_ground(const std::string& name, std::vector<glm::vec3> (*places)()) {
     constexpr auto depth_to = [](const glm::vec3& place, const std::optional<graze::HeightSample<>>& ground) {
@@ -88,8 +56,9 @@ void register_ground(const std::string& name, std::vector<glm::vec3> (*places)()
         });
     });
     register_job(name + "-mesh-ray", [=] {
-        return rays(to_mesh(terrain_as_soup()),
-                    converted(places(), [](const glm::vec3& place) { return Line{place, {0, -2, 0}}; }));
+        return case_job(places(), [mesh = to_mesh(terrain_as_soup())](const glm::vec3& place) {
+            return found_in(graze::raycast(graze::Ray3{place, {0, -2, 0}, 1}, mesh));
+        });
     });
 }
 
@@ -117,13 +86,8 @@ graze::Compound3 car_compound(const graze::TriangleMesh& mesh) {
 
 [[maybe_unused]] const bool has_levels_3d_rows = [] {
     for (const std::size_t triangles : {100'000U, 1'000'000U}) register_builds(triangles);
-    register_job("level/mesh/ray", [] { return rays(to_mesh(level_soup()), rays_at_torus()); });
-    register_job("level/mesh/capsule", [] {
-        const Soup soup = level_soup();
-        return contacts<Kind::capsule>(to_mesh(soup), capsules_on(soup));
-    });
-    register_job("level/terrain/ray", [] { return rays(terrain(), lines_of_sight()); });
-    register_job("level/terrain/box", [] { return contacts<Kind::box>(terrain(), boxes_on_terrain()); });
+    for (const Row& row : level_jobs())
+        if (!std::string_view(row.name).ends_with("/build")) register_job(std::string("level/") + row.name, row.make);
     register_ground("level/ground/tyres", tyre_places);
     register_ground("level/ground/scattered", scattered_places);
     register_job("level/cars/boxes", [] { return cars(car_box); });

@@ -11,7 +11,7 @@ usage: cmake/run.sh COMMAND
   demo [MODEL.obj]      10,000 moving shapes through every broad phase; see "demo --help"
   test [ARGS]           the tests; ARGS go to ctest
   bench [ARGS]          the benchmarks; ARGS go to Google Benchmark
-  peers [ARGS]          graze against Jolt, Bullet and Box2D, where installed; see "peers --help"
+  peers [ARGS]          graze against Jolt, Bullet, Box2D, Box3D and Embree, where installed; see "peers --help"
   lint [FILES]          format, header and clang-tidy checks
   docs                  the API reference, as build/reference/index.html
   smoke                 every example, game and benchmark, briefly; the games open under Xvfb

@@ -44,7 +44,7 @@ bool has_rival(const Entry& ours) {
 
 int run(const Options& options) {
     if (std::ranges::none_of(entries(), is_peer)) {
-        std::puts("peers: skipped, because CMake found none of Jolt, Bullet and Box2D v3.\n"
+        std::puts("peers: skipped, because CMake found none of Jolt, Bullet, Box2D v3, Box3D and Embree 3.\n"
                   "Install one, and name its prefix in CMAKE_PREFIX_PATH; see docs/performance.md.");
         return 0;
     }

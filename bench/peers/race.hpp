@@ -22,6 +22,17 @@ struct Entry {
 /// Each source file adds its entries before `main` starts. Rows run in the order of graze's entries.
 std::vector<Entry>& entries();
 
+/// Enters each of `rows` that `runs(row)`, with the job `make(row)`.
+template <class Rows, class Runs, class Make>
+void enter(const char* contender, const Rows& rows, Runs runs, Make make) {
+    for (const auto& row : rows)
+        if (runs(row)) entries().push_back({row.name, contender, [&row, make] { return make(row); }});
+}
+
+inline constexpr auto every_row = [](const auto&) { return true; };
+inline constexpr auto in_2d = [](const auto& row) { return row.dimension == 2; };
+inline constexpr auto in_3d = [](const auto& row) { return row.dimension == 3; };
+
 struct Score {
     std::string contender;
     double nanoseconds = 0; ///< Of one query in the fastest pass.

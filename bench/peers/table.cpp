@@ -12,14 +12,14 @@ void print_times(const std::vector<Row>& rows) {
         for (const Score& score : row.theirs) peers.insert(score.contender);
 
     std::printf(
-        "\nNanoseconds a query, or a box and frame, and in brackets the peer's time over graze's\n\n| %-26s | %8s |",
+        "\nNanoseconds a query, or a box and frame, and in brackets the peer's time over graze's\n\n| %-29s | %8s |",
         "Row", home);
     for (const std::string& peer : peers) std::printf(" %18s |", peer.c_str());
-    std::printf("\n| -------------------------- | -------: |");
+    std::printf("\n| ----------------------------- | -------: |");
     for (std::size_t i = 0; i < peers.size(); ++i) std::printf(" -----------------: |");
 
     for (const Row& row : rows) {
-        std::printf("\n| %-26s | %8.1f |", row.name.c_str(), row.ours.nanoseconds);
+        std::printf("\n| %-29s | %8.1f |", row.name.c_str(), row.ours.nanoseconds);
         for (const std::string& peer : peers) {
             char cell[64] = "";
             if (const auto score = std::ranges::find(row.theirs, peer, &Score::contender); score != row.theirs.end()) {
@@ -36,11 +36,11 @@ void print_times(const std::vector<Row>& rows) {
 
 void print_work(const std::vector<Row>& rows) {
     std::printf(
-        "| %-26s | Library |   Hits | Points |        Sum | %-27s |\n"
-        "| -------------------------- | ------- | -----: | -----: | ---------: | --------------------------- |\n",
+        "| %-29s | Library |   Hits | Points |        Sum | %-27s |\n"
+        "| ----------------------------- | ------- | -----: | -----: | ---------: | --------------------------- |\n",
         "Row", "Fastest setting");
     const auto print = [](const char* row, const Score& score) {
-        std::printf("| %-26s | %-7s | %6ld | %6ld | %10.3f | %-27s |\n", row, score.contender.c_str(), score.tally.hits,
+        std::printf("| %-29s | %-7s | %6ld | %6ld | %10.3f | %-27s |\n", row, score.contender.c_str(), score.tally.hits,
                     score.tally.points, score.tally.sum, score.variant.c_str());
     };
     for (const Row& row : rows) {

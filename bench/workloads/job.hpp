@@ -30,6 +30,11 @@ struct Found {
         ++points;
         value = std::max(value, depth);
     }
+
+    void add(Found part) {
+        points += part.points;
+        value = std::max(value, part.value);
+    }
 };
 
 /// What many queries found. Libraries that did the same work agree on `hits`, `sum` and `digest`.
@@ -73,6 +78,11 @@ public:
     virtual Pass time_pass() = 0;
 };
 
+template <class X>
+void shuffle(std::vector<X>& items, support::Random& random) {
+    for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[random.below(i)]);
+}
+
 /// Calls `query(Case&) -> Found` on each case. Every pass has a new order, or the branch predictor would learn it.
 template <class Case, class Query, class Change>
 class CaseJob final : public Job {
@@ -84,7 +94,7 @@ public:
 
     Pass time_pass() override {
         using Clock = std::chrono::steady_clock;
-        for (std::size_t i = cases_.size(); i > 1; --i) std::swap(cases_[i - 1], cases_[random_.below(i)]);
+        shuffle(cases_, random_);
         for (Case& one : cases_) change_(one, random_);
 
         Tally tally;
@@ -116,6 +126,14 @@ auto converted(const std::vector<X>& from, Convert convert) {
     to.reserve(from.size());
     for (const X& item : from) to.push_back(convert(item));
     return to;
+}
+
+/// Calls `visit.operator()<Index>()` for each place in the array `Rows`, so that it can choose its types by the row.
+template <const auto& Rows, class Visit>
+void for_each_row(Visit visit) {
+    [&]<std::size_t... Indices>(std::index_sequence<Indices...>) {
+        (visit.template operator()<Indices>(), ...);
+    }(std::make_index_sequence<std::size(Rows)>());
 }
 
 } // namespace bench

@@ -2,6 +2,7 @@
 
 #include <support/random.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace bench {
@@ -39,6 +40,78 @@ vec3 somewhere_on_terrain(support::Random& random, float border) {
 
 glm::quat any_heading(support::Random& random) { return glm::angleAxis(random.between(0.0f, tau), up); }
 
+/// The surface of the rooms, and a box around each thing in them.
+struct Building {
+    static constexpr int rooms_across = 7;
+    static constexpr float room_width = 10, wall_height = 4;
+
+    struct Block {
+        vec3 low, high;
+    };
+
+    Soup soup;
+    std::vector<Block> blocks;
+
+    Building() {
+        support::Random random(8);
+        for (int x = 0; x < rooms_across; ++x)
+            for (int z = 0; z < rooms_across; ++z) add_room(room_width * vec3(x, 0, z), random);
+    }
+
+    void add_room(const vec3& corner, support::Random& random) {
+        add_sheet(soup, 4, 4, false, [&](glm::vec2 s) { return corner + room_width * vec3(s.x, 0, s.y); });
+        for (const vec3& along : {vec3(1, 0, 0), vec3(0, 0, 1)}) {
+            const vec3 section = 0.4f * (vec3(1, 0, 1) - along) + wall_height * up;
+            const float door = random.between(1.0f, room_width - 3);
+            add_block(corner, along * door + section);
+            add_block(corner + along * (door + 2), along * (room_width - door - 2) + section);
+        }
+        const float stairs = random.between(1.0f, 6.0f);
+        for (const float step : {0.0f, 1.0f, 2.0f, 3.0f})
+            add_block(corner + vec3(stairs + 0.6f * step, 0, 1.5f), {0.6f, 0.25f * (step + 1), 2});
+        for (const float x : {2.5f, 7.5f}) add_pillar(corner + vec3(x, 0, random.between(5.0f, 9.0f)));
+    }
+
+    void add_block(const vec3& low, const vec3& size) {
+        blocks.push_back({low, low + size});
+        for (int face = 0; face < 6; ++face) {
+            const int k = face / 2, side = face % 2;
+            add_sheet(soup, 1, 1, false, [&](glm::vec2 s) {
+                vec3 share(static_cast<float>(side));
+                share[(k + 1) % 3] = s[side];
+                share[(k + 2) % 3] = s[1 - side];
+                return low + size * share;
+            });
+        }
+    }
+
+    /// It tapers almost to a point.
+    void add_pillar(const vec3& foot) {
+        constexpr float radius = 0.6f;
+        blocks.push_back({foot - vec3(radius, 0, radius), foot + vec3(radius, wall_height, radius)});
+        add_sheet(soup, 10, 2, false, [&](glm::vec2 s) {
+            const float angle = tau * glm::fract(s.x), ring = radius * (1 - 0.98f * s.y * s.y);
+            return foot + vec3(ring * std::cos(angle), wall_height * s.y, ring * std::sin(angle));
+        });
+    }
+
+    /// On the floor or a stair.
+    [[nodiscard]] vec3 somewhere(support::Random& random) const {
+        const glm::vec2 place = random.in_cube<2>(1, rooms_across * room_width - 1);
+        vec3 ground(place.x, 0, place.y);
+        for (const Block& block : blocks)
+            if (block.high.y < wall_height && glm::clamp(ground, block.low, block.high) == ground)
+                ground.y = block.high.y;
+        return ground;
+    }
+
+    [[nodiscard]] bool is_clear(const vec3& place, float radius) const {
+        return std::ranges::none_of(blocks, [&](const Block& block) {
+            return glm::distance(place, glm::clamp(place, block.low, block.high)) < radius;
+        });
+    }
+};
+
 } // namespace
 
 Soup torus(std::uint32_t across) {
@@ -66,7 +139,7 @@ std::vector<Placed> capsules_on(const Soup& soup) {
     support::Random random(2);
     const std::vector<Shape> pool = shape_pool(3, Kind::capsule);
     std::vector<Placed> placed(case_count);
-    for (auto& [shape, pose] : placed) {
+    for (auto& [shape, pose, move] : placed) {
         const std::uint32_t* corners = &soup.indices[3 * random.below(soup.indices.size() / 3)];
         const vec3 a = soup.vertices[corners[0]], b = soup.vertices[corners[1]], c = soup.vertices[corners[2]];
         const vec3 normal = glm::normalize(glm::cross(b - a, c - a));
@@ -110,7 +183,7 @@ std::vector<Placed> boxes_on_terrain() {
     support::Random random(4);
     const std::vector<Shape> pool = shape_pool(3, Kind::box);
     std::vector<Placed> placed(case_count);
-    for (auto& [shape, pose] : placed) {
+    for (auto& [shape, pose, move] : placed) {
         const vec3 cell = glm::floor(somewhere_on_terrain(random, 3));
         const vec3 corner = on_terrain(cell.x, cell.z);
         const vec3 along_x = on_terrain(cell.x + 1, cell.z) - corner, along_z = on_terrain(cell.x, cell.z + 1) - corner;
@@ -143,6 +216,30 @@ std::vector<vec3> tyre_places() {
         }
     }
     return places;
+}
+
+Soup rooms() { return Building().soup; }
+
+std::vector<Placed> visitors_of_rooms(Kind kind) {
+    const Building building;
+    const std::vector<Shape> pool = shape_pool(3, kind);
+    support::Random random(9);
+    std::vector<Placed> placed;
+    while (placed.size() < case_count / 2) {
+        const glm::quat swing(up, random.direction<3>());
+        Placed one{random.below(pool_size),
+                   {vec3(0), glm::normalize(swing * any_heading(random))},
+                   5.0f * random.direction<3>()};
+        const Shape& shape = pool[one.shape];
+        const bool rests = kind == Kind::hull;
+        const vec3 lowest = support_point(shape, one.pose, -up);
+        const vec3 ground = building.somewhere(random);
+        one.pose.position =
+            rests ? ground - lowest - up * random.between(0.005f, 0.05f) : ground + up * random.between(1.0f, 2.0f);
+        if (building.is_clear(one.pose.position, rests ? 0.4f : shape.radius + shape.half.y + 0.05f))
+            placed.push_back(one);
+    }
+    return placed;
 }
 
 Soup car() {

@@ -21,6 +21,7 @@ struct Line {
 struct Placed {
     std::size_t shape; ///< Its place in the pool.
     Pose pose;
+    glm::vec3 move{0}; ///< In a sweep.
 };
 
 /// Closed and lumpy, 92 across, with `4 * across * across` triangles.
@@ -34,6 +35,9 @@ std::vector<Placed> capsules_on(const Soup& soup);
 
 /// Of samples, one unit apart.
 inline constexpr std::uint32_t terrain_side = 1024;
+
+/// No height is farther from zero.
+inline constexpr float terrain_limit = 32;
 
 /// Rolling hills, row after row. Every cell is flat, so it does not matter how it is cut.
 std::vector<float> terrain_heights();
@@ -50,6 +54,13 @@ std::vector<glm::vec3> scattered_places();
 
 /// Places 1 above the terrain, under the four tyres of eight cars, over a second of driving.
 std::vector<glm::vec3> tyre_places();
+
+/// 49 rooms with doorways, stairs and pillars, in about 10,000 triangles of very mixed sizes.
+Soup rooms();
+
+/// Balls and capsules start clear, 1 to 2 above a floor or stair, and move 5 in any direction. Hulls dip 0.005 to 0.05
+/// into one.
+std::vector<Placed> visitors_of_rooms(Kind kind);
 
 /// A rounded body and four wheels, in 1,024 triangles, centred on the origin and facing along z.
 Soup car();

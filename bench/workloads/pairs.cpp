@@ -20,6 +20,15 @@ public:
         const glm::quat swing(y_axis, heading());
         return glm::normalize(swing * turn_about(y_axis));
     }
+    glm::quat nudged(const glm::quat& from) {
+        const glm::vec3 axis = is_flat_ ? glm::vec3(0, 0, 1) : heading();
+        return glm::normalize(glm::angleAxis(between(-support::tau / 8, support::tau / 8), axis) * from);
+    }
+    /// By the Box-Muller transform.
+    float normal() {
+        const float radius = std::sqrt(-2 * std::log(1 - between(0.0f, 0.999999f)));
+        return radius * std::cos(between(0.0f, support::tau));
+    }
 
 private:
     bool is_flat_;
@@ -67,6 +76,9 @@ std::vector<Pair> make_pairs(const PairRow& row) {
         const Shape &a = pool_a[pair.a], &b = pool_b[pair.b];
         const glm::vec3 away = random.heading();
         pair.pose_b = {pair.pose_a.position + 3.0f * away, random.orientation()};
+        const auto through = [&](float spread) {
+            return 2.0f * (pair.pose_a.position + random.within(spread) - pair.pose_b.position);
+        };
         switch (row.placement) {
         case Placement::close:
             set_distance(a, b, away, pairs.size() % 2 ? random.between(0.03f, 0.25f) : -random.between(0.005f, 0.05f),
@@ -75,13 +87,31 @@ std::vector<Pair> make_pairs(const PairRow& row) {
             break;
         case Placement::stacked: pair.pose_b = stacked_on(pair.pose_a, a.half.y + b.half.y, away, random); break;
         case Placement::apart: set_distance(a, b, away, random.between(0.05f, 1.0f), pair); break;
-        case Placement::swept:
-            pair.move = 2.0f * (pair.pose_a.position + random.within(1.25f) - pair.pose_b.position);
+        case Placement::swept: pair.move = through(1.25f); break;
+        case Placement::turning:
+            pair.move = through(1.25f);
+            pair.end_a = {pair.pose_a.position, random.nudged(pair.pose_a.rotation)};
+            pair.end_b = {pair.pose_b.position + pair.move, random.nudged(pair.pose_b.rotation)};
             break;
+        case Placement::ray: pair.move = through(row.dimension == 2 ? 1 : 0.7f); break;
+        case Placement::point: pair.pose_b.position = pair.pose_a.position + random.within(0.7f); break;
         }
         pairs.push_back(pair);
     }
     return pairs;
+}
+
+std::vector<std::vector<glm::vec3>> make_clouds(const CloudRow& row) {
+    Scatter random(12, row.dimension);
+    const std::vector<Shape> hulls = shape_pool(row.dimension, Kind::hull);
+    std::vector<std::vector<glm::vec3>> clouds(row.dimension == 2 ? pair_count : pool_size);
+    for (std::size_t i = 0; i < clouds.size(); ++i) {
+        std::vector<glm::vec3>& cloud = clouds[i];
+        if (row.size == hulls[0].points.size()) cloud = hulls[i % pool_size].points;
+        while (cloud.size() < row.size) cloud.push_back({random.normal(), random.normal(), random.normal()});
+        shuffle(cloud, random);
+    }
+    return clouds;
 }
 
 } // namespace bench

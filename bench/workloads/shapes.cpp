@@ -37,6 +37,7 @@ std::vector<Shape> shape_pool(int dimension, Kind kind) {
         switch (kind) {
         case Kind::ball: shape.radius = random.between(0.4f, 0.6f); break;
         case Kind::box: shape.half = in_cube(random, dimension, 0.3f, 0.6f); break;
+        case Kind::rounded_hull: shape.radius = 0.1f; [[fallthrough]];
         case Kind::hull: shape.points = hull_points(random, dimension); break;
         case Kind::capsule:
         case Kind::cylinder:
@@ -53,10 +54,10 @@ glm::dvec3 support_point(const Shape& shape, const Pose& pose, const glm::dvec3&
     const glm::dvec3 local = glm::conjugate(rotation) * direction;
     const glm::dvec3 outward =
         shape.kind == Kind::cylinder ? glm::dvec3(local.x, 0, local.z) / (std::hypot(local.x, local.z) + 1e-30) : local;
-    glm::dvec3 best = glm::sign(local) * glm::dvec3(shape.half) + outward * double{shape.radius};
+    glm::dvec3 best = glm::sign(local) * glm::dvec3(shape.half);
     for (const glm::vec3& point : shape.points)
         if (glm::dot(glm::dvec3(point), local) > glm::dot(best, local)) best = point;
-    return glm::dvec3(pose.position) + rotation * best;
+    return glm::dvec3(pose.position) + rotation * (best + outward * double{shape.radius});
 }
 
 // A plain GJK, which tries every part of the simplex that has the new corner.

@@ -9,13 +9,13 @@
 
 namespace bench {
 
-enum class Kind { ball, capsule, box, hull, cylinder };
+enum class Kind { ball, capsule, box, hull, cylinder, rounded_hull };
 
 /// About one unit across, and centred on the origin. Capsules and cylinders lie along y.
 struct Shape {
     Kind kind{};
     glm::vec3 half{0};             ///< A box's half extents, or half of an axis.
-    float radius = 0;              ///< Of a ball, capsule or cylinder.
+    float radius = 0;              ///< Of a ball, capsule or cylinder, or of a hull's rounding.
     std::vector<glm::vec3> points; ///< A hull's vertices: 8 in 2D, counter-clockwise, and 32 in 3D.
 };
 

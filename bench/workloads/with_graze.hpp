@@ -1,10 +1,12 @@
 #pragma once
 
+#include "level_rows.hpp"
 #include "pairs.hpp"
 
 #include <graze/graze.hpp>
 
 #include <cmath>
+#include <functional>
 
 // The workloads in graze's types.
 
@@ -17,6 +19,7 @@ auto to_shape(const Shape& shape) {
     else if constexpr (K == Kind::capsule) return graze::Capsule<D>{Vec(-shape.half), Vec(shape.half), shape.radius};
     else if constexpr (K == Kind::box) return graze::Obb<D>{Vec(0), Vec(shape.half), {}};
     else if constexpr (K == Kind::cylinder) return graze::Cylinder{-shape.half, shape.half, shape.radius};
+    else if constexpr (K == Kind::rounded_hull) return graze::rounded(to_shape<D, Kind::hull>(shape), shape.radius);
     else return *graze::Hull<D>::from_points(converted(shape.points, [](const glm::vec3& p) { return Vec(p); }));
 }
 
@@ -62,14 +65,18 @@ Found found_in(const graze::Separation<D>& gap) {
     return {1, gap.distance};
 }
 
-/// As `pair_job`, with the conversions filled in.
-template <int D, Kind A, Kind B, class Query>
-std::unique_ptr<Job> job(Placement placement, Query query) {
-    const auto place = [](const auto&, const Pose& pose) { return to_pose<D>(pose); };
-    return pair_job({"", D, A, B, placement}, to_shape<D, A>, to_shape<D, B>, place, query);
-}
+graze::TriangleMesh to_mesh(const Soup& soup, std::pmr::memory_resource* memory = nullptr);
+graze::HeightField terrain();
 
-/// For `pair_rows[row]`.
-std::unique_ptr<Job> pair_row_job(std::size_t row);
+struct Row {
+    const char* name;
+    std::function<std::unique_ptr<Job>()> make;
+};
+
+/// For `pair_rows` and `cloud_rows`.
+std::vector<Row> shape_jobs();
+
+/// For `level_rows`.
+std::vector<Row> level_jobs();
 
 } // namespace bench::with_graze

@@ -11,10 +11,10 @@ namespace bench::with_box2d {
 
 inline b2Vec2 to_vec(const glm::vec3& v) { return {v.x, v.y}; }
 
-inline b2Transform to_transform(const Pose& pose) {
+inline constexpr auto place = [](const auto&, const Pose& pose) {
     const glm::quat& q = pose.rotation;
-    return {to_vec(pose.position), {q.w * q.w - q.z * q.z, 2 * q.w * q.z}};
-}
+    return b2Transform{to_vec(pose.position), {q.w * q.w - q.z * q.z, 2 * q.w * q.z}};
+};
 
 template <Kind K>
 auto to_shape(const Shape& shape) {
@@ -27,7 +27,7 @@ auto to_shape(const Shape& shape) {
     } else {
         const auto points = converted(shape.points, to_vec);
         const b2Hull hull = b2ComputeHull(points.data(), static_cast<int>(points.size()));
-        return b2MakePolygon(&hull, 0);
+        return b2MakePolygon(&hull, shape.radius);
     }
 }
 

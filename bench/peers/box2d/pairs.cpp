@@ -1,4 +1,4 @@
-// The 2D pair rows on Box2D v3. It also reports points that are nearly touching; those count as misses.
+// The 2D contacts and hulls on Box2D v3. It also reports points that are nearly touching; those count as misses.
 
 #include "convert.hpp"
 
@@ -14,6 +14,8 @@ template <class A, class B>
 constexpr auto collide_function = nullptr;
 template <>
 constexpr auto collide_function<b2Circle, b2Circle> = b2CollideCircles;
+template <>
+constexpr auto collide_function<b2Capsule, b2Capsule> = b2CollideCapsules;
 template <>
 constexpr auto collide_function<b2Polygon, b2Circle> = b2CollidePolygonAndCircle;
 template <>
@@ -42,23 +44,29 @@ Found contacts(const A* a, const b2Transform& pose_a, const B* b, const b2Transf
     return found;
 }
 
-template <std::size_t Row>
-void enter() {
-    static constexpr PairRow row = pair_rows[Row];
-    if constexpr (row.dimension == 2) {
-        const auto make = [] {
-            return pair_job(
-                row, to_shape<row.a>, to_shape<row.b>, [](const auto&, const Pose& pose) { return to_transform(pose); },
-                [](const auto& pair) { return contacts(pair.a, pair.pose_a, pair.b, pair.pose_b); });
-        };
-        peers::entries().push_back({row.name, "Box2D", make});
-    }
+template <std::size_t Index>
+std::unique_ptr<Job> contact_job() {
+    constexpr PairRow row = pair_rows[Index];
+    return pair_job(row, to_shape<row.a>, to_shape<row.b>, place,
+                    [](const auto& pair) { return contacts(pair.a, pair.pose_a, pair.b, pair.pose_b); });
 }
 
-[[maybe_unused]] const bool entered = []<std::size_t... Rows>(std::index_sequence<Rows...>) {
-    (enter<Rows>(), ...);
+std::unique_ptr<Job> cloud_row_job(const CloudRow& row) {
+    return cloud_job(row, to_vec, [](const std::vector<b2Vec2>& points) {
+        const b2Hull hull = b2ComputeHull(points.data(), static_cast<int>(points.size()));
+        return b2MakePolygon(&hull, 0).count;
+    });
+}
+
+[[maybe_unused]] const bool entered = [] {
+    for_each_row<pair_rows>([]<std::size_t Index> {
+        constexpr PairRow row = pair_rows[Index];
+        if constexpr (row.dimension == 2 && row.placement == Placement::close)
+            peers::entries().push_back({row.name, "Box2D", contact_job<Index>});
+    });
+    peers::enter("Box2D", cloud_rows, peers::in_2d, cloud_row_job);
     return true;
-}(std::make_index_sequence<std::size(pair_rows)>());
+}();
 
 } // namespace
 } // namespace bench::with_box2d

@@ -34,7 +34,8 @@ inline OwnedShape to_shape(const Shape& shape) {
         box->initializePolyhedralFeatures();
         return box;
     }
-    case Kind::hull: break;
+    case Kind::hull:
+    case Kind::rounded_hull: break;
     }
     auto hull = std::make_unique<btConvexHullShape>();
     hull->setMargin(0);

@@ -40,7 +40,8 @@ inline JPH::ShapeRefC to_shape(const Shape& shape) {
     case Kind::capsule: return new JPH::CapsuleShape(shape.half.y, shape.radius);
     case Kind::box: return new JPH::BoxShape(to_vec(shape.half), 0);
     case Kind::cylinder: return new JPH::CylinderShape(shape.half.y, shape.radius, 0);
-    case Kind::hull: break;
+    case Kind::hull:
+    case Kind::rounded_hull: break;
     }
     const auto points = converted(shape.points, to_vec);
     return JPH::ConvexHullShapeSettings(points.data(), static_cast<int>(points.size()), 0).Create().Get();

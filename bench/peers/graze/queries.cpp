@@ -5,8 +5,8 @@ namespace bench::with_graze {
 namespace {
 
 [[maybe_unused]] const bool entered = [] {
-    for (std::size_t row = 0; row < std::size(pair_rows); ++row)
-        peers::entries().push_back({pair_rows[row].name, peers::home, [row] { return pair_row_job(row); }});
+    for (const std::vector<Row>& rows : {shape_jobs(), level_jobs()})
+        for (const Row& row : rows) peers::entries().push_back({row.name, peers::home, row.make});
     return true;
 }();
 
