@@ -15,7 +15,7 @@ struct Rounded {
 namespace detail {
 
 template <class F>
-[[nodiscard]] auto grown(const F& form, RealOf<F> radius) {
+[[nodiscard]] GRAZE_DETAIL_INLINE auto grown(const F& form, RealOf<F> radius) {
     if constexpr (RunTimeForm<F>) {
         return form.visit_any([&](const auto& known) { return F(grown(known, radius)); });
     } else if constexpr (kind_of<F> == Kind::parts) {
@@ -43,8 +43,10 @@ struct Traits<Rounded<S>> : WrapperTraits<S> {
             return Error{ErrorCode::unsupported, "only a convex shape can be rounded"};
         return inside ? validate_numbers(true, r.radius) : inside;
     }
-    static bool is_valid(const R& r) { return validate(r).has_value(); }
-    static auto form(const R& r) { return grown(form_of(r.shape), r.radius); }
+    GRAZE_DETAIL_INLINE static bool is_valid(const R& r) {
+        return is_valid_shape(r.shape) && !has_parts(form_of(r.shape)) && is_finite(r.radius) && r.radius >= 0;
+    }
+    GRAZE_DETAIL_INLINE static auto form(const R& r) { return grown(form_of(r.shape), r.radius); }
     static Rounded<Owned<S>> owned(const R& r) { return {Traits<S>::owned(r.shape), r.radius}; }
 };
 

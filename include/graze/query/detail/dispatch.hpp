@@ -6,7 +6,10 @@
 #include <graze/narrow/detail/pairs/box_box_3d.hpp>
 #include <graze/narrow/detail/pairs/capsule_ball.hpp>
 #include <graze/narrow/detail/pairs/capsule_capsule.hpp>
+#include <graze/narrow/detail/pairs/capsule_capsule_2d.hpp>
 #include <graze/narrow/detail/pairs/half_space.hpp>
+#include <graze/narrow/detail/pairs/polygon_ball.hpp>
+#include <graze/narrow/detail/pairs/polygon_capsule.hpp>
 #include <graze/narrow/detail/pairs/polygon_polygon.hpp>
 #include <graze/narrow/detail/pairs/triangle_box.hpp>
 #include <graze/narrow/detail/pairs/triangle_capsule.hpp>
@@ -56,14 +59,16 @@ template <class Answer, int D, class T, class Use>
     });
 }
 
-/// `UsesGjk`, for forms that may be known only at run time.
+/// `UsesGjk`, for forms that may be known only at run time. A 2D proxy has a kernel if it turns out to be a polygon.
 template <class A, class B>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool uses_gjk(const A& a, const B& b) {
     if constexpr (RunTimeForm<A> && RunTimeForm<B>) {
-        const auto test = []<class F, class G>(const F&, const G&) { return UsesGjk<F, G>; };
+        const auto test = [](const auto& f, const auto& g) { return uses_gjk(f, g); };
         return a.kind <= b.kind ? visit_ordered<bool>(a, b, test) : visit_ordered<bool>(b, a, test);
     } else if constexpr (RunTimeForm<A> || RunTimeForm<B>) {
         return uses_gjk<AnyFormOf<A>, AnyFormOf<A>>(a, b);
+    } else if constexpr (route_of<A, B>() == Route::polygons || route_of<B, A>() == Route::polygons) {
+        return !(is_polygon(a) && is_polygon(b));
     } else {
         return UsesGjk<A, B>;
     }
@@ -92,7 +97,8 @@ template <class A, class B>
         return flipped([&]() GRAZE_DETAIL_LAMBDA { return contact(b, a, margin); });
     else if constexpr (route == Route::kernel) return kernel(a, b, margin);
     else if constexpr (route == Route::boxes) return kernel(as_obb(a), as_obb(b), margin);
-    else if constexpr (route == Route::polygons) return polygon_kernel(a, b, margin);
+    else if constexpr (route == Route::polygons)
+        return uses_gjk(a, b) ? contact_by_gjk(a, b, margin) : polygon_kernel(a, b, margin);
     else if constexpr (route == Route::half_space) return half_space_contact(a, proxy_of(b), margin);
     else return contact_by_gjk(a, b, margin);
 }
@@ -107,6 +113,8 @@ template <class A, class B>
     else if constexpr (kind_of<A> == Kind::aabb && kind_of<B> == Kind::aabb) return boxes_meet(a, b);
     else if constexpr (BoxForm<A> && BoxForm<B> && dim == 3) return boxes_overlap(as_obb(a), as_obb(b));
     else if constexpr (route == Route::gjk) return gjk_overlap(MinkowskiDifference<dim, RealOf<A>>(a, b));
+    else if constexpr (route == Route::polygons && kind_of<A> == Kind::proxy)
+        return uses_gjk(a, b) ? gjk_overlap(MinkowskiDifference<dim, RealOf<A>>(a, b)) : contact(a, b, 0).has_value();
     else return contact(a, b, 0).has_value();
 }
 
@@ -136,7 +144,7 @@ GRAZE_DETAIL_OUTLINE bool run_time_overlap(const AnyForm<D, T>& a, const AnyForm
     return visit_ordered<bool>(a, b, [&]<class A, class B>(const A& first, const B& second) {
         if constexpr (UsesGjk<A, B>) return run_time_gjk_overlap(a, b);
         else if constexpr (BoxForm<A> && BoxForm<B> && D == 3) return overlap(first, second);
-        else return run_time_contact(a, b, T(0)).has_value();
+        else return uses_gjk(first, second) ? run_time_gjk_overlap(a, b) : run_time_contact(a, b, T(0)).has_value();
     });
 }
 

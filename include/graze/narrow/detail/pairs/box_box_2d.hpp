@@ -55,11 +55,12 @@ template <class T>
     // Edge i, from vertex i to the next, has the normal +x, +y, -x or -y.
     const std::uint32_t reference = (axis & 1) + 2 * static_cast<unsigned>(sign < 0);
     const std::uint32_t incident = steep + 2 * static_cast<unsigned>(back < 0);
+    const auto ends = Lanes<T, 4>::of(T(1), T(-1), T(1), T(-1));
     const FacingEdges<T> edges{centers[first / 2] + normal * half[axis] - tangent * half[axis ^ 1],
                                normal,
                                2 * half[axis ^ 1],
-                               {middle.x + reach.x, middle.x - reach.x},
-                               {middle.y + reach.y, middle.y - reach.y},
+                               ends * reach.x + middle.x,
+                               ends * reach.y + middle.y,
                                {reference, (reference + 1) & 3},
                                {incident, (incident + 1) & 3},
                                0,

@@ -9,26 +9,6 @@
 
 namespace graze::detail {
 
-template <class T>
-struct BestEdge {
-    T separation;
-    std::uint32_t edge;
-};
-
-/// The edge with the greatest of `gaps(block)`.
-template <class T, class Gaps>
-[[nodiscard]] GRAZE_DETAIL_INLINE BestEdge<T> best_edge(const Polygon<T>& polygon, Gaps gaps) {
-    const auto best_in = [&](std::uint32_t block) GRAZE_DETAIL_LAMBDA {
-        const Lanes<T, 8> all = gaps(block);
-        const Lanes<T, 8> most = all.greatest();
-        return BestEdge<T>{most.first(), lesser(block * 8 + lane_of(all, most), polygon.count - 1)};
-    };
-    BestEdge<T> best = best_in(0);
-    for (std::uint32_t block = 1; block * 8 < polygon.count; ++block)
-        if (const BestEdge<T> next = best_in(block); next.separation > best.separation) best = next;
-    return best;
-}
-
 /// The edge of `own` that `other` is farthest outside. `relative` is the pose of `other` in the frame of `own`.
 template <class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE BestEdge<T> best_edge_against(const Polygon<T>& own, const Polygon<T>& other,
@@ -43,13 +23,14 @@ template <class T>
             return lesser(x * points.coordinate[0][i] + y * points.coordinate[1][i],
                           x * points.coordinate[0][i + 1] + y * points.coordinate[1][i + 1]);
         };
-        L lowest = lower_of_two(other.points[0], 0);
-        if (other.count > 2) {
-            for (std::uint32_t i = 0; i * 8 < other.count; ++i) {
-                const VecBlock<2, T>& points = other.points[i];
-                lowest = lesser(lesser(lowest, lesser(lower_of_two(points, 0), lower_of_two(points, 2))),
-                                lesser(lower_of_two(points, 4), lower_of_two(points, 6)));
-            }
+        const auto lowest_of_four = [&](const VecBlock<2, T>& points, int i) GRAZE_DETAIL_LAMBDA {
+            return lesser(lower_of_two(points, i), lower_of_two(points, i + 2));
+        };
+        L lowest = lowest_of_four(other.points[0], 0);
+        if (other.count > 4) {
+            lowest = lesser(lowest, lowest_of_four(other.points[0], 4));
+            for (std::uint32_t i = 1; i * 8 < other.count; ++i)
+                lowest = lesser(lowest, lesser(lowest_of_four(other.points[i], 0), lowest_of_four(other.points[i], 4)));
         }
         return lowest + (nx * (L(relative.position.x) - own.points[block].lanes(0)) +
                          ny * (L(relative.position.y) - own.points[block].lanes(1)));
@@ -61,16 +42,12 @@ template <class T, class Search>
 [[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<2, T>
 corners_contact(const Polygon<T>& reference, const Polygon<T>& incident, const Pose<2, T>& relative,
                 const FacingEdges<T>& e, T margin, Search search) {
-    using L = Lanes<T, 4>;
-    const L along = L::of(e.along[0], e.along[1], e.along[0] - e.length, e.along[1] - e.length);
-    const L height = L::of(e.height[0], e.height[1], e.height[0], e.height[1]);
-    const L distances = along * along + height * height;
-    const std::uint32_t nearest = lane_of(distances, distances.least());
+    const std::uint32_t nearest = nearest_ends(e);
     const std::uint32_t own = e.reference_vertex[nearest / 2];
     const std::uint32_t other = e.incident_vertex[nearest & 1];
     const Vec<2, T> gap = relative * incident.point(other) - reference.point(own);
     const T distance = norm(gap);
-    if (!(distance > T(1e-18) && reference.peaks_at(own, gap) &&
+    if (!(distance > least_length<T> && reference.peaks_at(own, gap) &&
           incident.peaks_at(other, relative.rotation.inverse() * -gap)))
         return search();
 
@@ -86,9 +63,9 @@ corners_contact(const Polygon<T>& reference, const Polygon<T>& incident, const P
 /// Beyond this many pairs of vertices, GJK's linear cost wins.
 inline constexpr std::uint64_t polygon_pair_limit = 2048;
 
-template <class T, class Search>
-[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<2, T> polygons_contact(const Polygon<T>& a, const Polygon<T>& b,
-                                                                       T margin, Search search) {
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<2, T> polygons_contact(const Polygon<T>& a, const Polygon<T>& b,
+                                                                        T margin, PolygonSearch<T> search) {
     if (lesser(a.count, b.count) < 2 || std::uint64_t{a.count} * b.count > polygon_pair_limit) return search();
     const Vec<2, T> offset = b.position - a.position;
     const Rotation<2, T> turn = a.rotation.inverse() * b.rotation;
@@ -116,63 +93,35 @@ template <class T, class Search>
     const std::uint32_t other_end = incident.after(other);
     const Vec<2, T> first = incident.point(other);
     const Vec<2, T> second = incident.point(other_end);
+    const auto x = Lanes<T, 4>::of(first.x, second.x, first.x, second.x);
+    const auto y = Lanes<T, 4>::of(first.y, second.y, first.y, second.y);
     const T along = cross(normal, relative.position - start);
     const T height = dot(normal, relative.position - start);
     const FacingEdges<T> edges{reference.position + reference.rotation * start,
                                reference.rotation * normal,
                                cross(normal, reference.point(own_end) - start),
-                               {along + cross(turned, first), along + cross(turned, second)},
-                               {height + dot(turned, first), height + dot(turned, second)},
+                               y * turned.x - x * turned.y + along,
+                               x * turned.x + y * turned.y + height,
                                {own, own_end},
                                {other, other_end},
                                reference.radius,
                                incident.radius,
                                swapped != 0};
-    return edges_contact(edges, lesser(separation, reach), margin, level + rounding, [&]() GRAZE_DETAIL_LAMBDA {
+    return edges_contact(edges, separation, margin, level + rounding, [&]() GRAZE_DETAIL_LAMBDA {
         return corners_contact(reference, incident, relative, edges, margin, search);
     });
 }
 
-template <class T, class Search>
-[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<2, T> polygon_ball_contact(const Polygon<T>& a, const Ball<2, T>& b,
-                                                                           T margin, Search search) {
-    if (a.count < 2) return search();
-    const Vec<2, T> center = a.rotation.inverse() * (b.center - a.position);
-    const auto [separation, edge] = best_edge(a, [&](std::uint32_t i) GRAZE_DETAIL_LAMBDA {
-        return a.normals[i].lanes(0) * (Lanes<T, 8>(center.x) - a.points[i].lanes(0)) +
-               a.normals[i].lanes(1) * (Lanes<T, 8>(center.y) - a.points[i].lanes(1));
-    });
-    const T reach = b.radius + margin;
-    const T rounding = 2 * epsilon<T> * a.size;
-    if (!(separation <= reach + rounding)) return std::nullopt;
-
-    Vec<2, T> normal = a.normal(edge);
-    T distance = separation;
-    const T past_end = cross(normal, center - a.point(a.after(edge)));
-    if (greater(past_end, cross(normal, a.point(edge) - center)) > 0) {
-        const std::uint32_t corner = past_end > 0 ? a.after(edge) : edge;
-        const Vec<2, T> gap = center - a.point(corner);
-        distance = norm(gap);
-        if (!(distance > T(1e-18) && a.peaks_at(corner, gap))) return search();
-        if (distance > reach + rounding) return std::nullopt;
-        normal = gap / distance;
-    }
-    normal = a.rotation * normal;
-    const T depth = greater(b.radius - distance, 0 - margin);
-    return single_contact<2, T>(normal, depth, b.center - normal * (b.radius - depth / 2));
-}
-
 template <PolygonForm A, PolygonForm B>
-[[nodiscard]] GRAZE_DETAIL_OUTLINE ContactOf<A, B> polygon_kernel(const A& a, const B& b, RealOf<A> margin) {
+[[nodiscard]] GRAZE_DETAIL_INLINE ContactOf<A, B> polygon_kernel(const A& a, const B& b, RealOf<A> margin) {
     PolygonStorage<RealOf<A>> room[2];
-    return polygons_contact(as_polygon(a, room[0]), as_polygon(b, room[1]), margin,
-                            [&] { return contact_by_gjk(a, b, margin); });
+    const auto search = [&] { return contact_by_gjk(a, b, margin); };
+    return polygons_contact<RealOf<A>>(as_polygon(a, room[0]), as_polygon(b, room[1]), margin, search);
 }
 
-template <PolygonForm A, class T>
-[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<2, T> polygon_kernel(const A& a, const Ball<2, T>& b, T margin) {
-    PolygonStorage<T> room;
-    return polygon_ball_contact(as_polygon(a, room), b, margin, [&] { return contact_by_gjk(a, b, margin); });
-}
+#define GRAZE_DETAIL_POLYGONS_CODE(EMIT, D)                                                                            \
+    EMIT MaybeManifold<2, float> polygons_contact(const Polygon<float>&, const Polygon<float>&, float,                 \
+                                                  PolygonSearch<float>);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_POLYGONS_CODE)
 
 } // namespace graze::detail
