@@ -30,7 +30,7 @@ template <class A, class B>
 template <class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<3, T> convex_collide(const Posed<Capsule<3, T>>& a,
                                                                      const Posed<Capsule<3, T>>& b, T margin) {
-    MaybeManifold<3, T> found = posed_kernel(a, b, greater(margin, T(0)));
+    MaybeManifold<3, T> found = posed_capsules_contact(a, b, greater(margin, T(0)));
     if (found && !is_deep_enough(*found, margin)) found.reset();
     return found;
 }
@@ -76,8 +76,8 @@ template <Shape A, Shape B>
     else if constexpr (detail::may_have_parts<A> || detail::may_have_parts<B>)
         return detail::is_valid_shape(a) && detail::is_valid_shape(b) &&
                detail::any_overlap(detail::query_form(a), detail::query_form(b));
-    else if constexpr (requires { detail::posed_kernel(a, b, ScalarOf<A>(0)); })
-        return detail::posed_kernel(a, b, ScalarOf<A>(0)).has_value();
+    else if constexpr (requires { detail::posed_capsules_contact(a, b, ScalarOf<A>(0)); })
+        return detail::posed_capsules_contact(a, b, ScalarOf<A>(0)).has_value();
     else
         return detail::overlap(detail::query_form(a), detail::query_form(b)) && detail::is_valid_shape(a) &&
                detail::is_valid_shape(b);

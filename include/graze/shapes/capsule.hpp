@@ -15,6 +15,43 @@ struct Capsule {
     friend bool operator==(const Capsule&, const Capsule&) = default;
 };
 
+namespace detail {
+
+/// The ends of `a` and then of `b`, each in its pose. Four cost no more than two, so one capsule goes in twice, and
+/// gets the same bits as in a pair. Returns the squared length of each end's quaternion.
+template <class T>
+GRAZE_DETAIL_INLINE Packed<T> place_ends(const Capsule<3, T>& a, const Pose<3, T>& pose_a, const Capsule<3, T>& b,
+                                         const Pose<3, T>& pose_b, Packed<T> (&ends)[4]) {
+    using P = Packed<T>;
+    const auto of_each = [](T first, T second) GRAZE_DETAIL_LAMBDA { return P::of(first, first, second, second); };
+    const P qx = of_each(pose_a.rotation.x, pose_b.rotation.x);
+    const P qy = of_each(pose_a.rotation.y, pose_b.rotation.y);
+    const P qz = of_each(pose_a.rotation.z, pose_b.rotation.z);
+    const P qw = of_each(pose_a.rotation.w, pose_b.rotation.w);
+    const P x = P::of(a.a.x, a.b.x, b.a.x, b.b.x);
+    const P y = P::of(a.a.y, a.b.y, b.a.y, b.b.y);
+    const P z = P::of(a.a.z, a.b.z, b.a.z, b.b.z);
+
+    // p + 2 (w c + q x c) with c = q x p, where the 2 cancels any drift in the length of q, as in `axes_of`.
+    const P length_squared = (qx * qx + qy * qy) + (qz * qz + qw * qw);
+    const P two = P(4) - length_squared * T(2);
+    const P cx = qy * z - qz * y;
+    const P cy = qz * x - qx * z;
+    const P cz = qx * y - qy * x;
+    ends[0] = x + (qw * cx + qy * cz - qz * cy) * two;
+    ends[1] = y + (qw * cy + qz * cx - qx * cz) * two;
+    ends[2] = z + (qw * cz + qx * cy - qy * cx) * two;
+    ends[3] = P(0);
+    transpose(ends);
+    ends[0] = ends[0] + pack(pose_a.position);
+    ends[1] = ends[1] + pack(pose_a.position);
+    ends[2] = ends[2] + pack(pose_b.position);
+    ends[3] = ends[3] + pack(pose_b.position);
+    return length_squared;
+}
+
+} // namespace detail
+
 template <int D, class T>
 struct detail::Traits<Capsule<D, T>> : PlainTraits<D, T> {
     using S = Capsule<D, T>;
@@ -27,9 +64,9 @@ struct detail::Traits<Capsule<D, T>> : PlainTraits<D, T> {
         if constexpr (D == 2) {
             return {pose * s.a, pose * s.b, s.radius};
         } else {
-            const PackedRotation<T> turn(pose.rotation);
-            const Packed<T> shift = pack(pose.position);
-            return {unpack(turn * pack(s.a) + shift), unpack(turn * pack(s.b) + shift), s.radius};
+            Packed<T> ends[4];
+            place_ends(s, pose, s, pose, ends);
+            return {unpack(ends[0]), unpack(ends[1]), s.radius};
         }
     }
     GRAZE_DETAIL_INLINE static Aabb<D, T> bounds(const S& s) {

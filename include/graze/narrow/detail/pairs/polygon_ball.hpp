@@ -10,7 +10,6 @@ namespace graze::detail {
 template <PolygonForm A, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<2, T> polygon_kernel(const A& form, const Ball<2, T>& b, T margin) {
     using L = Lanes<T, 8>;
-    using P = Packed<T>;
     PolygonStorage<T> room;
     const Polygon<T> a = as_polygon(form, room);
     if (a.count < 2) [[unlikely]]
@@ -21,25 +20,41 @@ template <PolygonForm A, class T>
                a.normals[i].lanes(1) * (L(center.y) - a.points[i].lanes(1));
     };
     const T radius = a.radius + b.radius;
-    const T reach = radius + margin + 2 * epsilon<T> * a.size;
-    if ((gaps(0) <= reach).bits() != 255) return std::nullopt;
-    const auto [height, edge] = best_edge(a, gaps);
+    const T rounding = 2 * epsilon<T> * a.size;
+    const T reach = radius + margin + rounding;
+    L most = gaps(0);
+    if ((most <= reach).bits() != 255) return std::nullopt;
+    std::uint32_t last = 0;
+    if (a.count > 8) [[unlikely]] {
+        while (++last * 8 < a.count) most = greater(gaps(last), most);
+        --last;
+    }
+    most = most.greatest();
 
-    const Vec<2, T> side = a.normal(edge);
-    const std::uint32_t next = a.after(edge);
-    const T overhang =
-        lesser(cross(side, center - a.point(edge)), T(0)) + greater(cross(side, center - a.point(next)), T(0));
-    const T rise = select(absolute(P(overhang)) > least_length<T>, P(height), P(1)).first();
-    const Vec<2, T> way = side * rise + perpendicular(side) * overhang;
-    // Among edges that are nearly in line, rounding may have chosen the wrong one.
-    const std::uint32_t neighbours[2] = {next, a.before(edge)};
-    if (!(lesser(overhang * cross(way, a.normal(neighbours[std::signbit(overhang)])), rise) >= 0)) [[unlikely]]
+    // Edges that are nearly in line may tie within rounding, though their nearest points are far apart.
+    const L tie = most * (1 - 8 * epsilon<T>)-8 * rounding;
+    const unsigned leaders = (gaps(last) >= tie).bits() & 255U >> (8 * last + 8 - a.count);
+    std::uint32_t edge = 8 * last + static_cast<std::uint32_t>(std::countr_zero(leaders));
+    int ties = std::popcount(leaders);
+    if (a.count > 8) [[unlikely]] {
+        for (std::uint32_t i = 0; i < last; ++i) {
+            const unsigned more = (gaps(i) >= tie).bits();
+            if (more != 0) edge = 8 * i + static_cast<std::uint32_t>(std::countr_zero(more));
+            ties += std::popcount(more);
+        }
+    }
+    if (ties != 1) [[unlikely]]
         return contact_by_gjk(form, b, margin);
 
-    const T scale = 1 / root(rise * rise + overhang * overhang);
-    const T distance = (height * rise + overhang * overhang) * scale;
+    const Vec<2, T> side = a.normal(edge);
+    const T overhang =
+        lesser(cross(side, center - a.point(edge)), greater(cross(side, center - a.point(a.after(edge))), T(0)));
+    const T rise = greater(most.first(), least_length<T>);
+    const T length = root(rise * rise + overhang * overhang);
+    const T distance = length + (most.first() - rise);
     if (!(distance <= reach)) return std::nullopt;
-    const Vec<2, T> normal = a.rotation * way * scale;
+    const Vec<2, T> out = a.rotation * side;
+    const Vec<2, T> normal = (out * rise + perpendicular(out) * overhang) / length;
     const T depth = greater(radius - distance, 0 - margin);
     return single_contact<2, T>(normal, depth, b.center - normal * (b.radius - depth / 2));
 }
