@@ -40,3 +40,45 @@ TEST_CASE("A path that is tangent to a cone's side stops at a point of both", "[
     }
     CHECK(hits > 300);
 }
+
+TEMPLATE_TEST_CASE("A cylinder or cone matches the reference against each primitive", "[narrow]", float, double) {
+    constexpr Kind others[] = {Kind::point, Kind::ball, Kind::segment,  Kind::capsule,     Kind::triangle,
+                               Kind::obb,   Kind::hull, Kind::cylinder, Kind::rounded_box, Kind::cone};
+    for (int seed = 0; seed < rounds() * 40 * group_count * 2; ++seed) {
+        Dice<3> dice(static_cast<std::uint64_t>(seed) << 20);
+        Kind kinds[2] = {seed % 2 == 0 ? Kind::cylinder : Kind::cone, others[seed / 4 % 10]};
+        if (seed / 2 % 2 == 0) std::swap(kinds[0], kinds[1]);
+        Judge<3, TestType> judge(make_pair(dice, static_cast<Group>(seed / 40 % group_count), kinds[0], kinds[1]));
+        judge.pair_queries(static_cast<TestType>(dice.below(2) == 0 ? judge.size / 8 : 0));
+        CAPTURE(seed);
+        CHECK(judge.faults == "");
+    }
+}
+
+TEST_CASE("The search on rims finds the depth that EPA finds, or gives up", "[narrow]") {
+    using namespace graze::detail;
+    constexpr reference::Kind kinds[] = {reference::Kind::cylinder, reference::Kind::cone, reference::Kind::obb,
+                                         reference::Kind::triangle, reference::Kind::hull, reference::Kind::segment};
+    const int count = 3000 * rounds();
+    int vouched = 0;
+    for (int seed = 0; seed < count; ++seed) {
+        CAPTURE(seed);
+        Dice<3> dice(static_cast<std::uint64_t>(seed) << 20);
+        Pair pair{dice.recipe(kinds[seed % 2], Group::ordinary, 1),
+                  dice.recipe(kinds[seed / 2 % 6], Group::ordinary, 1)};
+        // At these depths a normal that is the best of its neighbours is often not the best of all.
+        pair.b.position = dice.direction() * 3.0;
+        settle<3>(pair, -dice.power(-2, -0.3));
+        const auto a = pair.a.body<3, double>().shape;
+        const auto b = pair.b.body<3, double>().shape;
+        const MinkowskiDifference<3, double> shapes(form_of(a), form_of(b));
+        ClosestPoints<3> found;
+        ClosestPoints<3> wanted;
+        Simplex<3> simplex;
+        if (RimSearch<double>::find(shapes, 1, found) != ShortCut::found) continue;
+        ++vouched;
+        REQUIRE((start_gjk(shapes, shapes.first_heading(), 1, simplex) && search_closest(shapes, 1, simplex, wanted)));
+        CHECK(std::abs(found.distance - wanted.distance) < 1e-6 * shapes.size);
+    }
+    CHECK(vouched > count / 2);
+}

@@ -21,8 +21,15 @@
 #define GRAZE_DETAIL_OUTLINE
 #endif
 
-// The same for code whose own speed does not matter, because it is rare or only directs the kernels. It is optimised
-// for size, which compiles faster.
+// Inlines all that a function calls, GLM's operators included, however little budget the file has left.
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define GRAZE_DETAIL_FLATTEN [[gnu::flatten]]
+#else
+#define GRAZE_DETAIL_FLATTEN
+#endif
+
+// As GRAZE_DETAIL_OUTLINE, for code whose own speed does not matter, because it is rare or only directs the kernels. It
+// is optimised for size, which compiles faster.
 #if defined(__GNUC__)
 #define GRAZE_DETAIL_SMALL [[gnu::noinline, gnu::cold]]
 #else

@@ -4,6 +4,7 @@
 #include <graze/narrow/detail/pairs/box_ball.hpp>
 #include <graze/narrow/detail/pairs/box_box_2d.hpp>
 #include <graze/narrow/detail/pairs/box_box_3d.hpp>
+#include <graze/narrow/detail/pairs/box_capsule_3d.hpp>
 #include <graze/narrow/detail/pairs/capsule_ball.hpp>
 #include <graze/narrow/detail/pairs/capsule_capsule.hpp>
 #include <graze/narrow/detail/pairs/capsule_capsule_2d.hpp>
@@ -112,6 +113,7 @@ template <class A, class B>
     else if constexpr (route == Route::flipped) return overlap(b, a);
     else if constexpr (kind_of<A> == Kind::aabb && kind_of<B> == Kind::aabb) return boxes_meet(a, b);
     else if constexpr (BoxForm<A> && BoxForm<B> && dim == 3) return boxes_overlap(as_obb(a), as_obb(b));
+    else if constexpr (requires { kernel_overlap(a, b); }) return kernel_overlap(a, b);
     else if constexpr (route == Route::gjk) return gjk_overlap(MinkowskiDifference<dim, RealOf<A>>(a, b));
     else if constexpr (route == Route::polygons && kind_of<A> == Kind::proxy)
         return uses_gjk(a, b) ? gjk_overlap(MinkowskiDifference<dim, RealOf<A>>(a, b)) : contact(a, b, 0).has_value();
@@ -144,6 +146,7 @@ GRAZE_DETAIL_OUTLINE bool run_time_overlap(const AnyForm<D, T>& a, const AnyForm
     return visit_ordered<bool>(a, b, [&]<class A, class B>(const A& first, const B& second) {
         if constexpr (UsesGjk<A, B>) return run_time_gjk_overlap(a, b);
         else if constexpr (BoxForm<A> && BoxForm<B> && D == 3) return overlap(first, second);
+        else if constexpr (requires { kernel_overlap(first, second); }) return kernel_overlap(first, second);
         else return uses_gjk(first, second) ? run_time_gjk_overlap(a, b) : run_time_contact(a, b, T(0)).has_value();
     });
 }

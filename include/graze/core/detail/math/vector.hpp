@@ -144,6 +144,16 @@ template <class T>
     return std::abs(v.x) > std::abs(v.z) ? Vec<3, T>{-v.y, v.x, 0} : Vec<3, T>{0, -v.z, v.y};
 }
 
+/// Two unit vectors that make right-handed axes with the unit `z` (Duff and others, 2017).
+template <class T>
+GRAZE_DETAIL_INLINE void axes_across(const Vec<3, T>& z, Vec<3, T>& x, Vec<3, T>& y) {
+    const T sign = std::copysign(T(1), z.z);
+    const T scale = -1 / (sign + z.z);
+    const T mixed = z.x * z.y * scale;
+    x = {1 + sign * z.x * z.x * scale, sign * mixed, -sign * z.x};
+    y = {mixed, sign + z.y * z.y * scale, -z.y};
+}
+
 #define GRAZE_DETAIL_VECTOR_CODE(EMIT, D)                                                                              \
     EMIT Vec<D, float> unit_or(const Vec<D, float>&, const Vec<D, float>&);                                            \
     EMIT Vec<D, double> unit_or(const Vec<D, double>&, const Vec<D, double>&);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/narrow/detail/clip/contact_patch.hpp>
-#include <graze/narrow/detail/clip/feature.hpp>
+#include <graze/narrow/detail/clip/quad_clip.hpp>
 
 namespace graze::detail {
 
@@ -26,6 +26,7 @@ struct Clipper {
         GRAZE_ASSERT(reference.count >= 2 && incident.count >= 2, "a point is given to the clipper");
         if (reference.count == 2) return segments();
         if constexpr (D == 3) {
+            if (incident.count > 2 && greater(reference.count, incident.count) <= 4 && quads()) return;
             Outline outline;
             if (reference.is_round) on_disc(outline);
             else if (incident.count == 2) segment_on_polygon(outline);
@@ -98,11 +99,24 @@ private:
         outline.count += static_cast<unsigned>(is_in_margin(gap));
     }
 
-    /// Each vertex in turn takes the corners beside it, and keeps the deepest. The corners that are left come last.
-    GRAZE_DETAIL_INLINE void add_by_name(const Outline& outline) const {
+    /// The square of how near a corner must be to a vertex to be named for it.
+    [[nodiscard]] GRAZE_DETAIL_INLINE double naming_squared() const {
         const double incident_area = incident.count == 2 ? squared(norm_squared(incident.point[1] - incident.point[0]))
                                                          : norm_squared(incident.area);
-        const double beside_squared = squared(naming_share) * root(lesser(norm_squared(reference.area), incident_area));
+        return squared(naming_share) * root(lesser(norm_squared(reference.area), incident_area));
+    }
+
+    /// False if the sides are flush anywhere.
+    [[nodiscard]] GRAZE_DETAIL_OUTLINE GRAZE_DETAIL_FLATTEN bool quads() const {
+        return clip_quads(reference, incident, normal, naming_squared(),
+                          reference_radius + incident_radius + margin + tolerance,
+                          [&](const Wide<3>& on_incident, double gap, std::uint32_t id)
+                              GRAZE_DETAIL_LAMBDA { add(on_incident, gap, id); });
+    }
+
+    /// Each vertex in turn takes the corners beside it, and keeps the deepest. The corners that are left come last.
+    GRAZE_DETAIL_INLINE void add_by_name(const Outline& outline) const {
+        const double beside_squared = naming_squared();
         std::uint64_t nameless = (std::uint64_t{1} << outline.count) - 1;
         const auto claim = [&](const Wide<3>& vertex, std::uint32_t id) GRAZE_DETAIL_LAMBDA {
             int deepest = -1;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/core/manifold.hpp>
-#include <graze/narrow/detail/gjk/minkowski_difference.hpp>
+#include <graze/narrow/detail/gjk/round_solid.hpp>
 
 #include <numbers>
 #include <span>
@@ -147,11 +147,6 @@ void add_box_side(Feature<D>& out, const ConvexProxy<D, T>& m, const Wide<D>& di
         out.add(m.vertex(start), start);
         out.add(m.vertex(start | along), start | along);
     }
-}
-
-template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE bool has_cap(const ConvexProxy<D, T>& m) {
-    return m.source == Source::cylinder || m.source == Source::cone;
 }
 
 /// Eight points of a rim, fixed in the shape's own frame. The rim is highest towards the unit `top`, by `rise`. The

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <graze/narrow/detail/clip/clipper.hpp>
+#include <graze/narrow/detail/gjk/cylinder_side.hpp>
 #include <graze/narrow/detail/gjk/epa.hpp>
-#include <graze/narrow/detail/gjk/shallow_depth.hpp>
+#include <graze/narrow/detail/gjk/rim_search.hpp>
 
 // Any two bounded convex shapes: GJK on the cores, EPA if they overlap, then clipping. Radii are added afterwards.
 
@@ -18,23 +19,65 @@ template <int D, class T>
     return -dot(w.point, guess) <= limit * norm(guess);
 }
 
-/// Finishes the search from a started simplex. False if the cores are over `limit` apart.
+/// GJK from a started simplex, and then EPA if the cores overlap. False if they are over `limit` apart.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool search_closest(const MinkowskiDifference<D, T>& shapes, double limit,
+                                                      Simplex<D>& simplex, ClosestPoints<D>& out) {
+    const GjkOutcome outcome = gjk(shapes, Wide<D>(0), limit, shapes.tiny, simplex, out);
+    if (outcome == GjkOutcome::measured) simplex.witnesses(Wide<D>(0), out);
+    if (outcome != GjkOutcome::reached) return outcome == GjkOutcome::measured;
+    if constexpr (D == 3) {
+        for (const bool is_a : {true, false})
+            if ((is_a ? shapes.a : shapes.b).source == Source::cylinder && under_cylinder_side(shapes, is_a, out))
+                return true;
+    }
+    out = Epa<D, T>::find(shapes, simplex);
+    return true;
+}
+
+/// As `search_closest`, unless a short cut serves. That leaves the simplex alone.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool find_closest(const MinkowskiDifference<D, T>& shapes, double limit,
                                                     Simplex<D>& simplex, ClosestPoints<D>& out) {
-    const GjkOutcome outcome = gjk(shapes, Wide<D>(0), limit, shapes.tiny, simplex, out);
-    if (outcome == GjkOutcome::measured) simplex.witnesses(Wide<D>(0), out);
-    else if (outcome == GjkOutcome::reached && !find_shallow_depth(shapes, out)) out = Epa<D, T>::find(shapes, simplex);
-    return outcome != GjkOutcome::beyond;
+    const ShortCut cut = held_to(shapes, limit, at_flat_side(shapes, limit, out), out);
+    return cut == ShortCut::unknown ? search_closest(shapes, limit, simplex, out) : cut == ShortCut::found;
+}
+
+/// The whole search. False if the cores are over `limit` apart.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool find_closest(const MinkowskiDifference<D, T>& shapes, double limit,
+                                                    ClosestPoints<D>& out) {
+    if constexpr (D == 3) {
+        if (has_cap(shapes.a) || has_cap(shapes.b)) {
+            const ShortCut cut = held_to(shapes, limit, RimSearch<T>::find(shapes, limit, out), out);
+            if (cut != ShortCut::unknown) return cut == ShortCut::found;
+        }
+    }
+    Simplex<D> simplex;
+    return start_gjk(shapes, shapes.first_heading(), limit, simplex) && find_closest(shapes, limit, simplex, out);
+}
+
+/// Whether a straight line may touch in two places, given its rise along the normal, and how much deeper than touching
+/// its deepest point is. A steep one with one end clear could add a point only right beside the other end.
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool may_rest_twice(T rise, T length_squared, T room) {
+    return squared(rise) <= greater(squared(room), T(0.01) * length_squared);
 }
 
 /// Whether a core may touch in more than one place, given how much deeper than touching its deepest point is.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool may_lie_flat(const ConvexProxy<D, T>& m, const Wide<D>& normal, double room) {
-    if (m.source != Source::segment) return m.source != Source::point && m.source != Source::ball;
-    // A steep segment with one end clear could add a point only right beside the other end.
-    const double rise_squared = squared(dot(m.linear.column[0], normal));
-    return rise_squared <= greater(squared(room / 2), 0.01 * norm_squared(m.linear.column[0]));
+    const auto lies_flat = [&](const Wide<D>& half) GRAZE_DETAIL_LAMBDA {
+        return may_rest_twice(dot(half, normal), norm_squared(half), room / 2);
+    };
+    if (m.source == Source::segment) return lies_flat(m.linear.column[0]);
+    if constexpr (D == 3) {
+        if (m.source == Source::cylinder) {
+            const Wide<3> cap = cross(m.linear.column[0], m.linear.column[1]);
+            return (2 * squared(dot(cap, normal)) >= norm_squared(cap)) | lies_flat(m.linear.column[2]);
+        }
+    }
+    return m.source != Source::point && m.source != Source::ball;
 }
 
 /// Depths within this are equal.
@@ -111,11 +154,8 @@ template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> gjk_contact(const MinkowskiDifference<D, T>& shapes,
                                                                    double margin) {
     const double limit = shapes.radius + margin + shapes.slack;
-    Simplex<D> simplex;
     ClosestPoints<D> closest;
-
-    if (start_gjk(shapes, shapes.first_heading(), limit, simplex) && find_closest(shapes, limit, simplex, closest))
-        return build_manifold(shapes, closest, margin);
+    if (find_closest(shapes, limit, closest)) return build_manifold(shapes, closest, margin);
     return std::nullopt;
 }
 
@@ -131,11 +171,8 @@ template <int D, class T>
 /// As `find_closest`, at any distance. The points are on the surfaces, and in the world.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE ClosestPoints<D> gjk_distance(const MinkowskiDifference<D, T>& shapes) {
-    Simplex<D> simplex;
     ClosestPoints<D> closest;
-    if (!start_gjk(shapes, shapes.first_heading(), largest<double>, simplex) ||
-        !find_closest(shapes, largest<double>, simplex, closest))
-        return {infinity<double>, Wide<D>(0), Wide<D>(0), Wide<D>(0)};
+    if (!find_closest(shapes, largest<double>, closest)) return {infinity<double>, Wide<D>(0), Wide<D>(0), Wide<D>(0)};
     const double distance = closest.distance - shapes.radius;
     return {distance > 0 && distance <= shapes.slack ? 0 : distance, closest.normal,
             shapes.origin + closest.on_a + closest.normal * shapes.a.radius,
@@ -149,6 +186,12 @@ using ContactOf = MaybeManifold<Traits<A>::dim, RealOf<A>>;
 template <class A, class B>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE ContactOf<A, B> contact_by_gjk(A a, B b, RealOf<A> margin) {
     return gjk_contact(MinkowskiDifference<Traits<A>::dim, RealOf<A>>(a, b), margin);
+}
+
+/// The same for the verdict alone.
+template <class A, class B>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE bool overlap_by_gjk(A a, B b) {
+    return gjk_overlap(MinkowskiDifference<Traits<A>::dim, RealOf<A>>(a, b));
 }
 
 #define GRAZE_DETAIL_GJK_CODE(EMIT, D)                                                                                 \

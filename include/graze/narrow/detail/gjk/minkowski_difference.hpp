@@ -22,6 +22,12 @@ struct ClosestPoints {
     Wide<D> on_b;
 };
 
+/// For the cores in the other order.
+template <int D>
+[[nodiscard]] GRAZE_DETAIL_INLINE ClosestPoints<D> reversed(const ClosestPoints<D>& closest) {
+    return {closest.distance, -closest.normal, closest.on_b, closest.on_a};
+}
+
 /// The measures of a core, along the axes.
 struct Extent {
     double half_width; ///< Roughly; it is never too small.
@@ -43,6 +49,47 @@ template <int D, class T>
     const bool is_hull = m.source == Source::hull;
     const double reach = greatest_component(m.linear.reach(is_hull ? Wide<D>(m.hull().half_extents) : Wide<D>(1)));
     return {reach, reach, is_hull ? double{epsilon<T>} * reach : 0};
+}
+
+/// Whether a core's position is as good a guess at its nearest point as can be had cheaply.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool is_compact(const ConvexProxy<D, T>& m) {
+    return m.source == Source::point || m.source == Source::hull || m.source == Source::ball ||
+           m.source == Source::custom;
+}
+
+/// Roughly the way from the nearest point of a core to the point at `offset` from its position. A solid counts as
+/// smaller than it is, since what meets it has a width too.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE GRAZE_DETAIL_FLATTEN Wide<D> beyond_core(const ConvexProxy<D, T>& m,
+                                                                            Wide<D> offset) {
+    const auto part_along = [&](const Wide<D>& way, double least, double most) GRAZE_DETAIL_LAMBDA {
+        return way * clamped(dot(offset, way) / (norm_squared(way) + smallest<double>), least, most);
+    };
+    const Wide<D>* const axes = m.linear.column;
+    if (m.source == Source::segment) return offset - part_along(axes[0], -1, 1);
+    if (m.source == Source::box) {
+        Wide<D> inside(0);
+        for (int k = 0; k < D; ++k) inside += part_along(axes[k], -0.8, 0.8);
+        return offset - inside;
+    }
+    if (m.source == Source::cylinder) return offset - part_along(axes[D - 1], -0.4, 0.4);
+    if (m.source == Source::cone) return offset - part_along(axes[D - 1], 0.2, 0.5);
+    if constexpr (D == 2) {
+        return offset - (axes[0] + axes[1]) * (1.0 / 3);
+    } else {
+        // Of a triangle: straight over its face, or else from the edge that the point is farthest outside.
+        const Wide<3> area = cross(axes[0], axes[1]);
+        const Wide<3> starts[3] = {Wide<3>(0), Wide<3>(0), axes[0]};
+        const Wide<3> edges[3] = {axes[0], axes[1], axes[1] - axes[0]};
+        const double first = dot(cross(offset, axes[0]), area);
+        const double second = dot(cross(axes[1], offset), area);
+        const Wide<3> outside(first, second, -norm_squared(area) - first - second);
+        if (greatest_component(outside) < 0) return area * (dot(offset, area) / norm_squared(area));
+        const int edge = greatest_axis(outside);
+        offset -= starts[edge];
+        return offset - part_along(edges[edge], 0, 1);
+    }
 }
 
 /// The Minkowski difference of the cores of two shapes, with the tolerances that suit them.
@@ -96,13 +143,12 @@ struct MinkowskiDifference {
         return inlined_support(direction);
     }
 
-    /// A first guess at the normal, of any length: from centre to centre, or to the nearest point of a segment.
+    /// A first guess at the normal, of any length: from centre to centre, or from about the nearest point of a long
+    /// or flat core.
     [[nodiscard]] GRAZE_DETAIL_INLINE Wide<D> first_heading() const {
         Wide<D> between = b.position;
-        if (a.source == Source::segment || b.source == Source::segment) {
-            const Wide<D>& half = (b.source == Source::segment ? b : a).linear.column[0];
-            between -= half * clamped(dot(between, half) / (norm_squared(half) + smallest<double>), -1.0, 1.0);
-        }
+        if (!is_compact(a)) between = beyond_core(a, between);
+        if (!is_compact(b)) between = -beyond_core(b, -between);
         if (norm_squared(between) > 1e-40 && norm_squared(between) < 1e40) [[likely]]
             return between;
         return unit_or(between, axis_vector<D, double>(1));
@@ -114,7 +160,9 @@ struct MinkowskiDifference {
     }
 };
 
-#define GRAZE_DETAIL_DIFFERENCE_CODE(EMIT, D) EMIT Extent custom_extent(const ConvexProxy<D, float>&);
+#define GRAZE_DETAIL_DIFFERENCE_CODE(EMIT, D)                                                                          \
+    EMIT Extent custom_extent(const ConvexProxy<D, float>&);                                                           \
+    EMIT Wide<D> beyond_core(const ConvexProxy<D, float>&, Wide<D>);
 GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_DIFFERENCE_CODE)
 
 } // namespace graze::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/narrow/detail/gjk/gjk_contact.hpp>
 #include <graze/narrow/detail/pairs/capsule_ball.hpp>
 #include <graze/narrow/detail/pairs/sliver.hpp>
 
@@ -52,11 +53,37 @@ triangle_capsule_contact(const Triangle<3, T>& triangle, const Capsule<3, T>& ro
     const Many inward = cross_of(all(area), edge);
     const L inside = dot_of(inward, to);
     const L inside_change = dot_of(inward, all(way));
+    // The stretch of the core that lands on the face, when slid along the normal, gives up to two points. Each is named
+    // for its end of the stretch. The core is nearest at `share` of its way.
+    const auto on_face = [&](const V& normal, T distance, T share) GRAZE_DETAIL_LAMBDA {
+        const T rate = rise / (dot(normal, area) * per_area);
+        const L lean = dot_of(inward, all(normal));
+        const L change = inside_change - lean * rate;
+        const L room = greater(inside + inside_change * share - lean * distance, L(0)) / absolute(change);
+        const T ends[2] = {-lesser(select(change > T(0), room, L(1)).least().first(), share),
+                           lesser(select(change < T(0), room, L(1)).least().first(), 1 - share)};
+        const T depth = greater(round.radius - distance, 0 - margin);
+        const T size = root(lesser(longest_squared, vv + squared(2 * round.radius))) / 2;
+        const T level = level_share<T> * size + rounding / 4;
+        const auto point = [&](unsigned end, T along, T own_depth) GRAZE_DETAIL_LAMBDA {
+            return ContactPoint<3, T>{round.a + way * (share + along) - normal * (round.radius - own_depth / 2),
+                                      own_depth, contact_id(face_feature(0), vertex_feature(end))};
+        };
+        const auto deep = static_cast<unsigned>(rate < 0);
+        const T other_depth = depth - ends[1 - deep] * rate;
+        const T width_squared = squared(ends[1] - ends[0]) * norm_squared(way - normal * rate);
+        return make_contact<3, T>(normal, depth, [&](ContactPoints<3, T>& points) GRAZE_DETAIL_LAMBDA {
+            points.push_back(point(deep, std::abs(ends[deep] * rate) <= level ? ends[deep] : 0, depth));
+            points.push_back_if((other_depth >= -margin - level) &
+                                    (width_squared > squared(static_cast<T>(naming_share) * size)),
+                                point(1 - deep, ends[1 - deep], greater(other_depth, 0 - margin)));
+        });
+    };
     if (above > 0) {
         const bool at_end = std::abs(heights[1]) < std::abs(heights[0]);
         if ((inside + inside_change * static_cast<T>(at_end) >= T(0)).bits() == 15) {
-            if (may_lie_flat) return search();
             const V normal = area * std::copysign(per_area, heights[0]);
+            if (may_lie_flat) return on_face(normal, above, static_cast<T>(at_end));
             return single_contact<3, T>(normal, greater(round.radius - above, 0 - margin),
                                         (at_end ? round.b : round.a) - normal * ((round.radius + above) / 2),
                                         contact_id(face_feature(0), vertex_feature(at_end)));
@@ -87,16 +114,27 @@ triangle_capsule_contact(const Triangle<3, T>& triangle, const Capsule<3, T>& ro
     const T distance = root(least);
     const V normal = V(numbers[0][nearest], numbers[1][nearest], numbers[2][nearest]) / distance;
     const bool is_beside_edge = ((across_squared < uu * (vv * T(0.0025))).bits() >> nearest & 1) != 0;
-    if (may_lie_flat && (is_beside_edge || std::abs(dot(normal, area)) * per_area > T(0.995))) return search();
+    if (may_lie_flat && is_beside_edge) return search();
+    if (may_lie_flat && std::abs(dot(normal, area)) * per_area > T(0.995))
+        return on_face(normal, distance, numbers[3][nearest]);
     return single_contact<3, T>(normal, greater(round.radius - distance, 0 - margin),
                                 round.a + way * numbers[3][nearest] - normal * ((round.radius + distance) / 2),
                                 witness_id);
 }
 
+/// If `wants_verdict`, the margin is zero, and a contact need hold nothing.
 template <class T>
-[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<3, T> kernel(const Triangle<3, T>& a, const Capsule<3, T>& b,
-                                                              T margin) {
-    return triangle_capsule_contact(a, b, margin, [&] { return contact_by_gjk(a, b, margin); });
+[[nodiscard]] GRAZE_DETAIL_OUTLINE GRAZE_DETAIL_FLATTEN MaybeManifold<3, T>
+kernel(const Triangle<3, T>& a, const Capsule<3, T>& b, T margin, bool wants_verdict = false) {
+    return triangle_capsule_contact(a, b, margin, [&]() -> MaybeManifold<3, T> {
+        if (!wants_verdict) return contact_by_gjk(a, b, margin);
+        return overlap_by_gjk(a, b) ? MaybeManifold<3, T>(std::in_place, Blank{}) : std::nullopt;
+    });
+}
+
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool kernel_overlap(const Triangle<3, T>& a, const Capsule<3, T>& b) {
+    return kernel(a, b, T(0), true).has_value();
 }
 
 template <class T>

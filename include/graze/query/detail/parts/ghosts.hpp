@@ -24,7 +24,7 @@ public:
 
     /// How near two points of a part must be to be one.
     [[nodiscard]] T nearness(const Part<D, T>& part, T looseness = 1) const {
-        const Aabb<D, T> box = bounds_of(part.form);
+        const Aabb<D, T> box = bounds_of_part(part.form);
         const T own = greatest_component(box.size());
         return looseness * nearness_for(size_ > 0 ? lesser(own, size_) : own) + 8 * rounding_of(box);
     }
@@ -37,6 +37,15 @@ public:
     /// How far the shape must move along a unit normal to be past all of a part.
     [[nodiscard]] double depth_along(const Part<D, T>& part, const Wide<D>& normal) const {
         return top_along(part.form, normal) + top_along(core_, -normal);
+    }
+
+    /// Tells of a part that touches the shape. What hides a contact is nearly always such a part, and then the level
+    /// need not be searched. It changes no answer.
+    GRAZE_DETAIL_INLINE void note(const Part<D, T>& part) {
+        if constexpr (D == 3) {
+            if (part.is_surface && noted_count_ < std::size(noted_))
+                std::construct_at(&noted_[noted_count_++].triangle, part.form.triangle);
+        }
     }
 
     /// Whether every point of the contact is on a seam.
@@ -81,10 +90,28 @@ public:
 private:
     [[nodiscard]] bool is_hidden(const Part<D, T>& part, const Manifold<D, T>& m) const;
 
+    /// Whether a bounded form holds a point, and reaches beyond `top` along `normal`.
+    template <class F>
+    [[nodiscard]] GRAZE_DETAIL_INLINE static bool hides(const F& form, const Wide<D>& normal, double top,
+                                                        const Vec<D, T>& point, T reach) {
+        const Aabb<D, T> box = bounds_of(form);
+        const double level = level_angle * double{greatest_component(box.size())} + 2 * double{rounding_of(box)};
+        return contains(expand(box, reach), point) && top_along(form, normal) > top + level &&
+               holds(form, point, reach);
+    }
+
+    /// Not initialised until it is needed.
+    union Noted {
+        Triangle<D, T> triangle;
+        Noted() {}
+    };
+
     const Level<D, T>& level_;
     const AnyForm<D, T>& shape_;
     ConvexProxy<D, T> core_;
     T size_;
+    std::size_t noted_count_ = 0;
+    Noted noted_[D == 3 ? 12 : 1];
 };
 
 template <int D, class T>
@@ -96,10 +123,7 @@ bool Ghosts<D, T>::find_hider(const Part<D, T>& part, const Wide<D>& normal, dou
             const double height = dot(plane.normal, Wide<D>(point)) - plane.offset;
             return height <= double{reach} && (norm(plane.normal - normal) > level_angle || height < -double{reach});
         }
-        const Aabb<D, T> box = bounds_of(other);
-        const double level = level_angle * double{greatest_component(box.size())} + 2 * double{rounding_of(box)};
-        return contains(expand(box, reach), point) && top_along(other, normal) > top + level &&
-               holds(other, point, reach);
+        return hides(other, normal, top, point, reach);
     };
     return !level_.parts_in(expand(Aabb<D, T>{point, point}, reach), [&](const Part<D, T>& other) {
         // A platform that can be entered from the side hides no wall.
@@ -136,6 +160,10 @@ GRAZE_DETAIL_OUTLINE bool Ghosts<D, T>::is_hidden(const Part<D, T>& part, const 
     const double top = top_along(part.form, normal);
     const T within = reach(part);
     const auto is_held = [&](const Vec<D, T>& p) {
+        if constexpr (D == 3) {
+            for (std::size_t i = 0; i < noted_count_; ++i)
+                if (hides(noted_[i].triangle, normal, top, p, within)) return true;
+        }
         return find_hider(part, normal, top, p, within, [](const Part<D, T>&) {});
     };
     // How far a point of a surface lies back from the rim shows in its height, by the sine of the normal's lean.

@@ -31,8 +31,9 @@ public:
         bool has_overflowed = false;
         const auto list = [&](bool is_first) {
             return level_.parts_in(padded(box_, margin_), [&](const Part<D, T>& part) {
-                MaybeManifold<D, T> m = contact(part.form, shape_, margin_);
+                MaybeManifold<D, T> m = contact_with(part.form);
                 if (!m) return true;
+                if (is_first) ghosts_.note(part);
                 // What lies in the very plane of a one-sided surface is on its front.
                 if (part.is_surface && lets_through(part.front, m->normal) &&
                     ghosts_.depth_along(part, -Wide<D>(m->normal)) <= m->depth)
@@ -74,6 +75,20 @@ private:
         PartId part;
         bool is_passing; ///< It was let through, so it says nothing of solid parts.
     };
+
+    /// As `contact`. A mesh has many triangles to try, so they take the shortest way to their kernels.
+    [[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> contact_with(const AnyForm<D, T>& part) const {
+        if constexpr (D == 3) {
+            if (part.kind == Kind::triangle && shape_.kind == Kind::capsule)
+                return contact(part.triangle, shape_.capsule, margin_);
+            if (part.kind == Kind::triangle && shape_.kind == Kind::obb)
+                return contact(part.triangle, shape_.obb, margin_);
+            if (part.kind == Kind::triangle && shape_.kind == Kind::hull)
+                return flipped(
+                    [&] { return gjk_contact(MinkowskiDifference<D, T>(ghosts_.core(), part.triangle), margin_); });
+        }
+        return contact(part, shape_, margin_);
+    }
 
     bool report(const Part<D, T>& part, Manifold<D, T>& m) {
         has_judged_ = true;

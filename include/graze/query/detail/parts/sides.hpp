@@ -26,13 +26,22 @@ template <int D, class T>
     return dot(m.support(direction).point, direction) + m.radius;
 }
 
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE double top_along(const Triangle<D, T>& t, const Wide<D>& direction) {
+    return greater(greater(dot(Wide<D>(t.a), direction), dot(Wide<D>(t.b), direction)), dot(Wide<D>(t.c), direction));
+}
+
 /// How far a form reaches along a unit direction. A half-space counts as endless.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE double top_along(const AnyForm<D, T>& form, const Wide<D>& direction) {
-    if (form.kind == Kind::half_space) return infinity<double>;
-    if (form.kind != Kind::triangle) return top_along(proxy_of(form), direction);
-    const Triangle<D, T>& t = form.triangle;
-    return greater(greater(dot(Wide<D>(t.a), direction), dot(Wide<D>(t.b), direction)), dot(Wide<D>(t.c), direction));
+    if (form.kind == Kind::triangle) return top_along(form.triangle, direction);
+    return form.kind == Kind::half_space ? infinity<double> : top_along(proxy_of(form), direction);
+}
+
+/// As `bounds_of`, with no switch for the commonest part.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE Aabb<D, T> bounds_of_part(const AnyForm<D, T>& form) {
+    return D == 3 && form.kind == Kind::triangle ? bounds_of(form.triangle) : bounds_of(form);
 }
 
 /// Of a surface, at any length.
@@ -111,9 +120,9 @@ template <int D, class T>
     return least;
 }
 
-template <int D, class T>
-[[nodiscard]] bool holds(const AnyForm<D, T>& form, const Vec<D, T>& point, T reach) {
-    return contact(form, Ball<D, T>{point, 0}, reach).has_value();
+template <class F>
+[[nodiscard]] bool holds(const F& form, const VecOf<F>& point, RealOf<F> reach) {
+    return contact(form, Ball<Traits<F>::dim, RealOf<F>>{point, 0}, reach).has_value();
 }
 
 } // namespace graze::detail

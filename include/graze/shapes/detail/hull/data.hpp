@@ -53,6 +53,15 @@ template <int D, class T>
     using L = Lanes<T, 8>;
     L best = blocks[0].along(direction);
     if (count <= 8) return lesser(lane_of(best, best.greatest()), count - 1);
+    if (count <= 32) {
+        // A short hull repeats its last block, which costs less than a loop of uncertain length.
+        const L second = blocks[1].along(direction);
+        const L third = blocks[count > 16 ? 2 : 1].along(direction);
+        const L fourth = blocks[(count - 1) / 8].along(direction);
+        const L most = greater(greater(best, second), greater(third, fourth)).greatest();
+        const unsigned ties = (best == most).bits() | (second == most).bits() << 8 | (third == most).bits() << 16;
+        return lesser(static_cast<std::uint32_t>(std::countr_zero(ties | (fourth == most).bits() << 24)), count - 1);
+    }
     L best_block(0);
     L block(0);
     for (std::uint32_t i = 1; i * 8 < count; ++i) {
