@@ -1,3 +1,4 @@
+#include "support/cases.hpp"
 #include "support/expect.hpp"
 
 #include <graze/query/pair_cache.hpp>
@@ -109,4 +110,59 @@ TEST_CASE("A cache notices a new margin, a changed shape of the caller's, and a 
         const ConvexHull hull = *ConvexHull::from_points(corners_of<3>(Vec3(half)), &memory);
         CHECK(collide(hull, ball, cache).has_value() == (half == 2));
     }
+}
+
+TEST_CASE("A cache notices when another side becomes the shallowest") {
+    // The top stays a local least of the depth all the way, though the side soon has less.
+    const ConvexHull block = box_hull<3>(Vec3(1));
+    PairCache3 cache;
+    for (int step = 0; step < 400; ++step) {
+        const float inside = 0.3F - 0.0007F * static_cast<float>(step);
+        const auto contact = collide(block, at(block, {{2 - inside, 1.9F, 0.2F}}), cache);
+        REQUIRE(contact.has_value());
+        REQUIRE(about(contact->depth, std::min(inside, 0.1F), 2e-5));
+    }
+}
+
+TEMPLATE_TEST_CASE("Cached shapes that tremble keep the least depth, also where EPA is skipped", "[property]", float,
+                   double) {
+    using T = TestType;
+    using reference::Group;
+    using reference::Kind;
+    constexpr Kind kinds[] = {Kind::hull, Kind::mirrored_hull, Kind::rounded_box, Kind::triangle, Kind::segment};
+    PairCache<3, T> cache;
+    const auto& simplex = detail::CacheAccess::state(cache).simplex;
+    int resumed = 0;
+    for (int seed = 0; seed < reference::rounds() * 5 * reference::group_count * 4; ++seed) {
+        reference::Dice<3> dice(static_cast<std::uint64_t>(seed) << 20);
+        const auto group = static_cast<Group>(seed / 5 % reference::group_count);
+        const reference::Pair pair = reference::make_pair(dice, group, Kind::hull, kinds[seed % 5]);
+        const double size = std::min(glm::length(pair.a.half), glm::length(pair.b.half));
+        const double reach = glm::length(pair.a.position) + glm::length(pair.a.half) + glm::length(pair.b.half);
+        const double tolerance = (sizeof(T) == 4 ? 5e-5 : 5e-10) * size + 8 * reach * std::numeric_limits<T>::epsilon();
+        const double tremor = dice.power(-7, -1);
+        const auto a = pair.a.body<3, T>();
+        for (int frame = 0; frame < 8; ++frame) {
+            CAPTURE(seed, frame);
+            reference::Recipe moved = pair.b;
+            moved.position += dice.in_box(-tremor, tremor) * size;
+            moved.rotation *= dice.turn(tremor);
+            const auto b = moved.body<3, T>();
+            const bool was_deep = simplex.is_deep;
+            const CollideOptions<T> options{static_cast<T>(size / 4)};
+            const auto cached = collide(a.shape, b.shape, cache, options);
+            const auto fresh = collide(a.shape, b.shape, options);
+            resumed += static_cast<int>(was_deep && simplex.failures == 0);
+            const Manifold<3, T> apart{.depth = -options.margin};
+            REQUIRE(about(cached.value_or(apart).depth, fresh.value_or(apart).depth, tolerance));
+            if (!cached) continue;
+            for (const auto& p : cached->points) {
+                const reference::Point half = reference::point(cached->normal * p.depth / T(2));
+                const reference::Real within = 4 * tolerance + 1e-3L * length(half);
+                REQUIRE_FALSE(is_outside(a.model, reference::point(p.position) + half, within));
+                REQUIRE_FALSE(is_outside(b.model, reference::point(p.position) - half, within));
+            }
+        }
+    }
+    CHECK(resumed > 100);
 }

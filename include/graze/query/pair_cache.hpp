@@ -21,9 +21,13 @@ public:
     }
 
     template <class F>
-    void take(const F& form) {
-        form_ = form;
-        fingerprint_ = form_.visit([](const auto& known) { return fingerprint(known); });
+    GRAZE_DETAIL_INLINE void take(const F& form) {
+        if constexpr (RunTimeForm<F>) {
+            form.visit([&](const auto& known) { take(known); });
+        } else {
+            std::construct_at(&form_, form);
+            fingerprint_ = fingerprint(form);
+        }
     }
 
 private:
@@ -54,27 +58,40 @@ struct CacheState {
     MaybeManifold<D, T> answer;
     SimplexCache<D> simplex;
 
+    /// Of a pair that `uses_gjk`.
     template <class A, class B>
-    [[nodiscard]] GRAZE_DETAIL_INLINE const MaybeManifold<D, T>& contact(const A& first, const B& second, T reach) {
-        if (reach != margin || !a.matches(first) || !b.matches(second)) refresh(first, second, reach);
-        return answer;
-    }
-
-    template <class A, class B>
-    GRAZE_DETAIL_OUTLINE void refresh(const A& first, const B& second, T reach) {
-        margin = reach;
-        a.take(first);
-        b.take(second);
-        if constexpr (UsesGjk<A, B> || RunTimeForm<A> || RunTimeForm<B>) {
-            if (uses_gjk(first, second)) {
-                answer = warm_contact(MinkowskiDifference<D, T>(AnyForm<D, T>(first), AnyForm<D, T>(second)), reach,
-                                      simplex);
-                return;
-            }
-        }
-        answer = detail::contact(first, second, reach);
-    }
+    [[nodiscard]] const MaybeManifold<D, T>& contact(const A& first, const B& second, T reach);
 };
+
+template <int D, class T>
+template <class A, class B>
+GRAZE_DETAIL_OUTLINE const MaybeManifold<D, T>& CacheState<D, T>::contact(const A& first, const B& second, T reach) {
+    if (reach == margin && a.matches(first) && b.matches(second)) return answer;
+    margin = reach;
+    a.take(first);
+    b.take(second);
+    answer = warm_contact(MinkowskiDifference<D, T>(first, second), reach, simplex);
+    return answer;
+}
+
+template <class S>
+using QueryForm = std::remove_cvref_t<decltype(query_form(std::declval<const S&>()))>;
+
+/// Of two valid shapes.
+template <class A, class B, int D, class T>
+[[nodiscard]] MaybeManifold<D, T> cached_collide(const A& a, const B& b, CacheState<D, T>& cache,
+                                                 const CollideOptions<T>& options) {
+    const T reach = greater(options.margin, T(0));
+    MaybeManifold<D, T> found = by_parts(
+        query_form(a), query_form(b),
+        [&](const auto& f, const auto& g) { return deepest_contact(f, g, {reach, options.merge}); },
+        [&](const auto& f, const auto& g) -> MaybeManifold<D, T> {
+            if (uses_gjk(f, g)) return cache.contact(f, g, reach);
+            return contact(f, g, reach);
+        });
+    if (found && !is_deep_enough(*found, options.margin)) found.reset();
+    return found;
+}
 
 struct CacheAccess {
     template <class Cache>
@@ -87,7 +104,8 @@ struct CacheAccess {
 
 /// What `collide` remembers of one pair from frame to frame. Keep one for each pair that rests or moves slowly.
 ///
-/// A pair that has not moved gets its last answer back. One that has moved starts its search where the last one ended.
+/// It serves the pairs that need GJK. One that has not moved gets its last answer back, and one that has moved starts
+/// its search where the last one ended. Pairs with a closed form leave it alone, since that is as quick.
 /// The answer is right whatever the cache was last used for, so it never needs to be cleared.
 template <int D, Scalar T>
 class PairCache {
@@ -97,20 +115,13 @@ class PairCache {
 
 /// As `collide(a, b, options)`, with a cache. Shapes with parts do not use it.
 template <int D, class T, Shape A, Shape B>
-[[nodiscard]] std::optional<Manifold<D, T>> collide(const A& a, const B& b, PairCache<D, T>& cache,
-                                                    const CollideOptions<std::type_identity_t<T>>& options = {}) {
+[[nodiscard]] GRAZE_DETAIL_INLINE std::optional<Manifold<D, T>>
+collide(const A& a, const B& b, PairCache<D, T>& cache, const CollideOptions<std::type_identity_t<T>>& options = {}) {
     if constexpr (!detail::check_same_space<A, B>()) return std::nullopt;
     else if constexpr (!detail::check_same_space<A, Ball<D, T>>()) return std::nullopt;
+    else if constexpr (!detail::MayUseGjk<detail::QueryForm<A>, detail::QueryForm<B>>) return collide(a, b, options);
     else if (!detail::is_valid_shape(a) || !detail::is_valid_shape(b)) return std::nullopt;
-    else {
-        const T reach = detail::greater(options.margin, T(0));
-        std::optional<Manifold<D, T>> found = detail::by_parts(
-            detail::query_form(a), detail::query_form(b),
-            [&](const auto& f, const auto& g) { return detail::deepest_contact(f, g, {reach, options.merge}); },
-            [&](const auto& f, const auto& g) { return detail::CacheAccess::state(cache).contact(f, g, reach); });
-        if (found && !detail::is_deep_enough(*found, options.margin)) found.reset();
-        return found;
-    }
+    else return detail::cached_collide(a, b, detail::CacheAccess::state(cache), options);
 }
 
 #define GRAZE_DETAIL_PAIR_CACHE_CODE(EMIT, D)                                                                          \

@@ -34,7 +34,7 @@ template <class A, class B>
 [[nodiscard]] GRAZE_DETAIL_INLINE SeparationOf<A> convex_separation(const A& a, const B& b) {
     if constexpr (RunTimeForm<A> || RunTimeForm<B>) return run_time_separation<Traits<A>::dim, RealOf<A>>(a, b);
     else if constexpr (UsesGjk<A, B>) return separation_by_gjk(a, b);
-    else if constexpr (kind_of<A> == Kind::proxy || kind_of<B> == Kind::proxy)
+    else if constexpr (MayUseGjk<A, B>)
         return uses_gjk(a, b) ? separation_by_gjk(a, b) : separation_from(contact(a, b, endless_margin<RealOf<A>>));
     else return separation_from(contact(a, b, endless_margin<RealOf<A>>));
 }

@@ -48,6 +48,11 @@ template <class A, class B>
 template <class A, class B>
 concept UsesGjk = route_of<A, B>() == Route::gjk || route_of<B, A>() == Route::gjk;
 
+/// Whether `uses_gjk` can be true of the pair.
+template <class A, class B>
+concept MayUseGjk = RunTimeForm<A> || RunTimeForm<B> || UsesGjk<A, B> ||
+                    (Traits<A>::dim == 2 && (kind_of<A> == Kind::proxy || kind_of<B> == Kind::proxy));
+
 /// Calls `use(a, b)` with the two forms as their own types. `a.kind` must not come after `b.kind`.
 template <class Answer, int D, class T, class Use>
 [[nodiscard]] GRAZE_DETAIL_INLINE Answer visit_ordered(const AnyForm<D, T>& a, const AnyForm<D, T>& b, Use use) {
@@ -60,12 +65,31 @@ template <class Answer, int D, class T, class Use>
     });
 }
 
-/// `UsesGjk`, for forms that may be known only at run time. A 2D proxy has a kernel if it turns out to be a polygon.
+/// `UsesGjk` for every two of eight convex forms. Bit 8 i + j is for the kinds i + 1 and j + 1.
+template <class... F>
+[[nodiscard]] consteval std::uint64_t gjk_pairs() {
+    const auto row = []<class A>(const A*) {
+        return ((std::uint64_t{UsesGjk<A, F>} << (static_cast<int>(kind_of<F>) - 1)) | ...);
+    };
+    return ((row(static_cast<const F*>(nullptr)) << 8 * (static_cast<int>(kind_of<F>) - 1)) | ...);
+}
+
+/// `UsesGjk`, for convex forms that may be known only at run time. A 2D proxy has a kernel if it is a polygon.
 template <class A, class B>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool uses_gjk(const A& a, const B& b) {
     if constexpr (RunTimeForm<A> && RunTimeForm<B>) {
-        const auto test = [](const auto& f, const auto& g) { return uses_gjk(f, g); };
-        return a.kind <= b.kind ? visit_ordered<bool>(a, b, test) : visit_ordered<bool>(b, a, test);
+        constexpr int D = Traits<A>::dim;
+        using T = RealOf<A>;
+        GRAZE_ASSERT(!has_parts(a) && !has_parts(b), "a form with parts is taken for a convex one");
+        if constexpr (D == 2) {
+            if (a.kind == Kind::half_space || b.kind == Kind::half_space) return false;
+            return (a.kind == Kind::proxy && !is_polygon(a.proxy)) || (b.kind == Kind::proxy && !is_polygon(b.proxy));
+        } else {
+            constexpr std::uint64_t pairs =
+                gjk_pairs<HalfSpace<D, T>, ConvexProxy<D, T>, PlacedHull<D, T>, Triangle<D, T>, Obb<D, T>, Aabb<D, T>,
+                          Capsule<D, T>, Ball<D, T>>();
+            return (pairs >> (8 * static_cast<int>(a.kind) + static_cast<int>(b.kind) - 9) & 1) != 0;
+        }
     } else if constexpr (RunTimeForm<A> || RunTimeForm<B>) {
         return uses_gjk<AnyFormOf<A>, AnyFormOf<A>>(a, b);
     } else if constexpr (route_of<A, B>() == Route::polygons || route_of<B, A>() == Route::polygons) {
