@@ -12,6 +12,7 @@
 #include <graze/narrow/detail/pairs/polygon_ball.hpp>
 #include <graze/narrow/detail/pairs/polygon_capsule.hpp>
 #include <graze/narrow/detail/pairs/polygon_polygon.hpp>
+#include <graze/narrow/detail/pairs/quad_quad.hpp>
 #include <graze/narrow/detail/pairs/triangle_box.hpp>
 #include <graze/narrow/detail/pairs/triangle_capsule.hpp>
 #include <graze/shapes/detail/forms/any_form.hpp>

@@ -33,6 +33,22 @@ template <class T>
     return lane_of(distances, distances.least());
 }
 
+/// The contact of those two ends. `corner` is the reference edge's, and `gap` runs from it to the other; both are in
+/// the world.
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<2, T>
+corners_contact(const FacingEdges<T>& e, std::uint32_t ends, const Vec<2, T>& corner, const Vec<2, T>& gap, T margin) {
+    const T distance = norm(gap);
+    const T depth = e.reference_radius + e.incident_radius - distance;
+    if (!(depth >= -margin)) return std::nullopt;
+    const Vec<2, T> normal = gap / distance;
+    const std::uint32_t id =
+        contact_id(vertex_feature(e.reference_vertex[ends / 2]), vertex_feature(e.incident_vertex[ends & 1]));
+    return single_contact<2, T>(normal * (1 - 2 * static_cast<T>(e.swapped)), depth,
+                                corner + normal * (e.reference_radius - depth / 2),
+                                std::rotl(id, 16 * static_cast<int>(e.swapped)));
+}
+
 /// Cuts the incident edge to the reference edge's length; `tangent` is along that. If the piece that is left does not
 /// come down to `separation`, within `level`, the answer is `otherwise(has_second)`, which is told whether the whole
 /// piece is within the margin.

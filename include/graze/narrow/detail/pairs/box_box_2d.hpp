@@ -67,7 +67,7 @@ template <class T>
                                0,
                                first != 0};
     const T slack = level + 2 * epsilon<T> * (size_a + size_b);
-    return edges_contact(edges, separation, margin, slack, [&]() GRAZE_DETAIL_LAMBDA {
+    return clip_edges(edges, tangent, separation, margin, slack, [&](bool /*has_second*/) GRAZE_DETAIL_LAMBDA {
         return box_gap_contact<2, T>(a, b, first == 0 ? normal : -normal, separation, margin, slack);
     });
 }

@@ -80,22 +80,19 @@ polygon_capsule_contact(const Polygon<T>& a, const Capsule<2, T>& b, T margin, P
                            radii[swapped],
                            radii[1 - swapped],
                            swapped != 0};
-    return edges_contact(e, separation, margin, level + rounding, [&]() GRAZE_DETAIL_LAMBDA -> MaybeManifold<2, T> {
+    const auto at_corners = [&]() GRAZE_DETAIL_LAMBDA -> MaybeManifold<2, T> {
         const std::uint32_t nearest = nearest_ends(e);
         const std::uint32_t picks[2] = {nearest / 2, nearest & 1};
         const std::uint32_t corner = vertices[0][picks[swapped]];
         const std::uint32_t end = vertices[1][picks[1 - swapped]];
         const Vec<2, T> gap = ends[end] - a.point(corner);
-        const T distance = norm(gap);
-        if (!(distance > least_length<T> && a.peaks_at(corner, gap) && dot(gap, ends[1 - end] - ends[end]) >= 0))
+        if (!(norm_squared(gap) > squared(least_length<T>) && a.peaks_at(corner, gap) &&
+              dot(gap, ends[1 - end] - ends[end]) >= 0))
             return search();
-        const T depth = a.radius + b.radius - distance;
-        if (depth < -margin) return std::nullopt;
-        const Vec<2, T> out = a.rotation * gap / distance;
-        return single_contact<2, T>(out, depth,
-                                    a.position + a.rotation * a.point(corner) + out * (a.radius - depth / 2),
-                                    contact_id(vertex_feature(corner), vertex_feature(end)));
-    });
+        return corners_contact(e, nearest, a.position + a.rotation * own[picks[0]],
+                               a.rotation * (other[picks[1]] - own[picks[0]]), margin);
+    };
+    return edges_contact(e, separation, margin, level + rounding, at_corners);
 }
 
 template <PolygonForm A, class T>

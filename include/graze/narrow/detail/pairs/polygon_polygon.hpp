@@ -40,24 +40,17 @@ template <class T>
 /// Two corners that are nearest to each other. `relative` is the incident polygon's pose in the reference one's frame.
 template <class T, class Search>
 [[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<2, T>
-corners_contact(const Polygon<T>& reference, const Polygon<T>& incident, const Pose<2, T>& relative,
+nearest_corners(const Polygon<T>& reference, const Polygon<T>& incident, const Pose<2, T>& relative,
                 const FacingEdges<T>& e, T margin, Search search) {
     const std::uint32_t nearest = nearest_ends(e);
     const std::uint32_t own = e.reference_vertex[nearest / 2];
     const std::uint32_t other = e.incident_vertex[nearest & 1];
     const Vec<2, T> gap = relative * incident.point(other) - reference.point(own);
-    const T distance = norm(gap);
-    if (!(distance > least_length<T> && reference.peaks_at(own, gap) &&
+    if (!(norm_squared(gap) > squared(least_length<T>) && reference.peaks_at(own, gap) &&
           incident.peaks_at(other, relative.rotation.inverse() * -gap)))
         return search();
-
-    const T depth = reference.radius + incident.radius - distance;
-    if (depth < -margin) return std::nullopt;
-    const Vec<2, T> normal = reference.rotation * gap / distance;
-    const Vec<2, T> corner = reference.position + reference.rotation * reference.point(own);
-    return single_contact<2, T>(
-        normal * (1 - 2 * static_cast<T>(e.swapped)), depth, corner + normal * (reference.radius - depth / 2),
-        std::rotl(contact_id(vertex_feature(own), vertex_feature(other)), 16 * static_cast<int>(e.swapped)));
+    return corners_contact(e, nearest, reference.position + reference.rotation * reference.point(own),
+                           reference.rotation * gap, margin);
 }
 
 /// Beyond this many pairs of vertices, GJK's linear cost wins.
@@ -108,7 +101,7 @@ template <class T>
                                incident.radius,
                                swapped != 0};
     return edges_contact(edges, separation, margin, level + rounding, [&]() GRAZE_DETAIL_LAMBDA {
-        return corners_contact(reference, incident, relative, edges, margin, search);
+        return nearest_corners(reference, incident, relative, edges, margin, search);
     });
 }
 
