@@ -79,8 +79,8 @@ using QueryForm = std::remove_cvref_t<decltype(query_form(std::declval<const S&>
 
 /// Of two valid shapes.
 template <class A, class B, int D, class T>
-[[nodiscard]] MaybeManifold<D, T> cached_collide(const A& a, const B& b, CacheState<D, T>& cache,
-                                                 const CollideOptions<T>& options) {
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> cached_collide(const A& a, const B& b, CacheState<D, T>& cache,
+                                                                     const CollideOptions<T>& options) {
     const T reach = greater(options.margin, T(0));
     MaybeManifold<D, T> found = by_parts(
         query_form(a), query_form(b),

@@ -23,14 +23,17 @@ template <class T>
 GRAZE_DETAIL_INLINE Packed<T> place_ends(const Capsule<3, T>& a, const Pose<3, T>& pose_a, const Capsule<3, T>& b,
                                          const Pose<3, T>& pose_b, Packed<T> (&ends)[4]) {
     using P = Packed<T>;
-    const auto of_each = [](T first, T second) GRAZE_DETAIL_LAMBDA { return P::of(first, first, second, second); };
-    const P qx = of_each(pose_a.rotation.x, pose_b.rotation.x);
-    const P qy = of_each(pose_a.rotation.y, pose_b.rotation.y);
-    const P qz = of_each(pose_a.rotation.z, pose_b.rotation.z);
-    const P qw = of_each(pose_a.rotation.w, pose_b.rotation.w);
-    const P x = P::of(a.a.x, a.b.x, b.a.x, b.b.x);
-    const P y = P::of(a.a.y, a.b.y, b.a.y, b.b.y);
-    const P z = P::of(a.a.z, a.b.z, b.a.z, b.b.z);
+    const auto quaternion = [](const Rotation<3, T>& r) GRAZE_DETAIL_LAMBDA { return P::of(r.x, r.y, r.z, r.w); };
+    // The fourth lanes are never used. They are the next number in memory, so that each row is one load.
+    const auto start = [](const Capsule<3, T>& s) GRAZE_DETAIL_LAMBDA { return P::of(s.a.x, s.a.y, s.a.z, s.b.x); };
+    const auto end = [](const Capsule<3, T>& s) GRAZE_DETAIL_LAMBDA { return P::of(s.b.x, s.b.y, s.b.z, s.radius); };
+    P turns[4] = {quaternion(pose_a.rotation), quaternion(pose_a.rotation), quaternion(pose_b.rotation),
+                  quaternion(pose_b.rotation)};
+    P points[4] = {start(a), end(a), start(b), end(b)};
+    transpose(turns);
+    transpose(points);
+    const auto [qx, qy, qz, qw] = turns;
+    const auto [x, y, z, unused] = points;
 
     // p + 2 (w c + q x c) with c = q x p, where the 2 cancels any drift in the length of q, as in `axes_of`.
     const P length_squared = (qx * qx + qy * qy) + (qz * qz + qw * qw);

@@ -3,6 +3,9 @@
 #include <graze/core/detail/simd/packed.hpp>
 #include <graze/narrow/detail/gjk/gjk_contact.hpp>
 
+#include <span>
+#include <utility>
+
 // Resumes the search on two cores with vertices. A cache holds only directions and the numbers of vertices, and all
 // that is made from them is proved on the shapes as they now are. So any cache gives a right answer.
 
@@ -22,7 +25,7 @@ struct SimplexCache {
     Wide<D> normal{0.0}; ///< Zero if there was no search yet.
     VertexPair simplex[static_cast<unsigned>(D)];
     VertexPair cage[ring_size + 1]; ///< A ring around the deepest point, and then a point far under it.
-    int count = 0;                  ///< Of `simplex`; 0 if the shapes were out of reach.
+    int count = 0;                  ///< Of `simplex`; 0 if the shapes were out of reach, or needed no search.
     bool is_deep = false;           ///< Whether the cores overlapped, and it took EPA to say by how much.
     std::uint32_t failures = 0;     ///< How many searches in a row have had to start afresh.
 };
@@ -127,28 +130,46 @@ template <class T>
     return false;
 }
 
+/// As `find_closest`. `simplex` is left empty where a short cut serves, and `out.normal` is set even for a miss.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool resume_search(const MinkowskiDifference<D, T>& shapes, double limit,
+                                                     SimplexCache<D>& cache, Simplex<D>& simplex,
+                                                     ClosestPoints<D>& out) {
+    const bool was_deep = std::exchange(cache.is_deep, false);
+    const Wide<D> guess = norm_squared(cache.normal) > 0.5 ? cache.normal : shapes.first_direction();
+    out.normal = guess;
+    if (cache.count == 0 && !start_gjk(shapes, guess, limit, simplex)) return false;
+    if (const ShortCut cut = held_to(shapes, limit, at_flat_side(shapes, limit, out), out); cut != ShortCut::unknown) {
+        simplex.count = 0;
+        return cut == ShortCut::found;
+    }
+    if constexpr (D == 3) {
+        // A pair that keeps failing, because it is deep or moves fast, is tried only now and then.
+        if (was_deep && (cache.failures < 3 || cache.failures % 16 == 0) &&
+            resume_overlap(shapes, cache, simplex, out)) {
+            cache.is_deep = true;
+            cache.failures = 0;
+            return true;
+        }
+    }
+    cache.failures = was_deep ? cache.failures + 1 : 0;
+    // A simplex on the surface is a poor start for EPA.
+    const bool is_started = !was_deep && (cache.count == 0 || resume_gjk(shapes, cache, Wide<D>(0), simplex));
+    out.normal = guess;
+    if (!is_started && !start_gjk(shapes, shapes.first_heading(), limit, simplex)) return false;
+    if (!search_closest(shapes, limit, simplex, out)) return false;
+    cache.is_deep = out.distance < 0;
+    return true;
+}
+
 /// As `gjk_contact`, starting from `cache` and leaving a new one there.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> warm_contact(const MinkowskiDifference<D, T>& shapes,
                                                                     double margin, SimplexCache<D>& cache) {
     if (!shapes.a.has_vertices() || !shapes.b.has_vertices()) return gjk_contact(shapes, margin);
-    const double limit = shapes.radius + margin + shapes.slack;
     Simplex<D> simplex;
     ClosestPoints<D> closest;
-    bool is_within = false;
-    if constexpr (D == 3) {
-        // A pair that keeps failing, because it is deep or moves fast, is tried only now and then.
-        if (cache.is_deep && (cache.failures < 3 || cache.failures % 16 == 0))
-            is_within = resume_overlap(shapes, cache, simplex, closest);
-    }
-    cache.failures = is_within || !cache.is_deep ? 0 : cache.failures + 1;
-    if (!is_within) {
-        closest.normal = norm_squared(cache.normal) > 0.5 ? cache.normal : shapes.first_direction();
-        is_within = ((!cache.is_deep && resume_gjk(shapes, cache, Wide<D>(0), simplex)) ||
-                     start_gjk(shapes, cache.is_deep ? shapes.first_heading() : closest.normal, limit, simplex)) &&
-                    find_closest(shapes, limit, simplex, closest);
-        cache.is_deep = is_within && closest.distance < 0 && simplex.count == D;
-    }
+    const bool is_within = resume_search(shapes, shapes.radius + margin + shapes.slack, cache, simplex, closest);
     cache.normal = closest.normal;
     cache.count = is_within ? lesser(simplex.count, D) : 0;
     for (int i = 0; i < cache.count; ++i) cache.simplex[i] = {simplex.vertex[i].vertex_a, simplex.vertex[i].vertex_b};
