@@ -106,6 +106,9 @@ private:
     /// The runs lie within `square`.
     bool list(CellRun columns, CellRun rows, HeightRange<T> wanted, Square square, PartVisitor<3, T> visit) const {
         if (columns.size() * rows.size() <= few_cells) {
+            // Each row is in a cache line of its own, and they would else come in one after another.
+            for (std::uint32_t row = rows.first; row <= rows.last + 1; ++row)
+                prefetch(grid.at(columns.first, row), (columns.size() + 1) * sizeof(T));
             for (std::uint32_t row = rows.first; row <= rows.last; ++row)
                 for (std::uint32_t column = columns.first; column <= columns.last; ++column)
                     if (!list_cell(column, row, wanted, visit)) return false;

@@ -129,11 +129,19 @@ void add_box_side(Feature<D>& out, const ConvexProxy<D, T>& m, const Wide<D>& di
     const bool low = dot(m.linear.column[axis], direction) < 0;
     const std::uint32_t base = static_cast<std::uint32_t>(low) << axis;
     const std::uint32_t u = 1U << (axis + 1) % D;
-    const std::uint32_t v = 1U << (axis + 2) % D;
     out.face = static_cast<std::uint32_t>(2 * axis + static_cast<int>(low));
-    const std::uint32_t ring[] = {base, base | u, base | u | v, base | v};
-    for (int i = 0; i < 2 * D - 2; ++i) out.add(m.vertex(ring[i]), ring[i]);
-    if constexpr (D == 3) {
+    const Wide<D> center = m.position + m.linear.column[axis] * (1 - 2 * static_cast<double>(low));
+    const Wide<D>& along_u = m.linear.column[(axis + 1) % D];
+    if constexpr (D == 2) {
+        out.add(center + along_u, base);
+        out.add(center - along_u, base | u);
+    } else {
+        const std::uint32_t v = 1U << (axis + 2) % D;
+        const Wide<D>& along_v = m.linear.column[(axis + 2) % D];
+        out.add(center + along_u + along_v, base);
+        out.add(center - along_u + along_v, base | u);
+        out.add(center - along_u - along_v, base | u | v);
+        out.add(center + along_u - along_v, base | v);
         if (accept_polygon(out, direction, 0.5)) return;
         // A flat box on its edge, or one with no more than a length: the longer way across the direction.
         Wide<3> across;

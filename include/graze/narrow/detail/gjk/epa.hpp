@@ -28,7 +28,7 @@ private:
 
     explicit Epa(const MinkowskiDifference<D, T>& shapes) : shapes_(shapes) {
         best_.distance = -largest<double>;
-        best_.normal = shapes.first_direction();
+        best_.normal = axis_vector<D, double>(1);
     }
 
     void run(Simplex<D>& simplex) {
@@ -64,7 +64,7 @@ private:
     bool fill_seed() {
         for (; seed_.count <= D; ++seed_.count) {
             const SimplexVertex<D>* c = seed_.vertex;
-            Wide<D> off = shapes_.first_direction();
+            Wide<D> off = seed_.count == 1 ? shapes_.first_heading() : Wide<D>(0);
             if (seed_.count == 2) off = perpendicular(c[1].point - c[0].point);
             if constexpr (D == 3) {
                 if (seed_.count == 3) {

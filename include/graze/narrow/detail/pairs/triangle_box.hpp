@@ -15,12 +15,21 @@ template <class T>
     const PackedRotation<T> frame(box.rotation);
     const L center = pack(box.center);
     const L half = pack(box.half_extents);
-    const L corners[3] = {frame.transposed_times(pack(triangle.a) - center),
-                          frame.transposed_times(pack(triangle.b) - center),
-                          frame.transposed_times(pack(triangle.c) - center)};
-    const L edges[4] = {corners[1] - corners[0], corners[2] - corners[1], corners[0] - corners[2], L(0)};
+    L rows[3];
+    L columns[3];
+    frame.get_matrix(rows, columns);
+    const auto in_box = [&](const Vec<3, T>& p) GRAZE_DETAIL_LAMBDA {
+        return rows[0] * (L(p.x) - box.center.x) + rows[1] * (L(p.y) - box.center.y) +
+               rows[2] * (L(p.z) - box.center.z);
+    };
+    const L corners[3] = {in_box(triangle.a), in_box(triangle.b), in_box(triangle.c)};
     const L low = lesser(lesser(corners[0], corners[1]), corners[2]);
     const L high = greater(greater(corners[0], corners[1]), corners[2]);
+    const T rounding = dot(half + greater(high, -low), L(epsilon<T>)).first();
+    const auto parts_them = [&](L gap) GRAZE_DETAIL_LAMBDA { return (gap <= L(margin + rounding)).bits() != 15; };
+    if (parts_them(greater(low, -high) - half)) return std::nullopt;
+
+    const L edges[4] = {corners[1] - corners[0], corners[2] - corners[1], corners[0] - corners[2], L(0)};
     L area = cross(edges[0], edges[1]);
     const T longest_squared = greater(dot(edges[0], edges[0]), dot(edges[1], edges[1])).first();
     const bool is_sliver = !(dot(area, area).first() > squared(longest_squared / sliver_aspect<T>) + smallest<T>);
@@ -41,11 +50,9 @@ template <class T>
     const L height = dot(area, corners[0]);
     ahead[0] = (height - reach) / root(area_squared);
     behind[0] = (-height - reach) / root(area_squared);
+    if (parts_them(greater(ahead[0], behind[0]))) return std::nullopt;
     ahead[1] = select(is_axis, low - half, no_axis);
     behind[1] = select(is_axis, -high - half, no_axis);
-    const T rounding = dot(half + greater(high, -low), L(epsilon<T>)).first();
-    const auto parts_them = [&](L gap) GRAZE_DETAIL_LAMBDA { return (gap <= L(margin + rounding)).bits() != 15; };
-    if (parts_them(greater(greater(ahead[0], behind[0]), greater(ahead[1], behind[1])))) return std::nullopt;
     const auto back = [](L v) GRAZE_DETAIL_LAMBDA { return v.template shuffled<2, 0, 1, 3>(); };
     for (int j = 0; j < 3; ++j) {
         const L e = edges[j];
@@ -112,7 +119,8 @@ template <class T>
 }
 
 template <class T>
-[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<3, T> kernel(const Triangle<3, T>& a, const Obb<3, T>& b, T margin) {
+[[nodiscard]] GRAZE_DETAIL_OUTLINE GRAZE_DETAIL_FLATTEN MaybeManifold<3, T> kernel(const Triangle<3, T>& a,
+                                                                                   const Obb<3, T>& b, T margin) {
     MaybeManifold<3, T> found = box_triangle_contact(b, a, margin);
     if (found) flip(*found);
     return found;

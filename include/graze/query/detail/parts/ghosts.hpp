@@ -1,6 +1,7 @@
 #pragma once
 
 #include <graze/query/detail/parts/level.hpp>
+#include <graze/query/detail/parts/neighbours.hpp>
 #include <graze/query/detail/parts/sides.hpp>
 
 #include <algorithm>
@@ -39,12 +40,10 @@ public:
         return top_along(part.form, normal) + top_along(core_, -normal);
     }
 
-    /// Tells of a part that touches the shape. What hides a contact is nearly always such a part, and then the level
-    /// need not be searched. It changes no answer.
+    /// Tells of a part that touches the shape. That changes no answer, but may spare a search.
     GRAZE_DETAIL_INLINE void note(const Part<D, T>& part) {
         if constexpr (D == 3) {
-            if (part.is_surface && noted_count_ < std::size(noted_))
-                std::construct_at(&noted_[noted_count_++].triangle, part.form.triangle);
+            if (part.is_surface) neighbours_.add(part.form.triangle);
         }
     }
 
@@ -95,23 +94,16 @@ private:
     [[nodiscard]] GRAZE_DETAIL_INLINE static bool hides(const F& form, const Wide<D>& normal, double top,
                                                         const Vec<D, T>& point, T reach) {
         const Aabb<D, T> box = bounds_of(form);
+        if (least_component(lesser(point - (box.min - reach), (box.max + reach) - point)) < 0) return false;
         const double level = level_angle * double{greatest_component(box.size())} + 2 * double{rounding_of(box)};
-        return contains(expand(box, reach), point) && top_along(form, normal) > top + level &&
-               holds(form, point, reach);
+        return top_along(form, normal) > top + level && holds(form, point, reach);
     }
-
-    /// Not initialised until it is needed.
-    union Noted {
-        Triangle<D, T> triangle;
-        Noted() {}
-    };
 
     const Level<D, T>& level_;
     const AnyForm<D, T>& shape_;
     ConvexProxy<D, T> core_;
     T size_;
-    std::size_t noted_count_ = 0;
-    Noted noted_[D == 3 ? 12 : 1];
+    Neighbours<T> neighbours_;
 };
 
 template <int D, class T>
@@ -122,6 +114,9 @@ bool Ghosts<D, T>::find_hider(const Part<D, T>& part, const Wide<D>& normal, dou
             const HalfSpace<D, double> plane = normalized(other.half_space);
             const double height = dot(plane.normal, Wide<D>(point)) - plane.offset;
             return height <= double{reach} && (norm(plane.normal - normal) > level_angle || height < -double{reach});
+        }
+        if constexpr (D == 3) {
+            if (other.kind == Kind::triangle) return hides(other.triangle, normal, top, point, reach);
         }
         return hides(other, normal, top, point, reach);
     };
@@ -161,8 +156,9 @@ GRAZE_DETAIL_OUTLINE bool Ghosts<D, T>::is_hidden(const Part<D, T>& part, const 
     const T within = reach(part);
     const auto is_held = [&](const Vec<D, T>& p) {
         if constexpr (D == 3) {
-            for (std::size_t i = 0; i < noted_count_; ++i)
-                if (hides(noted_[i].triangle, normal, top, p, within)) return true;
+            const auto rise = static_cast<T>(top - dot(Wide<3>(p), normal));
+            const auto is_hider = [&](const Triangle<3, T>& other) { return hides(other, normal, top, p, within); };
+            if (neighbours_.any_rising(p, within, m.normal, rise + within / 100, is_hider)) return true;
         }
         return find_hider(part, normal, top, p, within, [](const Part<D, T>&) {});
     };

@@ -102,9 +102,12 @@ private:
         const Exit exit{m.normal, m.depth, part.owner, part.id, lets_through(part.front, m.normal)};
         if (!exit.is_passing) deepest_exit_ = greater(m.depth, deepest_exit_);
         // Of exits that are alike, and of too many, the deepest are kept.
-        Exit* place = std::find_if(exits_, exits_ + exit_count_, [&](const Exit& e) {
-            return norm_squared(e.normal - exit.normal) < T(squared(level_angle)) && e.is_passing == exit.is_passing;
-        });
+        unsigned alike = 1U << exit_count_;
+        for (std::size_t i = 0; i < exit_count_; ++i) {
+            const bool is_parallel = norm_squared(exits_[i].normal - exit.normal) < T(squared(level_angle));
+            alike |= static_cast<unsigned>(is_parallel & (exits_[i].is_passing == exit.is_passing)) << i;
+        }
+        Exit* place = exits_ + std::countr_zero(alike);
         if (place == std::end(exits_))
             place = std::min_element(exits_, place, [](const Exit& a, const Exit& b) { return a.depth < b.depth; });
         if (place == exits_ + exit_count_) exits_[exit_count_++] = exit;

@@ -120,9 +120,36 @@ template <int D, class T>
     return least;
 }
 
-template <class F>
-[[nodiscard]] bool holds(const F& form, const VecOf<F>& point, RealOf<F> reach) {
-    return contact(form, Ball<Traits<F>::dim, RealOf<F>>{point, 0}, reach).has_value();
+/// Whether a point is within `reach`. It is mostly on an edge, where a contact would need a search for its normal.
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE bool holds(const Triangle<3, T>& t, const Vec<3, T>& point, T reach) {
+    using L = Packed<double>;
+    // From the point to each corner, and on along the edge.
+    L to[3];
+    L edge[3];
+    for (int k = 0; k < 3; ++k) {
+        to[k] = L::of(double{t.a[k]}, double{t.b[k]}, double{t.c[k]}, double{t.a[k]}) - double{point[k]};
+        edge[k] = to[k].template shuffled<1, 2, 0, 1>() - to[k];
+    }
+    const auto dot_of = [](const L* p, const L* q)
+                            GRAZE_DETAIL_LAMBDA { return p[0] * q[0] + p[1] * q[1] + p[2] * q[2]; };
+    const L share = clamped(-dot_of(to, edge) / (dot_of(edge, edge) + smallest<double>), L(0), L(1));
+    const L gap[3] = {to[0] + edge[0] * share, to[1] + edge[1] * share, to[2] + edge[2] * share};
+    if ((dot_of(gap, gap) <= squared(double{reach})).bits() != 0) return true;
+
+    const Wide<3> area = cross(Wide<3>(t.b) - Wide<3>(t.a), Wide<3>(t.c) - Wide<3>(t.a));
+    const L within = (to[1] * edge[2] - to[2] * edge[1]) * area.x + (to[2] * edge[0] - to[0] * edge[2]) * area.y +
+                     (to[0] * edge[1] - to[1] * edge[0]) * area.z;
+    return (within > 0.0).bits() == 15 &&
+           squared(dot(Wide<3>(point) - Wide<3>(t.a), area)) <= squared(double{reach}) * norm_squared(area);
+}
+
+template <int D, class T>
+[[nodiscard]] bool holds(const AnyForm<D, T>& form, const Vec<D, T>& point, T reach) {
+    if constexpr (D == 3) {
+        if (form.kind == Kind::triangle) return holds(form.triangle, point, reach);
+    }
+    return contact(form, Ball<D, T>{point, 0}, reach).has_value();
 }
 
 } // namespace graze::detail
