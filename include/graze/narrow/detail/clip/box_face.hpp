@@ -27,7 +27,7 @@ template <class T>
 
 template <class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE unsigned longest_axis(Packed<T> v) {
-    return lane_of(absolute(v), absolute(v).greatest()) % 3;
+    return static_cast<unsigned>(std::countr_zero((absolute(v) == absolute(v).greatest()).bits() | 4U));
 }
 
 /// The axis after each, and the one after that.
@@ -40,9 +40,9 @@ class BoxFace {
     using L = Packed<T>;
 
 public:
-    /// `axis` is the normal, from the box, at any length.
-    GRAZE_DETAIL_INLINE BoxFace(L half_extents, L axis)
-        : k(longest_axis(axis)), x(axis_after[k]), y(axis_after[k + 1]), axis_(axis), length_(root(dot(axis, axis))) {
+    /// `axis` is the normal, from the box, at any length. Its longest axis can be found before its sign is known.
+    GRAZE_DETAIL_INLINE BoxFace(L half_extents, L axis, unsigned longest)
+        : k(longest), x(axis_after[k]), y(axis_after[k + 1]), axis_(axis), length_(root(dot(axis, axis))) {
         const Numbers<T> n(axis);
         const Numbers<T> half(half_extents);
         side = std::copysign(half[k], n[k]);

@@ -34,8 +34,8 @@ public:
 
         const L rounding = dot(half_a_ + half_b_, L(epsilon<T>));
         const L reach = rounding + margin;
+        if ((faces() <= reach).bits() != 15) return false;
         rounding_ = rounding.first();
-        auto apart = reach < L(0);
 
         // Lane j stands for axis j of b. The usual short cut for b's reach along an edge axis has an error that grows
         // as the edges become parallel. Projecting b's other two axes outright does not, so no pair is left out.
@@ -47,13 +47,12 @@ public:
                           (sizes[q] * half_a[p] + sizes[p] * half_a[q]) -
                           (on_next * cycled(half_b_) + back(on_next * half_b_));
             const auto is_axis = length_squared > T(1e-30);
-            apart = apart | (is_axis & (gap > root(length_squared) * reach));
-            return select(is_axis, gap / root(length_squared), L(-largest<T>));
+            return select(is_axis, gap * (L(1) / root(length_squared)), L(-largest<T>));
         };
         gaps_[2] = edge_gaps(1, 2);
         gaps_[3] = edge_gaps(2, 0);
         gaps_[4] = edge_gaps(0, 1);
-        return unless(faces() <= reach, apart).bits() == 15;
+        return (edges() <= reach).bits() == 15;
     }
 
     /// Follows `within`.
@@ -63,13 +62,14 @@ public:
         const T level = level_share<T> * size;
         T separation = 0;
         const L axis = choose_axis(level, separation);
-        BoxFace<T> face(half_a_, axis);
+        const L towards_b = sign_bit(dot(axis, offset_));
+        BoxFace<T> face(half_a_, axis ^ towards_b, longest_axis(axis));
 
         // b's face is across its axis m. Here are its centre and its two axes, each as (x, y, depth) on a's face.
         const L seen_by_b = in_b(axis);
         const unsigned m = longest_axis(seen_by_b);
         const Numbers<T> columns[3] = {Numbers<T>(columns_[0]), Numbers<T>(columns_[1]), Numbers<T>(columns_[2])};
-        const T side_b = Numbers<T>(half_b_ ^ sign_bit(seen_by_b))[m];
+        const T side_b = Numbers<T>(half_b_ ^ sign_bit(seen_by_b) ^ towards_b)[m];
         const auto flatten = [&](const Numbers<T>& v, T from = 0) GRAZE_DETAIL_LAMBDA {
             return L::of(v[face.x], v[face.y], T(0), T(0)) - face.slide * (v[face.k] - from);
         };
@@ -93,8 +93,8 @@ private:
         return rows_[0] * lane<0>(v) + rows_[1] * lane<1>(v) + rows_[2] * lane<2>(v);
     }
 
-    /// Towards b, and not unit. A face wins unless an edge is better by more than `level`, so that a resting box keeps
-    /// its normal.
+    /// Of either sign, and not unit. A face wins unless an edge is better by more than `level`, so that a resting box
+    /// keeps its normal.
     [[nodiscard]] GRAZE_DETAIL_INLINE L choose_axis(T level, T& separation) const {
         const L best = greater(faces(), edges() - level).greatest();
         const unsigned ties = (gaps_[0] >= best).bits() | (gaps_[1] >= best).bits() << 4 |
@@ -108,10 +108,9 @@ private:
         static constexpr unsigned edge_of_a[5] = {3, 3, 0, 1, 2};
         const L columns[4] = {columns_[0], columns_[1], columns_[2], columns_[2]};
         const L of_b = columns[index % 4];
-        const L axis = unit_axis<T>(index % 4) * kinds[group][0] + of_b * kinds[group][1] +
-                       cross(unit_axis<T>(edge_of_a[group]), of_b);
         separation = best.first() + level * kinds[group][2];
-        return axis ^ sign_bit(dot(axis, offset_));
+        return unit_axis<T>(index % 4) * kinds[group][0] + of_b * kinds[group][1] +
+               cross(unit_axis<T>(edge_of_a[group]), of_b);
     }
 
     /// Lays the rectangle of `center + u * s + v * t`, for |s| <= half_u and |t| <= half_v, over `face`.

@@ -90,7 +90,7 @@ template <class T>
         separation = best.first();
     }
 
-    BoxFace<T> face(half, axis);
+    BoxFace<T> face(half, axis, longest_axis(axis));
     const Numbers<T> points[3] = {Numbers<T>(corners[0]), Numbers<T>(corners[1]), Numbers<T>(corners[2])};
     const auto across = [&](unsigned k) GRAZE_DETAIL_LAMBDA {
         return L::of(points[0][k], points[1][k], points[2][k], points[0][k]);
