@@ -49,7 +49,7 @@ template <int D, class T>
                                                     ClosestPoints<D>& out) {
     if constexpr (D == 3) {
         if (has_cap(shapes.a) || has_cap(shapes.b)) {
-            const ShortCut cut = held_to(shapes, limit, RimSearch<T>::find(shapes, limit, out), out);
+            const ShortCut cut = held_to(shapes, limit, at_round_solid(shapes, limit, out), out);
             if (cut != ShortCut::unknown) return cut == ShortCut::found;
         }
     }

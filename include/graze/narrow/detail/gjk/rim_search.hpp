@@ -3,7 +3,7 @@
 #include <graze/narrow/detail/gjk/bundle.hpp>
 #include <graze/narrow/detail/gjk/flat_side.hpp>
 
-// GJK and EPA see a rim as a polygon of ever more corners, and only halve their error with each. This search knows the
+// GJK and EPA see a rim as a polygon of ever more corners, and gain about a bit with each. This search knows the
 // rim's curvature, and so doubles its digits. It is local, so it proves its answer or gives up.
 
 namespace graze::detail {
@@ -68,10 +68,6 @@ private:
             return side.has_rim ? side.solid.set(side.core, shapes_.tolerance) : side.core.has_vertices();
         };
         if (!is_known(a_) || !is_known(b_)) return ShortCut::unknown;
-        if (a_.core.source == Source::point || b_.core.source == Source::point) {
-            out = a_.has_rim ? a_.solid.nearest(b_.core.position) : reversed(b_.solid.nearest(a_.core.position));
-            return ShortCut::found;
-        }
         look(shapes_.first_heading());
         if (!(dot(b_.point() - a_.point(), normal_) <= clear_)) return beyond(out);
         if (const ShortCut flat = at_flat_side(shapes_, limit_, out); flat != ShortCut::unknown) return flat;
@@ -234,5 +230,21 @@ private:
     Wide<3> x_;
     Wide<3> y_;
 };
+
+/// The short cuts for two cores of which at least one is a cylinder or cone.
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE ShortCut at_round_solid(const MinkowskiDifference<3, T>& shapes, double limit,
+                                                          ClosestPoints<3>& out) {
+    if (const bool is_a = shapes.b.source == Source::point; is_a || shapes.a.source == Source::point) {
+        RoundSolid solid;
+        if (!solid.set(is_a ? shapes.a : shapes.b, shapes.tolerance)) return ShortCut::unknown;
+        out = solid.nearest((is_a ? shapes.b : shapes.a).position);
+        if (!is_a) out = reversed(out);
+        return ShortCut::found;
+    }
+    // A radius of this share of the size keeps the cores so far apart that GJK is the quicker.
+    constexpr double wide_share = 0.3;
+    return shapes.radius > wide_share * shapes.size ? ShortCut::unknown : RimSearch<T>::find(shapes, limit, out);
+}
 
 } // namespace graze::detail

@@ -58,15 +58,18 @@ public:
         const double over_side = dot(from_rim, side);
         const double along = dot(from_rim, down_side);
 
-        Wide<2> normal = side;
-        if (from_rim.y > 0 ? from_rim.x <= 0 : over_side <= from_rim.y) {
-            normal = {0, 1};
-        } else if (greater(over_side, from_rim.y) > 0 && !(along > 0 && along < slant)) {
-            const Wide<2> from_end = from_rim - down_side * (along > 0 ? slant : 0);
-            normal = unit_or(from_end, side);
-            return result(point, outward * normal.x + up * normal.y, dot(from_end, normal));
-        }
-        return result(point, outward * normal.x + up * normal.y, dot(from_rim, normal));
+        const auto result = [&](const Wide<2>& normal, double distance) -> ClosestPoints<3> {
+            // A scale that passes for round may leave the axes a little off square.
+            Wide<3> unit = outward * normal.x + up * normal.y;
+            unit *= 1.5 - 0.5 * norm_squared(unit);
+            return {distance, unit, point - unit * distance, point};
+        };
+        const bool is_at_cap = from_rim.y > 0 ? from_rim.x <= 0 : over_side <= from_rim.y;
+        if (is_at_cap) return result({0, 1}, from_rim.y);
+        if (greater(over_side, from_rim.y) <= 0 || (along > 0 && along < slant)) return result(side, over_side);
+        const Wide<2> from_end = from_rim - down_side * (along > 0 ? slant : 0);
+        const double distance = norm(from_end);
+        return result(distance > 1e-100 ? from_end * (1 / distance) : side, distance);
     }
 
     /// Of the largest balls within the solid, the nearest to a point. Returns its radius.
@@ -86,13 +89,6 @@ public:
     }
 
 private:
-    [[nodiscard]] GRAZE_DETAIL_INLINE static ClosestPoints<3> result(const Wide<3>& point, const Wide<3>& normal,
-                                                                     double distance) {
-        // A scale that passes for round may leave the axes a little off square.
-        const Wide<3> unit = normal * (1.5 - 0.5 * norm_squared(normal));
-        return {distance, unit, point - unit * distance, point};
-    }
-
     /// The distance from the axis. `outward` is unit and square to the axis, however short that is.
     GRAZE_DETAIL_INLINE double off_axis(const Wide<3>& point, Wide<3>& outward) const {
         const Wide<3> u = linear_->column[0] * per_radius_;
