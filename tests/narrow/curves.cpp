@@ -55,6 +55,21 @@ TEMPLATE_TEST_CASE("A cylinder or cone matches the reference against each primit
     }
 }
 
+TEMPLATE_TEST_CASE("A point or ball right on a rim or apex gets one of its normals", "[narrow]", float, double) {
+    for (int seed = 0; seed < 400 * rounds(); ++seed) {
+        CAPTURE(seed);
+        Dice<3> dice(static_cast<std::uint64_t>(seed) << 20);
+        Pair pair = make_pair(dice, Group::ordinary, seed % 4 == 0 ? Kind::cylinder : Kind::cone,
+                              seed % 3 == 0 ? Kind::point : Kind::ball);
+        const glm::dvec3 spot = seed % 2 == 0 ? glm::dvec3(1, -1, 0) : glm::dvec3(0, 1, 0);
+        pair.b.position =
+            pair.a.position + pair.a.rotation * (spot * pair.a.half) + dice.direction() * dice.power(-18, -6);
+        Judge<3, TestType> judge(pair);
+        judge.pair_queries(0);
+        CHECK(judge.faults == "");
+    }
+}
+
 TEST_CASE("The search on rims finds the depth that EPA finds, or gives up", "[narrow]") {
     using namespace graze::detail;
     constexpr reference::Kind kinds[] = {reference::Kind::cylinder, reference::Kind::cone, reference::Kind::obb,

@@ -67,7 +67,9 @@ public:
         const bool is_at_cap = from_rim.y > 0 ? from_rim.x <= 0 : over_side <= from_rim.y;
         if (is_at_cap) return result({0, 1}, from_rim.y);
         if (greater(over_side, from_rim.y) <= 0 || (along > 0 && along < slant)) return result(side, over_side);
-        const Wide<2> from_end = from_rim - down_side * (along > 0 ? slant : 0);
+        // Made of these parts, the way from the apex is one of its normals, however short and rounded it is.
+        Wide<2> from_end = along > 0 ? side * over_side + down_side * (along - slant) : from_rim;
+        from_end.x = greater(from_end.x, 0.0);
         const double distance = norm(from_end);
         return result(distance > 1e-100 ? from_end * (1 / distance) : side, distance);
     }
