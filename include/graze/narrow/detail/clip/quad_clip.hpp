@@ -104,10 +104,11 @@ template <class Add>
              (inside & (cut.gap <= most_gap).bits()) | (covered & fixed.corners & (fixed.gap <= most_gap).bits()) << 4;
          rest != 0; rest &= rest - 1) {
         const auto i = static_cast<unsigned>(std::countr_zero(rest));
-        const std::uint32_t vertex = vertex_feature(features[i / 4]->vertex[i % 4]);
-        const std::uint32_t id = contact_id(face_feature(features[1 - i / 4]->face), vertex);
-        add(features[i / 4]->point[i % 4] + normal * (corner_gaps[i] * (i / 4)), corner_gaps[i],
-            std::rotl(id, static_cast<int>(i / 4 * 16)));
+        const unsigned owner = i / 4;
+        const std::uint32_t id =
+            contact_id(face_feature(features[1 - owner]->face), vertex_feature(features[owner]->vertex[i % 4]));
+        add(features[owner]->point[i % 4] + normal * (corner_gaps[i] * owner), corner_gaps[i],
+            std::rotl(id, static_cast<int>(16 * owner)));
     }
     for (unsigned rest = crossings & ((1U << 4 * reference.count) - 1); rest != 0; rest &= rest - 1) {
         const auto i = static_cast<unsigned>(std::countr_zero(rest));

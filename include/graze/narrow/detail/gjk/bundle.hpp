@@ -25,8 +25,8 @@ struct Quadric {
     }
 };
 
-/// A vertex of a core, or a rim by its centre.
-struct Corner {
+/// A corner of a core's outline: a vertex, or a rim by its centre.
+struct RimOrVertex {
     Wide<3> point;
     double rim; ///< 1 or 0.
 };
@@ -42,9 +42,9 @@ struct Bundle {
     L z;
     L rim;
 
-    GRAZE_DETAIL_INLINE explicit Bundle(const Corner& c) : x(c.point.x), y(c.point.y), z(c.point.z), rim(c.rim) {}
+    GRAZE_DETAIL_INLINE explicit Bundle(const RimOrVertex& c) : x(c.point.x), y(c.point.y), z(c.point.z), rim(c.rim) {}
 
-    GRAZE_DETAIL_INLINE void put(Mask<double, 4> place, const Corner& c) {
+    GRAZE_DETAIL_INLINE void put(Mask<double, 4> place, const RimOrVertex& c) {
         x = select(place, L(c.point.x), x);
         y = select(place, L(c.point.y), y);
         z = select(place, L(c.point.z), z);
@@ -52,7 +52,7 @@ struct Bundle {
     }
 
     /// From the point of `origin` to those of the corners, where a rim's point is `radial` from its centre.
-    [[nodiscard]] GRAZE_DETAIL_INLINE Bundle from(const Corner& origin, const Wide<3>& radial) const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE Bundle from(const RimOrVertex& origin, const Wide<3>& radial) const {
         Bundle ways = *this;
         ways.rim = rim - origin.rim;
         ways.x = x - origin.point.x + ways.rim * radial.x;

@@ -74,7 +74,7 @@ template <int D, class T>
     if constexpr (D == 3) {
         if (m.source == Source::cylinder) {
             const Wide<3> cap = cross(m.linear.column[0], m.linear.column[1]);
-            return (2 * squared(dot(cap, normal)) >= norm_squared(cap)) | lies_flat(m.linear.column[2]);
+            return 2 * squared(dot(cap, normal)) >= norm_squared(cap) || lies_flat(m.linear.column[2]);
         }
     }
     return m.source != Source::point && m.source != Source::ball;

@@ -33,7 +33,7 @@ private:
         const ConvexProxy<3, T>& core;
         bool has_rim;
         RoundSolid solid;
-        Corner top;           ///< The farthest.
+        RimOrVertex top;      ///< The farthest.
         Wide<3> radial{0};    ///< From a rim's centre to its farthest point.
         Wide<3> tangent{0};   ///< Of the rim there, and as long.
         double per_reach = 0; ///< One over how far the rim reaches beyond its centre.
