@@ -1,4 +1,5 @@
 #include "catch.hpp"
+#include "support/cases.hpp"
 #include "support/counting_memory.hpp"
 
 #include <graze/composite/triangle_mesh.hpp>
@@ -118,6 +119,73 @@ int leaks(float distance, const Vec3& offset) {
         }
     }
     return count;
+}
+
+/// What long double can tell of a ray's line and a triangle. If neither is sure, any answer stands.
+struct Crossing {
+    bool is_hit = false;
+    bool is_miss = false;
+    reference::Real t = 0;
+    reference::Real error = 0; ///< Allowed in `t`.
+    reference::Point face{};
+};
+
+template <class T>
+Crossing crossing_of(const Ray<3, T>& ray, const Vec<3, T>* corners) {
+    using reference::point, reference::Point, reference::Real;
+    const Point origin = point(ray.origin), way = point(ray.direction);
+    Real least = 1e30L, most = -1e30L, size = 0;
+    for (int k = 0; k < 3; ++k) {
+        const Point edge = point(corners[(k + 1) % 3]) - point(corners[k]);
+        const Real weight = dot(unit(way), cross(point(corners[k]) - origin, edge));
+        least = std::min(least, weight);
+        most = std::max(most, weight);
+        size = std::max(size, length(edge));
+    }
+    const Point ahead = point(corners[0]) - origin;
+    const Real noise = 200 * detail::epsilon<double> * (length(ahead) + size);
+    Crossing found{least > noise * size || most < -noise * size, least < -noise * size && most > noise * size};
+    if (!found.is_hit) return found;
+    found.face = cross(point(corners[1]) - point(corners[0]), point(corners[2]) - point(corners[0]));
+    found.t = dot(found.face, ahead) / dot(found.face, way);
+    found.error = noise * size * size / std::abs(dot(found.face, way)) + detail::epsilon<T> * std::abs(found.t);
+    return found;
+}
+
+/// At a corner, an edge or the face, or just beside them; from near or far; head on, grazing or in the plane.
+template <class T>
+Ray<3, T> awkward_ray(reference::Dice<3>& dice, const Vec<3, T>* corners) {
+    const glm::dvec3 a(corners[0]), ab = glm::dvec3(corners[1]) - a, ac = glm::dvec3(corners[2]) - a;
+    const auto share = [&] { return dice.below(2) == 0 ? dice.between(0, 0.5) : dice.sign() * dice.power(-18, -2); };
+    glm::dvec3 target = a + ab * share();
+    target += ac * share();
+    glm::dvec3 way = dice.direction();
+    if (const int kind = dice.below(4); kind == 0) {
+        way *= dice.below(8) == 0 ? 0 : dice.power(-12, -1);
+        way += ab * dice.between(-1, 1);
+        way += ac * dice.between(-1, 1);
+    } else if (kind == 1) {
+        way = detail::axis_vector<3, double>(dice.below(3), way.x);
+    }
+    const double ahead = dice.power(-6, 6);
+    const T max_t = dice.below(2) == 0 ? detail::infinity<T> : static_cast<T>(ahead * dice.between(0.5, 2));
+    return {Vec<3, T>(target - way * ahead), Vec<3, T>(way), max_t};
+}
+
+/// Three for each of up to 60 triangles, among which are slivers, lines and specks.
+template <class T>
+std::vector<Vec<3, T>> awkward_corners(reference::Dice<3>& dice) {
+    const glm::dvec3 place(dice.below(4) == 0 ? dice.power(1, 4) : 0);
+    std::vector<Vec<3, T>> corners;
+    for (int count = 1 + dice.below(60); count > 0; --count) {
+        const double size = dice.below(4) == 0 ? dice.power(-4, 1) : 1;
+        const glm::dvec3 a = place + dice.in_box(-2, 2), ab = dice.direction() * size;
+        const double width = dice.below(4) == 0 ? dice.power(-18, 0) : 1;
+        glm::dvec3 ac = dice.direction() * size * width;
+        ac += ab * dice.between(0, 1);
+        for (const glm::dvec3& corner : {a, a + ab, a + ac}) corners.emplace_back(corner);
+    }
+    return corners;
 }
 
 int depth_of(const detail::MeshTree<float>& tree, detail::TreeLink link) {
@@ -269,6 +337,47 @@ TEMPLATE_TEST_CASE("no ray passes through the shared edges and vertices of a mes
     CHECK(leaks<TestType>(3, Vec3(0)) == 0);
     CHECK(leaks<TestType>(1e5F, Vec3(0)) == 0);
     CHECK(leaks<TestType>(10, {5000, -300, 7000}) == 0);
+}
+
+TEMPLATE_TEST_CASE("a ray at a mesh agrees with long double, however awkward", "[mesh]", float, double) {
+    using T = TestType;
+    int sure_hits = 0;
+    for (int seed = 0; seed < 60 * reference::rounds(); ++seed) {
+        reference::Dice<3> dice(static_cast<std::uint64_t>(seed));
+        const std::vector<Vec<3, T>> corners = awkward_corners<T>(dice);
+        // A power of two changes no answer, but products overflow and underflow.
+        const T scale = std::ldexp(T(1), dice.below(2) * (dice.below(141) - 70));
+        const bool culls = seed % 4 == 3;
+        std::vector<Vec<3, T>> vertices = corners;
+        for (Vec<3, T>& vertex : vertices) vertex *= scale;
+        std::vector<int> indices(vertices.size());
+        std::iota(indices.begin(), indices.end(), 0);
+        const auto mesh = *BasicTriangleMesh<T>::from_triangles(vertices, indices, {.cull_back_faces = culls});
+
+        for (int i = 0; i < 50; ++i) {
+            CAPTURE(seed, i);
+            const auto aim = static_cast<std::size_t>(dice.below(static_cast<int>(mesh.triangle_count())));
+            const Ray<3, T> ray = awkward_ray(dice, &corners[3 * aim]);
+            const auto hit = raycast(Ray<3, T>{ray.origin * scale, ray.direction * scale, ray.max_t}, mesh);
+            for (std::size_t k = 0; k < mesh.triangle_count(); ++k) {
+                const Crossing truth = crossing_of(ray, &corners[3 * k]);
+                const bool is_front = dot(truth.face, reference::point(ray.direction)) < 0;
+                if (hit && hit->part.element == k) {
+                    REQUIRE_FALSE(truth.is_miss);
+                    if (!truth.is_hit || hit->t == 0) continue;
+                    ++sure_hits;
+                    REQUIRE((is_front || !culls));
+                    REQUIRE(std::abs(hit->t - truth.t) <= truth.error);
+                    const reference::Point normal = unit(is_front ? truth.face : -truth.face);
+                    if (truth.error < 1e-6L) REQUIRE(length(reference::point(hit->normal) - normal) < 1e-5L);
+                } else if (truth.is_hit && truth.t > truth.error && (is_front || !culls)) {
+                    REQUIRE(truth.t + truth.error >= (hit ? hit->t : ray.max_t));
+                }
+            }
+            if (hit) REQUIRE(raycast(Ray<3, T>{ray.origin * scale, ray.direction * scale, hit->t}, mesh));
+        }
+    }
+    CHECK(sure_hits > 500);
 }
 
 TEST_CASE("rays hit a mesh's rim, triangles in their plane, and triangles with no area", "[mesh]") {

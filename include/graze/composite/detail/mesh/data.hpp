@@ -35,7 +35,7 @@ public:
     }
 
     bool first_hit(const Ray<3, T>& ray, double, SurfaceHit<3, T>& hit) const override {
-        return MeshRay<T>(ray, this->bounds).cast(tree, cull_back_faces, hit);
+        return MeshRay<T>(ray, cull_back_faces, hit).cast(tree, this->bounds);
     }
 
     MeshTree<T> tree;

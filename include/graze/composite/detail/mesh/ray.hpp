@@ -2,49 +2,57 @@
 
 #include <graze/composite/detail/mesh/ray_triangle.hpp>
 #include <graze/composite/detail/mesh/tree.hpp>
+#include <graze/composite/detail/tree/nearest_in_lanes.hpp>
+#include <graze/core/detail/simd/packed.hpp>
 #include <graze/shapes/detail/forms/parts.hpp>
 
 namespace graze::detail {
 GRAZE_DETAIL_BEGIN_ISA
 
-/// Casts a ray through a mesh's tree. The tests in lanes allow for their own rounding and only rule out; `TriangleRay`
-/// decides the rest. Distances are along the axis on which the ray moves fastest, so the direction's length is moot.
+/// Casts a valid ray through a mesh's tree. The tests in lanes allow for their own rounding. A triangle that they show
+/// to be pierced needs only its plane, and `TriangleRay` decides whatever is in doubt.
+///
+/// Distances are along the axis on which the ray moves fastest, so the direction's length is moot.
 template <class T>
 class MeshRay {
 public:
-    GRAZE_DETAIL_INLINE MeshRay(const Ray<3, T>& ray, const Aabb<3, T>& bounds) : exact_(ray), max_t_(ray.max_t) {
-        const Four origin = Four::of(ray.origin.x, ray.origin.y, ray.origin.z, T(0));
-        const Four way = Four::of(ray.direction.x, ray.direction.y, ray.direction.z, T(0));
+    GRAZE_DETAIL_INLINE MeshRay(const Ray<3, T>& ray, bool front_only, SurfaceHit<3, T>& hit)
+        : ray_(ray), hit_(hit), front_only_(front_only) {}
+
+    /// Writes the hit only if there is one.
+    [[nodiscard]] GRAZE_DETAIL_INLINE bool cast(const MeshTree<T>& tree, const Aabb<3, T>& bounds) {
+        const Four origin = pack(ray_.origin);
+        const Four way = pack(ray_.direction);
         const Four backward = sign_bit(way);
-        const T range = greater(greatest_component(greater(absolute(bounds.min), absolute(bounds.max))),
-                                greatest_component(absolute(ray.origin)));
-        // A ray along an axis is tilted by less than the padding, which avoids the product of zero and infinity.
         const Four fastest = absolute(way).greatest();
         const Four speed = select(fastest > T(0), fastest, T(1));
+        // A ray along an axis is tilted by less than the padding, which avoids the product of zero and infinity.
         const Four inverse = lesser(speed / absolute(way), Four(static_cast<T>(1 / epsilon<double>))) | backward;
+        const Four range =
+            greater(greater(absolute(pack(bounds.min)), absolute(pack(bounds.max))), absolute(origin)).greatest();
         const Four padding =
             (absolute(origin) * epsilon<T> + range * static_cast<T>(8 * TriangleRay<T>::rounding)) | backward;
-        const unsigned flipped = (inverse < T(0)).bits();
-        enter_.set(origin + padding, inverse * static_cast<T>(1 - rounding), flipped);
-        leave_.set(origin - padding, inverse * static_cast<T>(1 + rounding), ~flipped);
-        for (int k = 0; k < 3; ++k) origin_[k] = component(ray.origin, exact_.axis(k));
-        slope_[0] = static_cast<T>(exact_.slope().x);
-        slope_[1] = static_cast<T>(exact_.slope().y);
-    }
+        const unsigned flipped = ((speed | backward) < T(0)).bits();
+        const Sides enter(origin + padding, -inverse, flipped);
+        const Sides leave(origin - padding, -inverse, ~flipped);
 
-    [[nodiscard]] GRAZE_DETAIL_INLINE bool cast(const MeshTree<T>& tree, bool front_only, SurfaceHit<3, T>& hit) {
-        T limit = distance_at(max_t_);
-        const auto rank_children = [&](TreeLink link, T* distances) GRAZE_DETAIL_LAMBDA {
-            return boxes_hit(tree.nodes[link.node()], limit, distances);
+        set_shear(origin, way, speed | backward, std::countr_zero((absolute(way) == fastest).bits() | 4));
+        speed_ = fastest.first();
+        shorten(lesser(ray_.max_t, largest<T>));
+
+        const auto rank_children = [&](const TreeNode<3, T>& node) GRAZE_DETAIL_LAMBDA {
+            const Eight first = greater(greater(enter.distance(node, 0), enter.distance(node, 1)),
+                                        greater(enter.distance(node, 2), Eight(0))) *
+                                static_cast<T>(1 - 2 * rounding);
+            const Eight last = lesser(lesser(leave.distance(node, 0), leave.distance(node, 1)),
+                                      lesser(leave.distance(node, 2), Eight(limit_)));
+            return RankedLanes<T>{first, first <= last};
         };
-        nearest_first(tree, tree.root, limit, rank_children, [&](TreeLink link) GRAZE_DETAIL_LAMBDA {
-            if (!try_leaf(tree.leaf(link), front_only)) return true;
-            limit = distance_at(max_t_);
-            return max_t_ != 0;
+        nearest_in_lanes(tree, limit_, rank_children, [&](TreeLink link) GRAZE_DETAIL_LAMBDA {
+            try_leaf(tree.leaf(link));
+            return max_t_ != 0 || !found_;
         });
-        if (best_leaf_.count == 0) return false;
-        hit = {max_t_, exact_.normal(best_leaf_.triangle(best_lane_), max_t_), {0, best_leaf_.index(best_lane_)}};
-        return true;
+        return found_;
     }
 
 private:
@@ -56,89 +64,148 @@ private:
     /// How the ray meets three sides of a box, one an axis.
     struct Sides {
         Eight origin[3];
-        Eight inverse[3];
+        Eight minus_inverse[3];
         std::size_t row[3];
 
         /// Bit k of `upper` picks the greater side on axis k.
-        GRAZE_DETAIL_INLINE void set(Four origins, Four inverses, unsigned upper) {
+        GRAZE_DETAIL_INLINE Sides(Four origins, Four minus_inverses, unsigned upper) {
             T numbers[2][4];
             origins.store(numbers[0]);
-            inverses.store(numbers[1]);
+            minus_inverses.store(numbers[1]);
             for (unsigned k = 0; k < 3; ++k) {
                 origin[k] = numbers[0][k];
-                inverse[k] = numbers[1][k];
+                minus_inverse[k] = numbers[1][k];
                 row[k] = k + 3 * (upper >> k & 1);
             }
         }
 
         [[nodiscard]] GRAZE_DETAIL_INLINE Eight distance(const TreeNode<3, T>& node, int k) const {
-            return (Eight::load(node.sides[row[k]]) - origin[k]) * inverse[k];
+            return (origin[k] - Eight::load(node.sides[row[k]])) * minus_inverse[k];
         }
     };
 
-    [[nodiscard]] GRAZE_DETAIL_INLINE T distance_at(T t) const {
-        const double distance = double{lesser(t, largest<T>)} * exact_.speed() * (1 + rounding);
-        return static_cast<T>(lesser(distance, double{largest<T>}));
+    /// A bit for each triangle that the ray's line surely misses, and for each that it surely passes through.
+    struct Verdicts {
+        unsigned missed;
+        unsigned pierced;
+    };
+
+    /// The frame is that of `TriangleRay`. Lane `z` of `along` is the direction's, or 1 if that is zero.
+    GRAZE_DETAIL_INLINE void set_shear(Four origin, Four way, Four along, int z) {
+        T numbers[2][4];
+        origin.store(numbers[0]);
+        along.store(numbers[1]);
+        (way / numbers[1][z]).store(numbers[1]);
+        axes_[2] = static_cast<std::size_t>(z);
+        axes_[0] = 1U << z & 3;
+        axes_[1] = 1U << axes_[0] & 3;
+        for (int k = 0; k < 3; ++k) origin_[k] = numbers[0][axes_[k]];
+        for (int k = 0; k < 2; ++k) slope_[k] = numbers[1][axes_[k]];
     }
 
-    [[nodiscard]] GRAZE_DETAIL_INLINE unsigned boxes_hit(const TreeNode<3, T>& node, T limit, T* distances) const {
-        const Eight enter = greater(greater(enter_.distance(node, 0), enter_.distance(node, 1)),
-                                    greater(enter_.distance(node, 2), Eight(0)));
-        const Eight leave = lesser(lesser(leave_.distance(node, 0), leave_.distance(node, 1)),
-                                   lesser(leave_.distance(node, 2), Eight(limit)));
-        enter.store(distances);
-        return (enter <= leave).bits();
+    GRAZE_DETAIL_INLINE void shorten(T t) {
+        max_t_ = t;
+        limit_ = static_cast<T>(lesser(double{t} * (speed_ * (1 + rounding)), double{largest<T>}));
     }
 
-    /// A bit for each of eight triangles that the ray's line surely misses.
-    [[nodiscard]] GRAZE_DETAIL_INLINE unsigned missed(const MeshLeaf<T>& leaf, std::uint32_t first) const {
+    /// Of the eight triangles from `first` on.
+    [[nodiscard]] GRAZE_DETAIL_INLINE Verdicts sift(const MeshLeaf<T>& leaf, std::size_t first) const {
+        const std::size_t count = leaf.count;
         Eight x[3];
         Eight y[3];
-        Eight width(0);
-        Eight depth(0);
-        const auto shear = [&](int corner) GRAZE_DETAIL_LAMBDA {
-            const Eight z = leaf.load(3 * corner + exact_.axis(2), first) - origin_[2];
-            x[corner] = leaf.load(3 * corner + exact_.axis(0), first) - origin_[0] - z * slope_[0];
-            y[corner] = leaf.load(3 * corner + exact_.axis(1), first) - origin_[1] - z * slope_[1];
-            width = greater(greater(absolute(x[corner]), absolute(y[corner])), width);
-            depth = greater(absolute(z), depth);
+        Eight z[3];
+        const auto shear = [&](std::size_t corner) GRAZE_DETAIL_LAMBDA {
+            const auto offset = [&](int k) GRAZE_DETAIL_LAMBDA {
+                return Eight(origin_[k]) - Eight::load(leaf.numbers + first + axes_[k] * count + corner * 3 * count);
+            };
+            z[corner] = offset(2);
+            x[corner] = offset(0) - z[corner] * slope_[0];
+            y[corner] = offset(1) - z[corner] * slope_[1];
         };
         shear(0);
         shear(1);
         shear(2);
-        const Eight slack = (width + depth) * static_cast<T>(rounding + TriangleRay<T>::rounding);
-        const Eight error = slack * T(4) * (width + slack) + smallest<T>;
+        const auto extent = [](const Eight* v) GRAZE_DETAIL_LAMBDA {
+            return greater(greater(absolute(v[0]), absolute(v[1])), absolute(v[2]));
+        };
+        constexpr auto share = static_cast<T>(rounding + TriangleRay<T>::rounding);
+        const Eight width = greater(extent(x), extent(y));
+        const Eight reach = width + extent(z);
+        // In this order the error overflows before any weight does, and then nothing is sure.
+        const Eight error = reach * (reach * share + width) * (4 * share) + smallest<T>;
         const Eight u = x[1] * y[2] - y[1] * x[2];
         const Eight v = x[2] * y[0] - y[2] * x[0];
         const Eight w = x[0] * y[1] - y[0] * x[1];
-        return ((lesser(lesser(u, v), w) < -error) & (greater(greater(u, v), w) > error)).bits();
+        const Eight least = lesser(lesser(u, v), w);
+        const Eight most = greater(greater(u, v), w);
+        return {(lesser(-least, most) > error).bits(), (greater(least, -most) > error).bits()};
     }
 
-    /// Whether it holds a hit that is the best so far.
-    [[nodiscard]] GRAZE_DETAIL_INLINE bool try_leaf(const MeshLeaf<T>& leaf, bool front_only) {
-        bool improved = false;
-        for (std::uint32_t first = 0; first < leaf.count; first += 8) {
-            for (unsigned lanes = leaf.used(first) & ~missed(leaf, first); lanes != 0; lanes &= lanes - 1) {
-                const std::uint32_t lane = first + static_cast<std::uint32_t>(std::countr_zero(lanes));
-                const std::optional<T> t = exact_.hit(leaf.triangle(lane), max_t_, front_only);
-                if (!t || (best_leaf_.count != 0 && !(*t < max_t_))) continue;
-                max_t_ = *t;
-                best_leaf_ = leaf;
-                best_lane_ = lane;
-                improved = true;
-            }
+    GRAZE_DETAIL_INLINE
+    void try_leaf(MeshLeaf<T> leaf) {
+        Verdicts verdicts = sift(leaf, 0);
+        if (leaf.count > 8) [[unlikely]] {
+            const Verdicts more = sift(leaf, 8);
+            verdicts = {verdicts.missed | more.missed << 8, verdicts.pierced | more.pierced << 8};
         }
-        return improved;
+        for (unsigned lanes = ~verdicts.missed & ((1U << leaf.count) - 1); lanes != 0; lanes &= lanes - 1) {
+            const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
+            if ((verdicts.pierced >> lane & 1) == 0 || !try_plane(leaf, lane)) [[unlikely]]
+                try_exactly(leaf, lane);
+        }
     }
 
-    TriangleRay<T> exact_;
-    Sides enter_;
-    Sides leave_;
-    T origin_[3]{}; ///< In the order of the sheared axes.
-    T slope_[2]{};
+    /// For a triangle that is pierced. False if it is almost edge on, or is met too near the origin to tell.
+    [[nodiscard]] GRAZE_DETAIL_INLINE bool try_plane(const MeshLeaf<T>& leaf, std::uint32_t lane) {
+        constexpr double edge_on = TriangleRay<T>::edge_on;
+        const Triangle<3, T> triangle = leaf.triangle(lane);
+        const Wide<3> a(triangle.a);
+        const Wide<3> ab = Wide<3>(triangle.b) - a;
+        const Wide<3> ac = Wide<3>(triangle.c) - a;
+        const Wide<3> ahead = a - Wide<3>(ray_.origin);
+        const Wide<3> face = cross(ab, ac);
+        const double closing = dot(face, Wide<3>(ray_.direction));
+        const double volume = dot(face, ahead);
+        const double size = greatest_component(greater(absolute(ab), absolute(ac)));
+        const bool is_steep = std::abs(closing) > edge_on * size * size * speed_ + smallest<double>;
+        if (!(is_steep && std::abs(volume) > smallest<double> && std::abs(volume) < largest<double>)) return false;
+
+        const double t = volume / closing;
+        const double slack = TriangleRay<T>::rounding * (size + greatest_component(absolute(ahead)));
+        if (!(std::abs(t) * speed_ > slack * (1 / edge_on))) return false;
+        if (t < 0 || (front_only_ && closing > 0)) return true;
+        const std::optional<T> kept = TriangleRay<T>::within(t, max_t_, slack / speed_);
+        if (is_better(kept)) record({*kept, Vec<3, T>(face * (-speed_ / closing) + 0.0), {0, leaf.index(lane)}});
+        return true;
+    }
+
+    GRAZE_DETAIL_OUTLINE void try_exactly(MeshLeaf<T> leaf, std::uint32_t lane) {
+        const TriangleRay<T> exact(ray_);
+        const Triangle<3, T> triangle = leaf.triangle(lane);
+        const std::optional<T> t = exact.hit(triangle, max_t_, front_only_);
+        if (is_better(t)) record({*t, exact.normal(triangle, *t), {0, leaf.index(lane)}});
+    }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE bool is_better(const std::optional<T>& t) const {
+        return t && (!found_ || *t < max_t_);
+    }
+
+    GRAZE_DETAIL_INLINE void record(const SurfaceHit<3, T>& hit) {
+        hit_ = hit;
+        found_ = true;
+        shorten(hit.t);
+    }
+
+    const Ray<3, T>& ray_;
+    SurfaceHit<3, T>& hit_;
+    std::size_t axes_[3]; ///< Those of space that serve as x, y and z.
+    T origin_[3];         ///< On those axes.
+    T slope_[2];
+    T limit_; ///< `max_t_` as a distance, rounded up.
     T max_t_;
-    MeshLeaf<T> best_leaf_{nullptr, 0};
-    std::uint32_t best_lane_ = 0;
+    double speed_;
+    bool front_only_;
+    bool found_ = false;
 };
 
 GRAZE_DETAIL_END_ISA

@@ -23,17 +23,17 @@ template <class T>
     return size > noise + smallest<double> ? face * (1 / size) : Wide<3>(0);
 }
 
-/// A valid ray, made ready for many triangles. It never passes between two that share an edge or a corner, and it
+/// A valid ray, in the frame where it is the z axis. It never passes between two that share an edge or a corner, and it
 /// meets those that lie in its plane or have no area.
 template <class T>
 class TriangleRay {
 public:
     /// Rounding, as a share of the greatest coordinate of a triangle relative to the origin.
     static constexpr double rounding = 16 * epsilon<double>;
+    /// Seen along the ray, a triangle whose area is under this share of its width squared has unreliable weights.
+    static constexpr double edge_on = 1e-5;
 
-    /// The ray also hits what it passes within about `reach` of.
-    GRAZE_DETAIL_INLINE explicit TriangleRay(const Ray<3, T>& ray, double reach = 0)
-        : origin_(ray.origin), direction_(ray.direction), reach_(reach) {
+    GRAZE_DETAIL_INLINE explicit TriangleRay(const Ray<3, T>& ray) : origin_(ray.origin), direction_(ray.direction) {
         const int z = greatest_axis(absolute(ray.direction));
         axes_[0] = 1 << z & 3;
         axes_[1] = 1 << axes_[0] & 3;
@@ -53,7 +53,7 @@ public:
         const Wide<3> c = sheared(triangle.c);
         const Wide<3> extent = greater(greater(absolute(a), absolute(b)), absolute(c));
         const double width = greater(extent.x, extent.y);
-        const double slack = rounding * (width + extent.z) + reach_;
+        const double slack = rounding * (width + extent.z);
         const double error = 4 * slack * (width + slack);
         const Wide<3> weights{b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x};
         const double least = least_component(weights);
@@ -68,10 +68,13 @@ public:
         if (!(distance >= 0)) return std::nullopt;
         if (distance == 0) return T(0);
         if (!(speed_ > 0)) return std::nullopt;
-        const double t = distance / speed_;
-        const double last = lesser(max_t, largest<T>);
-        if (!(t <= last || t - last <= last * (double{epsilon<T>} / 2) + slack / speed_)) return std::nullopt;
-        return static_cast<T>(lesser(t, last));
+        return within(distance / speed_, lesser(max_t, largest<T>), slack / speed_);
+    }
+
+    /// `t`, held to a finite `max_t`, unless it is beyond that by more than `slack` and the rounding of `T`.
+    [[nodiscard]] GRAZE_DETAIL_INLINE static std::optional<T> within(double t, double max_t, double slack) {
+        if (!(t <= max_t || t - max_t <= max_t * (double{epsilon<T>} / 2) + slack)) return std::nullopt;
+        return static_cast<T>(lesser(t, max_t));
     }
 
     /// The normal, facing the ray, of a triangle that it hits at `t`; 1 to 2 long. In its plane it is an edge's.
@@ -83,17 +86,7 @@ public:
         return Vec<3, T>(rim_normal(triangle, face));
     }
 
-    /// The axes of space that serve as x, y and z. The ray moves fastest along the last.
-    [[nodiscard]] int axis(int k) const { return axes_[k]; }
-    /// How far the ray moves along x and y for each unit of z.
-    [[nodiscard]] const Wide<2>& slope() const { return slope_; }
-    /// How far it moves along z for each unit of t, without the sign.
-    [[nodiscard]] double speed() const { return speed_; }
-
 private:
-    /// Seen along the ray, a triangle whose area is under this share of its width squared has unreliable weights.
-    static constexpr double edge_on = 1e-5;
-
     [[nodiscard]] GRAZE_DETAIL_INLINE Wide<3> sheared(const Vec<3, T>& corner) const {
         const Wide<3> p = Wide<3>(corner) - origin_;
         const double z = component(p, axes_[2]);
@@ -161,7 +154,6 @@ private:
     Wide<3> origin_;
     Wide<3> direction_;
     Wide<2> slope_{0.0};
-    double reach_;
     double speed_ = 0;
     double forward_ = 1;
     int axes_[3]{};

@@ -81,11 +81,12 @@ struct MeshTree : WideTree<3, T> {
 
     /// Asks for a node, or for as much of a leaf, with no branch to mispredict.
     GRAZE_DETAIL_INLINE void fetch_start(TreeLink link) const {
-        const void* const starts[] = {numbers.data(), this->nodes.data()};
-        const std::size_t offsets[] = {MeshLeaf<T>::rows * sizeof(T) * link.first(),
-                                       sizeof(TreeNode<3, T>) * link.node()};
-        const std::size_t which = link.is_node() ? 1 : 0;
-        prefetch(static_cast<const char*>(starts[which]) + offsets[which], sizeof(TreeNode<3, T>) + 64);
+        const auto leaf_at =
+            reinterpret_cast<std::uintptr_t>(numbers.data()) + MeshLeaf<T>::rows * sizeof(T) * link.first();
+        const auto node_at =
+            reinterpret_cast<std::uintptr_t>(this->nodes.data()) + sizeof(TreeNode<3, T>) * link.node();
+        const std::uintptr_t if_node = 0 - std::uintptr_t{link.is_node()};
+        prefetch(reinterpret_cast<const void*>(leaf_at ^ ((leaf_at ^ node_at) & if_node)), sizeof(TreeNode<3, T>) + 64);
     }
 
     /// By the caller's index.

@@ -5,35 +5,44 @@
 
 namespace graze::detail {
 
+/// Casts a ray in the own frame of a shape that is not there. The hit's normal stays in that frame.
 template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE MaybeHit<D, T> surface_raycast(const Ray<D, T>& ray, const Parts<D, T>& whole) {
+[[nodiscard]] GRAZE_DETAIL_INLINE bool first_hit_placed(const Ray<D, T>& ray, const Parts<D, T>& whole,
+                                                        SurfaceHit<D, T>& hit) {
+    const Matrix<D, double> back = whole.inverse();
+    const Ray<D, T> local{Vec<D, T>(back * (Wide<D>(ray.origin) - whole.position)),
+                          Vec<D, T>(back * Wide<D>(ray.direction)), ray.max_t};
+    const double leeway = double{epsilon<T>} * greatest_component(back.reach(absolute(whole.position)));
+    return is_valid(local) && whole.data->first_hit(local, leeway, hit);
+}
+
+/// For a shape that casts its own rays. The hit is written field by field where it will be read, and the ray is not
+/// copied: reading either in other pieces than it was just written in stalls the processor.
+template <int D, class T>
+GRAZE_DETAIL_INLINE void surface_raycast(const Ray<D, T>& ray, const Parts<D, T>& whole, MaybeHit<D, T>& found) {
     const bool in_place = whole.placing == Parts<D, T>::Placing::none;
-    Ray<D, T> local = ray;
-    double leeway = 0;
-    if (!in_place) {
-        const Matrix<D, double> back = whole.inverse();
-        local.origin = Vec<D, T>(back * (Wide<D>(ray.origin) - whole.position));
-        local.direction = Vec<D, T>(back * Wide<D>(ray.direction));
-        if (!is_valid(local)) return std::nullopt;
-        leeway = double{epsilon<T>} * greatest_component(back.reach(absolute(whole.position)));
-    }
     SurfaceHit<D, T> hit;
-    if (!whole.data->first_hit(local, leeway, hit)) return std::nullopt;
+    if (!(in_place ? whole.data->first_hit(ray, 0, hit) : first_hit_placed(ray, whole, hit))) return;
     const Wide<D> normal = in_place ? Wide<D>(hit.normal) : whole.normal_to_world(hit.normal);
     const double length = norm(normal);
     const Wide<D> unit =
         length > 1e-100 && length < 1e100 ? normal * (1 / length) : unit_or(normal, axis_vector<D, double>(1));
-    return Hit<D, T>{hit.t, ray.point_at(hit.t), Vec<D, T>(unit), hit.t == 0, hit.part};
+    Hit<D, T>& out = found.emplace();
+    out.t = hit.t;
+    out.point = ray.point_at(hit.t);
+    out.normal = Vec<D, T>(unit);
+    out.started_inside = hit.t == 0;
+    out.part = hit.part;
 }
 
 /// `front` is that of the shape's collider.
 template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeHit<D, T> parts_raycast(const Ray<D, T>& ray, const Parts<D, T>& whole,
-                                                                const Front<D, T>& front = {}) {
-    if (whole.data->casts_rays) {
-        MaybeHit<D, T> first = surface_raycast(ray, whole);
-        if (!first || !lets_ray_through(front, *first)) return first;
-    }
+[[nodiscard]] MaybeHit<D, T> parts_raycast(const Ray<D, T>& ray, const Parts<D, T>& whole,
+                                           const Front<D, T>& front = {});
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeHit<D, T> raycast_each_part(const Ray<D, T>& ray, const Parts<D, T>& whole,
+                                                                    const Front<D, T>& front) {
     MaybeHit<D, T> best;
     double limit = lesser(ray.max_t, largest<T>);
     const Aabb<D, T> origin = padded(Aabb<D, T>{ray.origin, ray.origin}, T(0));
@@ -61,6 +70,16 @@ template <int D, class T>
         }
     }
     return best;
+}
+
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE MaybeHit<D, T> parts_raycast(const Ray<D, T>& ray, const Parts<D, T>& whole,
+                                                  const Front<D, T>& front) {
+    MaybeHit<D, T> first;
+    if (whole.data->casts_rays) surface_raycast(ray, whole, first);
+    if (!whole.data->casts_rays || (first && lets_ray_through(front, *first)))
+        first = raycast_each_part(ray, whole, front);
+    return first;
 }
 
 #define GRAZE_DETAIL_PARTS_RAYS_CODE(EMIT, D)                                                                          \
