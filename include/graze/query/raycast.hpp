@@ -3,18 +3,6 @@
 #include <graze/query/detail/parts/rays.hpp>
 
 namespace graze {
-namespace detail {
-
-/// Of a valid ray at any valid form.
-template <int D, class T, class F>
-[[nodiscard]] GRAZE_DETAIL_INLINE MaybeHit<D, T> any_raycast(const Ray<D, T>& ray, const F& form) {
-    if constexpr (kind_of<F> == Kind::parts) return parts_raycast(ray, form);
-    else if constexpr (RunTimeForm<F>)
-        return has_parts(form) ? parts_raycast(ray, form.parts) : convex_raycast(ray, form);
-    else return convex_raycast(ray, form);
-}
-
-} // namespace detail
 
 /// Says what is wrong with a ray. A ray that fails here hits nothing.
 template <int D, class T>
@@ -26,12 +14,24 @@ Result<void> validate(const Ray<D, T>& ray) {
 
 /// Where a ray first touches a shape. A ray that starts inside or on it hits at `t = 0`, with `started_inside`.
 template <int D, class T, Shape S>
-[[nodiscard]] std::optional<Hit<D, T>> raycast(const Ray<D, T>& ray, const S& shape) {
-    if constexpr (detail::check_same_space<Ball<D, T>, S>()) {
-        if (detail::is_valid(ray) && detail::is_valid_shape(shape))
-            return detail::any_raycast(ray, detail::query_form(shape));
+[[nodiscard]] GRAZE_DETAIL_INLINE std::optional<Hit<D, T>> raycast(const Ray<D, T>& ray, const S& shape) {
+    using F = std::remove_cvref_t<decltype(detail::query_form(shape))>;
+    if constexpr (!detail::check_same_space<Ball<D, T>, S>()) {
+        return std::nullopt;
+    } else if constexpr (detail::RunTimeForm<F> || detail::kind_of<F> == detail::Kind::parts) {
+        if (!detail::is_valid(ray) || !detail::is_valid_shape(shape)) return std::nullopt;
+        const F& form = detail::query_form(shape);
+        if constexpr (!detail::RunTimeForm<F>) return detail::parts_raycast(ray, form);
+        else
+            return detail::has_parts(form) ? detail::parts_raycast(ray, form.parts) : detail::convex_raycast(ray, form);
+    } else {
+        // The kernels end on any input, so the check for a valid shape can wait for a hit.
+        std::optional<Hit<D, T>> hit =
+            detail::tiered_raycast(ray, [&]() GRAZE_DETAIL_LAMBDA { return detail::form_of(shape); });
+        if (hit && !detail::is_valid_shape(shape)) [[unlikely]]
+            hit.reset();
+        return hit;
     }
-    return std::nullopt;
 }
 
 } // namespace graze

@@ -21,8 +21,8 @@ namespace detail {
 [[nodiscard]] GRAZE_DETAIL_INLINE Matrix<3, double> frame_around(const Wide<3>& axis, double radius) {
     const Wide<3> u = perpendicular(axis);
     const Wide<3> v = cross(axis, u);
-    return {{u * (radius / std::sqrt(norm_squared(u) + smallest<double>)),
-             v * (radius / std::sqrt(norm_squared(v) + smallest<double>)), axis}};
+    return {{u * (radius / root(norm_squared(u) + smallest<double>)),
+             v * (radius / root(norm_squared(v) + smallest<double>)), axis}};
 }
 
 template <class T>
@@ -38,11 +38,11 @@ struct Traits<BasicCylinder<T>> : PlainTraits<3, T> {
     using S = BasicCylinder<T>;
 
     static Result<void> validate(const S& s) { return validate_axis(s.a, s.b, s.radius); }
-    static bool is_valid(const S& s) { return validate(s).has_value(); }
-    static ConvexProxy<3, T> form(const S& s) {
+    GRAZE_DETAIL_INLINE static bool is_valid(const S& s) { return validate_axis(s.a, s.b, s.radius).has_value(); }
+    GRAZE_DETAIL_INLINE static ConvexProxy<3, T> form(const S& s) {
         const Wide<3> half = (Wide<3>(s.b) - Wide<3>(s.a)) * 0.5;
         if (s.radius == 0) return {first_columns<3>(half), Wide<3>(s.a) + half, 0, Source::segment};
-        return {frame_around(half, s.radius), Wide<3>(s.a) + half, 0, Source::cylinder};
+        return {frame_around(half, s.radius), Wide<3>(s.a) + half, 0, Source::cylinder, nullptr, nullptr, s.radius};
     }
 };
 

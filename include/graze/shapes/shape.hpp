@@ -138,7 +138,9 @@ template <class T>
 template <int D, class T>
 struct Traits<ConvexProxy<D, T>> : PlainTraits<D, T> {
     GRAZE_DETAIL_INLINE static ConvexProxy<D, T> placed(const ConvexProxy<D, T>& m, const Pose<D, T>& pose) {
-        return m.transformed(axes_of<double>(pose.rotation), Wide<D>(pose.position));
+        ConvexProxy<D, T> moved = m.transformed(axes_of<double>(pose.rotation), Wide<D>(pose.position));
+        moved.rim = m.rim;
+        return moved;
     }
     static Aabb<D, T> bounds(const ConvexProxy<D, T>& m) {
         const Aabb<D, double> box = expand(m.core_bounds(), m.radius);

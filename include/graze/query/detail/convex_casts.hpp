@@ -1,32 +1,9 @@
 #pragma once
 
-#include <graze/narrow/detail/casts/ray_convex.hpp>
-#include <graze/query/detail/convex_separation.hpp>
+#include <graze/query/detail/convex_raycast.hpp>
 #include <graze/query/options.hpp>
 
 namespace graze::detail {
-
-template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE Hit<D, T> hit_from(const CastResult<D>& arrival) {
-    return {static_cast<T>(arrival.t), Vec<D, T>(arrival.on_b), Vec<D, T>(Wide<D>(0) - arrival.normal)};
-}
-
-/// Of a valid ray at a valid convex form.
-template <int D, class T, class F>
-[[nodiscard]] MaybeHit<D, T> convex_raycast(const Ray<D, T>& ray, const F& form) {
-    if constexpr (RunTimeForm<F>) {
-        return form.visit([&](const auto& known) { return convex_raycast(ray, known); });
-    } else {
-        CastResult<D> arrival;
-        if constexpr (requires { enter(ray, form, arrival); }) {
-            if (!enter(ray, form, arrival)) return std::nullopt;
-        } else {
-            if (!enter(ray, proxy_of(form), arrival)) return std::nullopt;
-        }
-        if (arrival.t > 0) return hit_from<D, T>(arrival);
-        return Hit<D, T>{0, ray.origin, convex_separation(form, Ball<D, T>{ray.origin, 0}).normal, true};
-    }
-}
 
 /// A motion whose angle to a surface is under this slides along it: normals are no more exact.
 template <class T>
@@ -141,7 +118,6 @@ template <int D, class T>
 }
 
 #define GRAZE_DETAIL_CONVEX_CASTS_CODE(EMIT, D)                                                                        \
-    EMIT MaybeHit<D, float> convex_raycast(const Ray<D, float>&, const AnyForm<D, float>&);                            \
     EMIT MaybeHit<D, float> sweep_by_gjk(const MinkowskiDifference<D, float>&, const Wide<D>&,                         \
                                          const SweepOptions<float>&, float);                                           \
     EMIT MaybeHit<D, float> run_time_sweep<D, float>(const AnyForm<D, float>&, const Vec<D, float>&,                   \

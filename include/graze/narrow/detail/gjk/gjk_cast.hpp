@@ -1,16 +1,9 @@
 #pragma once
 
+#include <graze/narrow/detail/casts/cast.hpp>
 #include <graze/narrow/detail/gjk/gjk_contact.hpp>
 
 namespace graze::detail {
-
-/// When a moving shape `a` first comes within some distance of `b`.
-template <int D>
-struct CastResult {
-    double t;
-    Wide<D> normal; ///< Unit, from `a` to `b`. Not set if `t` is 0.
-    Wide<D> on_b;   ///< On its surface, in the world. Not set if `t` is 0.
-};
 
 /// Moves `a` along `way` until it is within `skin` of `b`, give or take `accuracy`: the GJK ray cast of van den Bergen
 /// (2004). Each step ends on a plane that separates the shapes, so `t` is never late. False if that is after `max_t`.
@@ -66,6 +59,14 @@ template <int D, class T>
     const Wide<D> outward = simplex.distance > radius / 2 ? simplex.direction : out.normal;
     out.on_b = shapes.origin + closest.on_b - outward * shapes.b.radius;
     return true;
+}
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE bool enter_by_gjk(const Ray<D, T>& ray, const ConvexProxy<D, T>& shape,
+                                                     CastResult<D>& out) {
+    // The error in a curved surface's normal goes with the root of the accuracy, so rays ask for all there is.
+    const MinkowskiDifference<D, T> shapes(Ball<D, T>{ray.origin, 0}, shape);
+    return gjk_cast(shapes, Wide<D>(ray.direction), ray.max_t, 0, shapes.tiny, out);
 }
 
 #define GRAZE_DETAIL_GJK_CAST_CODE(EMIT, D)                                                                            \

@@ -43,6 +43,7 @@ struct ConvexProxy {
     Source source = Source::point;
     const void* data = nullptr;
     CustomSupport custom_support = nullptr;
+    double rim = 0; ///< The radius of a cylinder that has only been posed; else zero.
 
     [[nodiscard]] const HullData<D, T>& hull() const { return *static_cast<const HullData<D, T>*>(data); }
     [[nodiscard]] bool has_vertices() const { return source <= Source::hull; }
