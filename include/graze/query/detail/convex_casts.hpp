@@ -1,6 +1,7 @@
 #pragma once
 
 #include <graze/query/detail/convex_raycast.hpp>
+#include <graze/query/detail/sweep_kernels.hpp>
 #include <graze/query/options.hpp>
 
 namespace graze::detail {
@@ -21,13 +22,13 @@ struct Extruded {
     }
 };
 
-/// Whether `a`, which is `distance` from `b` at time `t`, comes no nearer anywhere along its line, rounding aside.
+/// Whether `a`, which is `distance` from `b` when it arrives, comes no nearer anywhere along its line, rounding aside.
 ///
 /// The normal where it arrives cannot say: at a seam in a level floor it is the next tile's side. So this measures
 /// `b` against all that `a` passes through, which stays right for shapes with no thickness.
 template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_OUTLINE bool only_grazes(MinkowskiDifference<D, T> shapes, const Wide<D>& way, double t,
-                                                    double distance) {
+[[nodiscard]] GRAZE_DETAIL_OUTLINE bool only_grazes(MinkowskiDifference<D, T> shapes, const Wide<D>& way,
+                                                    const CastResult<D>& arrival, double distance) {
     // Long enough that the way out of `b` is never through an end.
     constexpr double spans = 4;
     // A body is put at rest only to the rounding of its coordinates; however coarse, that must not let it through.
@@ -35,7 +36,11 @@ template <int D, class T>
     const double rounding = 4 * double{epsilon<T>} * (greatest_component(absolute(shapes.origin)) + shapes.span);
     const double allowance = lesser(rounding, most_of_size * shapes.size) + 2 * shapes.tolerance + shapes.slack;
 
-    shapes.b.position -= way * t;
+    // Where it arrives from a clear start, a ball of the two radii and the skin fits behind the surface.
+    const double squareness = squared(dot(arrival.normal, way)) / norm_squared(way);
+    if (arrival.t > 0 && (shapes.radius + distance) * squareness / 2 > allowance) return false;
+
+    shapes.b.position -= way * arrival.t;
     const Extruded<D, T> path{shapes.a, unit_or(way, Wide<D>(0)) * (spans * shapes.span)};
     shapes.a = {Matrix<D, double>::identity(), Wide<D>(0), path.core.radius, Source::custom, &path, path.support};
     shapes.span *= spans + 1;
@@ -65,11 +70,23 @@ template <int D, class T>
     return hit_from<D, T>({gap / closing, Wide<D>(start.normal), point});
 }
 
+/// A kernel's hit that is within this share of `max_t` past it may be an exact touch at the end.
+inline constexpr double late_share = 1e-6;
+
+/// Finishes a sweep of which a kernel has given a `verdict`, and `arrival` with a hit.
 template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeHit<D, T>
-sweep_by_gjk(const MinkowskiDifference<D, T>& shapes, const Wide<D>& way, const SweepOptions<T>& options, T max_t) {
-    CastResult<D> arrival;
-    if (!gjk_cast(shapes, way, max_t, options.skin, shapes.tolerance, arrival)) return std::nullopt;
+[[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeHit<D, T> general_sweep(const MinkowskiDifference<D, T>& shapes,
+                                                                const Wide<D>& way, const SweepOptions<T>& options,
+                                                                T max_t, Verdict verdict, CastResult<D>& arrival) {
+    if constexpr (D == 2) {
+        if (verdict == Verdict::unsure && shapes.a.has_vertices() && shapes.b.has_vertices())
+            verdict = sweep_polygons(shapes, way, options.skin, arrival);
+        if (verdict == Verdict::miss || (verdict == Verdict::hit && arrival.t > double{max_t} * (1 + late_share)))
+            return std::nullopt;
+    }
+    if (!(verdict == Verdict::hit && arrival.t <= double{max_t}) &&
+        !gjk_cast(shapes, way, max_t, options.skin, shapes.tolerance, arrival))
+        return std::nullopt;
     double distance = options.skin;
     if (arrival.t == 0) {
         const ClosestPoints<D> start = gjk_distance(shapes);
@@ -77,11 +94,25 @@ sweep_by_gjk(const MinkowskiDifference<D, T>& shapes, const Wide<D>& way, const 
         distance = start.distance;
     }
     if (options.ignore_leaving &&
-        (dot(arrival.normal, way) <= sliding_angle<T> * norm(way) || only_grazes(shapes, way, arrival.t, distance)))
+        (dot(arrival.normal, way) <= sliding_angle<T> * norm(way) || only_grazes(shapes, way, arrival, distance)))
         return std::nullopt;
     Hit<D, T> hit = hit_from<D, T>(arrival);
     hit.started_inside = arrival.t == 0 && (options.skin == 0 || distance <= 0);
     return hit;
+}
+
+/// Of two valid convex forms, of which neither is a half-space.
+template <int D, class T, class A, class B>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeHit<D, T> bounded_sweep(const A& a, const Vec<D, T>& translation, const B& b,
+                                                               const SweepOptions<T>& options, T max_t) {
+    const Sweep<D> sweep{Wide<D>(translation), options.skin, lesser(double{max_t}, 1e100) * (1 + late_share),
+                         sweep_doubt_share<T>};
+    CastResult<D> arrival;
+    const Verdict verdict = sweep_primitives(a, b, sweep, arrival);
+    if (verdict == Verdict::miss) return std::nullopt;
+    if (verdict == Verdict::hit && arrival.t <= double{max_t} && !options.ignore_leaving)
+        return hit_from<D, T>(arrival);
+    return general_sweep(MinkowskiDifference<D, T>(a, b), sweep.way, options, max_t, verdict, arrival);
 }
 
 template <class F>
@@ -96,7 +127,7 @@ template <int D, class T>
                                                                  T max_t) {
     if (is_half_space(a) || is_half_space(b))
         return sweep_level<D>(convex_separation(a, b), translation, is_half_space(b), options);
-    return sweep_by_gjk(MinkowskiDifference<D, T>(a, b), Wide<D>(translation), options, max_t);
+    return bounded_sweep<D>(a, translation, b, options, max_t);
 }
 
 /// Of two valid convex forms. A hit after `max_t` may be left out.
@@ -109,7 +140,7 @@ convex_sweep(const A& a, const VecOf<A>& translation, const B& b, const SweepOpt
         return run_time_sweep<dim, RealOf<A>>(a, translation, b, options, max_t);
     else if constexpr (kind_of<A> == Kind::half_space || kind_of<B> == Kind::half_space)
         return sweep_level<dim>(convex_separation(a, b), translation, is_half_space(b), options);
-    else return sweep_by_gjk(MinkowskiDifference<dim, RealOf<A>>(a, b), Wide<dim>(translation), options, max_t);
+    else return bounded_sweep<dim>(a, translation, b, options, max_t);
 }
 
 template <int D, class T>
@@ -118,8 +149,8 @@ template <int D, class T>
 }
 
 #define GRAZE_DETAIL_CONVEX_CASTS_CODE(EMIT, D)                                                                        \
-    EMIT MaybeHit<D, float> sweep_by_gjk(const MinkowskiDifference<D, float>&, const Wide<D>&,                         \
-                                         const SweepOptions<float>&, float);                                           \
+    EMIT MaybeHit<D, float> general_sweep(const MinkowskiDifference<D, float>&, const Wide<D>&,                        \
+                                          const SweepOptions<float>&, float, Verdict, CastResult<D>&);                 \
     EMIT MaybeHit<D, float> run_time_sweep<D, float>(const AnyForm<D, float>&, const Vec<D, float>&,                   \
                                                      const AnyForm<D, float>&, const SweepOptions<float>&, float);
 GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_CONVEX_CASTS_CODE)

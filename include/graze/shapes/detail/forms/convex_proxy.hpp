@@ -117,9 +117,9 @@ private:
             if (source != Source::custom) {
                 const double across = root(local.x * local.x + local.y * local.y);
                 const double scale = across > smallest<float> ? 1 / across : 0;
-                const Wide<3> rim(local.x * scale, local.y * scale, 0);
-                if (source == Source::cylinder) return {rim.x, rim.y, std::copysign(1.0, local.z)};
-                return local.z > across ? Wide<3>(0, 0, 1) : rim;
+                const Wide<3> edge(local.x * scale, local.y * scale, 0);
+                if (source == Source::cylinder) return {edge.x, edge.y, std::copysign(1.0, local.z)};
+                return local.z > across ? Wide<3>(0, 0, 1) : edge;
             }
         }
         return custom_support(data, unit_or(local, axis_vector<D, double>(0)));

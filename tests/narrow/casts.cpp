@@ -1,0 +1,89 @@
+#include "catch.hpp"
+#include "support/judge.hpp"
+
+using namespace reference;
+
+namespace {
+
+template <int Dimension, class Number>
+struct Space {
+    static constexpr int D = Dimension;
+    using T = Number;
+};
+
+/// A motion from any side, along the surface between the two, along an axis of either shape, or all but so.
+template <int D>
+glm::dvec3 hard_way(const Pair& pair, double size, Dice<D>& dice) {
+    glm::dvec3 way = dice.direction();
+    const int style = dice.below(5);
+    if (style < 2) way = (style == 0 ? pair.a : pair.b).rotation * dice.quarter_turns() * glm::dvec3(0, dice.sign(), 0);
+    if (style == 2) {
+        const Point n = point(graze::separation(pair.a.body<D, double>().shape, pair.b.body<D, double>().shape).normal);
+        const Point along = unit(point(way) - n * dot(point(way), n));
+        way = glm::dvec3(along.x, along.y, along.z);
+    }
+    if (dice.below(3) == 0) way += dice.direction() * dice.power(-9, -1);
+    return way * (size * dice.power(-0.5, dice.below(4) == 0 ? 4 : 1.5));
+}
+
+/// Calls `examine(judge, way, dice)` with each pair of kinds in each arrangement, set back along a hard way.
+template <class S, class Examine>
+std::string faults_in(std::initializer_list<Kind> movers, std::initializer_list<Kind> targets, int repeats,
+                      Examine examine) {
+    std::string all;
+    int seed = 0;
+    for (int round = 0; round < rounds() * repeats * group_count; ++round) {
+        for (const Kind a : movers) {
+            for (const Kind b : targets) {
+                if (static_cast<int>(b) >= kind_count<S::D>) continue;
+                Dice<S::D> dice(static_cast<std::uint64_t>(++seed) << 21);
+                Pair pair = make_pair(dice, static_cast<Group>(round % group_count), a, b);
+                const auto size = static_cast<double>(Judge<S::D, typename S::T>(pair).size);
+                const glm::dvec3 way = hard_way(pair, std::max(size, 1e-3), dice);
+                pair.a.position -= way * dice.between(0, 1.1);
+                Judge<S::D, typename S::T> judge(pair);
+                examine(judge, graze::Vec<S::D, typename S::T>(way), dice);
+                if (!judge.faults.empty())
+                    all += "\nseed " + std::to_string(seed) + ", group " + std::to_string(round % group_count) +
+                           ", kinds " + std::to_string(static_cast<int>(a)) + " and " +
+                           std::to_string(static_cast<int>(b)) + ": " + judge.faults;
+            }
+        }
+    }
+    return all;
+}
+
+} // namespace
+
+#define EVERY_SPACE (Space<2, float>), (Space<3, float>), (Space<2, double>), (Space<3, double>)
+
+TEMPLATE_TEST_CASE("The ray kernels match the reference", "[property]", EVERY_SPACE) {
+    using T = typename TestType::T;
+    int hits = 0;
+    CHECK(faults_in<TestType>({Kind::point},
+                              {Kind::aabb, Kind::obb, Kind::ball, Kind::segment, Kind::capsule, Kind::triangle,
+                               Kind::hull, Kind::cylinder, Kind::cone},
+                              10, [&](auto& judge, const auto& way, auto&) {
+                                  const graze::Ray<TestType::D, T> ray{graze::bounds(judge.a.shape).min, way / T(4), 4};
+                                  const auto hit = graze::raycast(ray, judge.b.shape);
+                                  hits += static_cast<int>(hit && hit->t > 0);
+                                  judge.cast(hit, point(ray.direction), 4);
+                              }) == "");
+    CHECK(hits > 150);
+}
+
+TEMPLATE_TEST_CASE("The sweep kernels match the reference, with a skin or none", "[property]", EVERY_SPACE) {
+    using T = typename TestType::T;
+    const auto kinds = {Kind::aabb,    Kind::obb,      Kind::ball, Kind::capsule,
+                        Kind::segment, Kind::triangle, Kind::hull, Kind::rounded_box};
+    int hits = 0;
+    CHECK(faults_in<TestType>(kinds, kinds, 2, [&](auto& judge, const auto& way, auto& dice) {
+              const auto skin = static_cast<T>(dice.below(3) == 0 ? judge.size * dice.power(-3, -0.5) : 0);
+              auto hit = graze::sweep(judge.a.shape, way, judge.b.shape, {.skin = skin});
+              hits += static_cast<int>(hit && hit->t > 0);
+              if (hit && skin > 0) hit->started_inside = hit->t == 0;
+              judge.a.model.radius += skin;
+              judge.cast(hit, point(way), 1);
+          }) == "");
+    CHECK(hits > 300);
+}
