@@ -87,3 +87,63 @@ TEMPLATE_TEST_CASE("The sweep kernels match the reference, with a skin or none",
           }) == "");
     CHECK(hits > 300);
 }
+
+TEMPLATE_TEST_CASE("A time of impact steps over no contact, and ends on one", "[property]", EVERY_SPACE) {
+    constexpr int D = TestType::D;
+    using T = typename TestType::T;
+    constexpr int samples = 40;
+    int hits = 0;
+    for (const Group group : {Group::ordinary, Group::resting, Group::thin, Group::ratio, Group::degenerate}) {
+        for_each_case<D>(group, [&](const Pair& pair, Dice<D>& dice, int seed) {
+            // Both frames pass through the identity, where the pair stands as it was made, and turn about far axes too.
+            Judge<D, T> judge(pair);
+            const auto size = static_cast<double>(std::max(judge.size, 1e-3L));
+            const double middle = dice.between(0.3, 1.1);
+            Recipe ends[2][2];
+            for (Recipe(&frame)[2] : ends) {
+                const glm::dvec3 way = hard_way(pair, size, dice) * static_cast<double>(dice.below(4) != 0) / 10.0;
+                const glm::dvec3 axis = D == 2 ? glm::dvec3(0, 0, dice.sign()) : dice.direction();
+                const double angle = dice.below(4) == 0 ? 0 : dice.power(-3, 0.45);
+                for (int end = 0; end < 2; ++end) {
+                    frame[end].position = way * (end - middle);
+                    frame[end].rotation = glm::angleAxis(angle * (end - middle), axis);
+                }
+                judge.allow_for(glm::length(way) + 10);
+            }
+            const auto hit = graze::time_of_impact(judge.a.shape, ends[0][0].pose<D, T>(), ends[0][1].pose<D, T>(),
+                                                   judge.b.shape, ends[1][0].pose<D, T>(), ends[1][1].pose<D, T>());
+            const auto moved = [&](const Recipe& body, const Recipe(&frame)[2], double t) {
+                Recipe between;
+                between.position = glm::mix(frame[0].position, frame[1].position, t);
+                const glm::dquat whole = frame[1].rotation * glm::inverse(frame[0].rotation);
+                const glm::dvec3 part(whole.x, whole.y, whole.z);
+                between.rotation =
+                    glm::length(part) == 0
+                        ? frame[0].rotation
+                        : glm::angleAxis(2 * t * std::atan2(glm::length(part), whole.w), glm::normalize(part)) *
+                              frame[0].rotation;
+                return graze::at(body.body<D, double>().shape, between.pose<D, double>());
+            };
+            const auto gap = [&](double t) {
+                return graze::separation(moved(pair.a, ends[0], t), moved(pair.b, ends[1], t)).distance;
+            };
+            const auto tolerance = static_cast<double>(2 * judge.tolerance);
+            CAPTURE(seed, group, pair.a.kind, pair.b.kind, tolerance);
+            if (hit && hit->t == 0) {
+                CHECK(gap(0) <= tolerance);
+                return;
+            }
+            double least = gap(0);
+            for (int i = 1; i <= samples; ++i) least = std::min(least, gap((hit ? double{hit->t} : 1) * i / samples));
+            if (!hit && middle <= 1) least = std::min(least, gap(middle));
+            CHECK(least >= -tolerance);
+            if (!hit) return;
+            ++hits;
+            CHECK(gap(hit->t) <= tolerance);
+            const graze::Ball<D, double> on_b{graze::Vec<D, double>(hit->point), 0};
+            CHECK(std::abs(graze::separation(on_b, moved(pair.b, ends[1], hit->t)).distance) <= tolerance);
+            CHECK(graze::separation(on_b, moved(pair.a, ends[0], hit->t)).distance <= tolerance);
+        });
+    }
+    CHECK(hits > 100);
+}

@@ -9,22 +9,31 @@ namespace graze::detail {
 template <int D, class T>
 [[nodiscard]] MaybeHit<D, T> convex_impact(const AnyForm<D, T>& a, const RigidMotion<D>& motion_a,
                                            const AnyForm<D, T>& b, const RigidMotion<D>& motion_b, double max_t = 1) {
-    const MovingShape<D, T> first(a, motion_a);
-    const MovingShape<D, T> second(b, motion_b);
-    if (!second.is_plane) return ConservativeAdvancement<D, T>(first, second).find(max_t, false);
-    if (!first.is_plane) return ConservativeAdvancement<D, T>(second, first).find(max_t, true);
+    const bool are_planes = is_half_space(a) && is_half_space(b);
+    if (!are_planes && (motion_a.angle() != 0 || motion_b.angle() != 0)) {
+        const MovingShape<D, T> first(a, motion_a);
+        const MovingShape<D, T> second(b, motion_b);
+        const bool b_carries = first.is_plane || second.is_plane                ? second.is_plane
+                               : motion_a.angle() == 0 || motion_b.angle() == 0 ? motion_b.angle() == 0
+                                                                                : second.size >= first.size;
+        return ConservativeAdvancement<D, T>(b_carries ? second : first, b_carries ? first : second)
+            .find(max_t, b_carries);
+    }
 
+    // Measured from where `b` starts, the poses keep their precision.
+    const Wide<D> origin = motion_b.position(0);
+    const AnyForm<D, T> first = placed(a, motion_a.about(origin).template pose<T>(0));
+    const AnyForm<D, T> second = placed(b, motion_b.about(origin).template pose<T>(0));
     // Two half-spaces are apart only while they face each other squarely: the least tilt makes them meet far away.
-    const auto at_start = [](const MovingShape<D, T>& shape) {
-        return HalfSpace<D, T>{Vec<D, T>(shape.plane(0).normal), static_cast<T>(shape.plane(0).offset)};
-    };
     const auto tilts_at = [&](double t) {
-        return norm(first.plane(t).normal + second.plane(t).normal) > sliding_angle<T>;
+        return norm(motion_a.axes(t) * normalized(a.half_space).normal +
+                    motion_b.axes(t) * normalized(b.half_space).normal) > sliding_angle<T>;
     };
-    if (tilts_at(0.5) || tilts_at(1)) return hit_at_start(convex_separation(at_start(first), at_start(second)));
     MaybeHit<D, T> hit =
-        convex_sweep(at_start(first), Vec<D, T>(motion_a.way() - motion_b.way()), at_start(second), {});
-    if (hit) hit->point += Vec<D, T>(motion_b.way()) * hit->t;
+        are_planes && (tilts_at(0.5) || tilts_at(1))
+            ? hit_at_start(convex_separation(first, second))
+            : convex_sweep(first, Vec<D, T>(motion_a.way() - motion_b.way()), second, {}, static_cast<T>(max_t));
+    if (hit) hit->point = Vec<D, T>(motion_b.position(hit->t) + Wide<D>(hit->point));
     return hit;
 }
 
