@@ -140,9 +140,10 @@ TEMPLATE_TEST_CASE("A time of impact steps over no contact, and ends on one", "[
             if (!hit) return;
             ++hits;
             CHECK(gap(hit->t) <= tolerance);
-            const graze::Ball<D, double> on_b{graze::Vec<D, double>(hit->point), 0};
-            CHECK(std::abs(graze::separation(on_b, moved(pair.b, ends[1], hit->t)).distance) <= tolerance);
-            CHECK(graze::separation(on_b, moved(pair.a, ends[0], hit->t)).distance <= tolerance);
+            // A radius holds the measure to the smaller shape's tolerance.
+            const graze::Ball<D, double> on_b{graze::Vec<D, double>(hit->point), size};
+            CHECK(std::abs(graze::separation(on_b, moved(pair.b, ends[1], hit->t)).distance + size) <= tolerance);
+            CHECK(graze::separation(on_b, moved(pair.a, ends[0], hit->t)).distance + size <= tolerance);
         });
     }
     CHECK(hits > 100);

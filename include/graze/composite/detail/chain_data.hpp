@@ -61,7 +61,7 @@ public:
     }
 
     bool search(const PartSearch<2, T>& search) const override {
-        return tree_.search(search.rank, search.limit, [&](TreeLink leaf) { return search.visit(part(leaf.first())); });
+        return tree_.search(search, [&](TreeLink leaf) { return search.visit(part(leaf.first())); });
     }
 
     bool first_hit(const Ray<2, T>& ray, double, SurfaceHit<2, T>& hit) const override {

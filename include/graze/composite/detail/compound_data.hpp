@@ -44,7 +44,7 @@ public:
     }
 
     bool search(const PartSearch<D, T>& search) const override {
-        return tree_.search(search.rank, search.limit, [&](TreeLink leaf) { return search.visit(part(leaf.first())); });
+        return tree_.search(search, [&](TreeLink leaf) { return search.visit(part(leaf.first())); });
     }
 
     [[nodiscard]] std::uint32_t element_when_nested(PartId part) const override { return part.child; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/composite/detail/slide.hpp>
 #include <graze/shapes/detail/forms/any_form.hpp>
 
 namespace graze::detail {
@@ -30,5 +31,11 @@ struct Part {
     /// In a world, the index of the collider.
     std::uint32_t owner = 0;
 };
+
+/// As `search.rank`, with no call for a slide.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE double rank_of(const PartSearch<D, T>& search, const Aabb<D, T>& box) {
+    return search.slide ? search.slide->entry(box) : search.rank(box);
+}
 
 } // namespace graze::detail

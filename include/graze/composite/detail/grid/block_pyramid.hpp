@@ -43,6 +43,8 @@ public:
     GRAZE_DETAIL_ON_DEMAND
     BlockPyramid(const BlockPyramid& other, std::pmr::memory_resource* memory) : fills_(memory) { *this = other; }
 
+    [[nodiscard]] CellBlock all() const { return {0, 0, columns_, rows_}; }
+
     /// Takes in a change to some cells.
     template <class FillOf>
     void refresh(const CellBlock& cells, const FillOf& fill_of) {
@@ -57,17 +59,22 @@ public:
     }
 
     /// Calls `visit(cells)` for each cell and whole block that is not empty and whose `rank(cells)` is within `limit`,
-    /// the lower ranks first, roughly. Returns false if `visit` did.
+    /// the lower ranks first, roughly. It may leave out what is not `within` some cells. Returns false if `visit` did.
     template <class FillOf, class Rank, class Visit>
-    bool search(const FillOf& fill_of, const Rank& rank, const double& limit, const Visit& visit) const {
+    bool search(const CellBlock& within, const FillOf& fill_of, const Rank& rank, const double& limit,
+                const Visit& visit) const {
         const Blocks tree{*this};
-        if (fill(top_, 0, 0, fill_of) == Fill::empty || !(rank(cells_of({top_, 0, 0})) <= limit)) return true;
+        if (within.x0 >= within.x1 || within.y0 >= within.y1) return true;
+        const auto level = static_cast<int>(
+            std::bit_width(static_cast<unsigned>((within.x0 ^ (within.x1 - 1)) | (within.y0 ^ (within.y1 - 1)))));
+        const Block start{level, within.x0 >> level, within.y0 >> level};
+        if (fill(level, start.x, start.y, fill_of) == Fill::empty || !(rank(cells_of(start)) <= limit)) return true;
         const auto rank_quarter = [&](const Block& block, int lane) {
             const Block quarter = tree.child(block, lane);
             return fill(quarter.level, quarter.x, quarter.y, fill_of) == Fill::empty ? infinity<double>
                                                                                      : rank(cells_of(quarter));
         };
-        return nearest_first_by(tree, {top_, 0, 0}, limit, rank_quarter,
+        return nearest_first_by(tree, start, limit, rank_quarter,
                                 [&](const Block& block) { return visit(cells_of(block)); });
     }
 

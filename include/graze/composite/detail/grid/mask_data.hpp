@@ -76,7 +76,7 @@ public:
     }
 
     bool search(const PartSearch<2, T>& search) const override {
-        const auto rank = [&](const CellBlock& cells) { return search.rank(box_of<T>(cells)); };
+        const auto rank = [&](const CellBlock& cells) { return rank_of(search, box_of<T>(cells)); };
         const auto visit = [&](const CellBlock& cells) {
             CellBlock best = cells;
             while (!best.is_one_cell()) {
@@ -85,7 +85,7 @@ public:
             }
             return search.visit(part(cells, best));
         };
-        return blocks_.search([this](int x, int y) { return fill_of(x, y); }, rank, search.limit, visit);
+        return blocks_.search(blocks_.all(), [this](int x, int y) { return fill_of(x, y); }, rank, search.limit, visit);
     }
 
 private:

@@ -77,7 +77,8 @@ public:
                 return block.x0 < cells.x1 && cells.x0 < block.x1 && block.y0 < cells.y1 && cells.y0 < block.y1 ? 0.0
                                                                                                                 : 1.0;
             };
-            return blocks_.search(fill_of(), rank, 0.0, [&](const CellBlock& c) { return visit(part(c.x0, c.y0)); });
+            return blocks_.search(cells, fill_of(), rank, 0.0,
+                                  [&](const CellBlock& c) { return visit(part(c.x0, c.y0)); });
         }
         for (int y = cells.y0; y < cells.y1; ++y)
             for (int x = cells.x0; x < cells.x1; ++x)
@@ -86,8 +87,22 @@ public:
     }
 
     bool search(const PartSearch<2, T>& search) const override {
+        const CellBlock path = search.slide ? cells_under(search.slide->swept()) : all();
+        if (search.slide && (path.x1 - path.x0) * (path.y1 - path.y0) <= most_scanned / 4) {
+            // A short path takes its cells in the order in which it moves.
+            for (int j = 0; j < path.y1 - path.y0; ++j) {
+                for (int i = 0; i < path.x1 - path.x0; ++i) {
+                    const int x = search.slide->way.x < 0 ? path.x1 - 1 - i : path.x0 + i;
+                    const int y = search.slide->way.y < 0 ? path.y1 - 1 - j : path.y0 + j;
+                    if (!is_empty(tile(x, y)) && search.slide->entry(box_of({x, y, x + 1, y + 1})) <= search.limit &&
+                        !search.visit(part(x, y)))
+                        return false;
+                }
+            }
+            return true;
+        }
         return blocks_.search(
-            fill_of(), [&](const CellBlock& cells) { return search.rank(box_of(cells)); }, search.limit,
+            path, fill_of(), [&](const CellBlock& cells) { return rank_of(search, box_of(cells)); }, search.limit,
             [&](const CellBlock& cell) { return search.visit(part(cell.x0, cell.y0)); });
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <graze/composite/detail/mesh/ray.hpp>
+#include <graze/composite/detail/mesh/slide.hpp>
 #include <graze/composite/detail/part.hpp>
 
 namespace graze::detail {
@@ -24,11 +25,20 @@ public:
 
     bool search(const PartSearch<3, T>& search) const override {
         Part<3, T> part = blank_part();
-        return tree.search(search.rank, search.limit, [&](TreeLink link) {
+        return tree.search(search, [&](TreeLink link) {
             const MeshLeaf<T> leaf = tree.leaf(link);
-            for (std::uint32_t lane = 0; lane < leaf.count; ++lane) {
+            const auto visit = [&](std::uint32_t lane) {
                 fill(part, leaf, lane);
-                if (!search.visit(part)) return false;
+                return search.visit(part);
+            };
+            for (std::uint32_t first = 0; first < leaf.count; first += search.slide ? 8U : 1U) {
+                const bool goes_on =
+                    !search.slide
+                        ? visit(first)
+                        : slide_through_triangles(
+                              *search.slide, [&](int k) GRAZE_DETAIL_LAMBDA { return leaf.load(k, first); },
+                              leaf.used(first), search.limit, [&](std::uint32_t lane) { return visit(first + lane); });
+                if (!goes_on) return false;
             }
             return true;
         });

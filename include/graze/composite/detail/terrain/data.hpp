@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/composite/detail/mesh/slide.hpp>
 #include <graze/composite/detail/part.hpp>
 #include <graze/composite/detail/terrain/ray.hpp>
 #include <graze/composite/detail/tree/nearest_first.hpp>
@@ -42,14 +43,36 @@ public:
     }
 
     bool search(const PartSearch<3, T>& search) const override {
+        CellRun columns{0, grid.x.cells - 1};
+        CellRun rows{0, grid.z.cells - 1};
+        if (search.slide) {
+            const Aabb<3, T> path = search.slide->swept();
+            if (!boxes_meet(path, this->bounds)) return true;
+            columns = grid.x.cells_meeting(path.min.x, path.max.x);
+            rows = grid.z.cells_meeting(path.min.z, path.max.z);
+        }
         const auto rank = [&](const Square& square, int lane) {
             const Square quarter = Squares::child(square, lane);
-            return quarter.column < grid.x.cells && quarter.row < grid.z.cells ? search.rank(box_of(quarter))
-                                                                               : infinity<double>;
+            const bool is_wanted = quarter.column <= columns.last && quarter.column + quarter.side() > columns.first &&
+                                   quarter.row <= rows.last && quarter.row + quarter.side() > rows.first;
+            return is_wanted ? rank_of(search, box_of(quarter)) : infinity<double>;
         };
-        return nearest_first_by(Squares{}, whole(), search.limit, rank, [&](const Square& cell) {
-            return list_cell(cell.column, cell.row, {-largest<T>, largest<T>}, search.visit);
-        });
+        const auto visit = [&](const Square& square) { return search_square(square.column, square.row, search); };
+        if (search.slide && columns.size() * rows.size() <= few_cells / 2) {
+            // A short path takes its squares in the order in which it moves.
+            const auto nth = [](CellRun run, std::uint32_t i, T way) {
+                return run.first + 2 * (way < 0 ? (run.size() - 1) / 2 - i : i);
+            };
+            for (std::uint32_t j = 0; 2 * j < rows.size(); ++j)
+                for (std::uint32_t i = 0; 2 * i < columns.size(); ++i)
+                    if (!search_square(nth(columns, i, search.slide->way.x), nth(rows, j, search.slide->way.z), search))
+                        return false;
+            return true;
+        }
+        const auto shift = greater(
+            static_cast<std::uint32_t>(std::bit_width((columns.first ^ columns.last) | (rows.first ^ rows.last))), 1U);
+        return nearest_first_by(Squares{}, {shift, columns.first >> shift << shift, rows.first >> shift << shift},
+                                search.limit, rank, visit);
     }
 
     bool first_hit(const Ray<3, T>& ray, double leeway, SurfaceHit<3, T>& hit) const override {
@@ -71,13 +94,13 @@ private:
         }
     };
 
-    /// The squares as a `Hierarchy`.
+    /// The squares as a `Hierarchy`. A leaf has eight triangles.
     struct Squares {
         using Link = Square;
         static constexpr int width = 4;
         static constexpr int max_depth = 16;
 
-        [[nodiscard]] static bool is_leaf(const Square& square) { return square.shift == 0; }
+        [[nodiscard]] static bool is_leaf(const Square& square) { return square.shift == 1; }
         [[nodiscard]] static Square child(const Square& square, int lane) {
             return square.quarter(static_cast<std::uint32_t>(lane));
         }
@@ -101,6 +124,33 @@ private:
                 return false;
         }
         return true;
+    }
+
+    /// The two by two cells from this one on, as far as there are any.
+    [[nodiscard]] bool search_square(std::uint32_t column, std::uint32_t row, const PartSearch<3, T>& search) const {
+        const auto visit = [&](std::uint32_t lane) {
+            const std::uint32_t c = column + lane / 2 % 2;
+            const std::uint32_t r = row + lane / 4;
+            return grid.is_hole(c, r) || search.visit({.form = grid.triangle(c, r, lane % 2),
+                                                       .id = {0, 2 * grid.cell_index(c, r) + lane % 2},
+                                                       .is_surface = true});
+        };
+        const unsigned used = (column + 1 < grid.x.cells ? 0xffU : 0x33U) & (row + 1 < grid.z.cells ? 0xffU : 0x0fU);
+        if (!search.slide) {
+            for (unsigned lanes = used; lanes != 0; lanes &= lanes - 1)
+                if (!visit(static_cast<std::uint32_t>(std::countr_zero(lanes)))) return false;
+            return true;
+        }
+        T numbers[9][8];
+        for (std::uint32_t lane = 0; lane < 8; ++lane) {
+            const Triangle<3, T> t = grid.triangle(lesser(column + lane / 2 % 2, grid.x.cells - 1),
+                                                   lesser(row + lane / 4, grid.z.cells - 1), lane % 2);
+            const T all[9] = {t.a.x, t.a.y, t.a.z, t.b.x, t.b.y, t.b.z, t.c.x, t.c.y, t.c.z};
+            for (int k = 0; k < 9; ++k) numbers[k][lane] = all[k];
+        }
+        return slide_through_triangles(
+            *search.slide, [&](int k) GRAZE_DETAIL_LAMBDA { return Lanes<T, 8>::load(numbers[k]); }, used, search.limit,
+            visit);
     }
 
     /// The runs lie within `square`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/composite/detail/part.hpp>
 #include <graze/composite/detail/tree/nearest_first.hpp>
 #include <graze/core/aabb.hpp>
 #include <graze/core/detail/memory/resource.hpp>
@@ -129,6 +130,12 @@ struct WideTree {
         return nearest_first_by(*this, root, limit, rank_child, visit);
     }
 
+    /// The same for a search through parts. A slide ranks eight boxes at once.
+    bool search(const PartSearch<D, T>& parts, CallRef<bool(Link)> visit) const {
+        return parts.slide ? slide_under(root, *parts.slide, parts.limit, visit)
+                           : search(parts.rank, parts.limit, visit);
+    }
+
     /// Takes in the present `bounds_of(leaf)` of every leaf, in linear time, and returns the bounds of all. The tree
     /// stays right however far the leaves have moved, but grows slow if neighbours part.
     template <class BoundsOf>
@@ -147,6 +154,26 @@ struct WideTree {
 
     Link root{};
     std::pmr::vector<TreeNode<D, T>> nodes;
+
+private:
+    bool slide_under(Link top, const Slide<D, T>& slide, const double& limit, CallRef<bool(Link)> visit) const {
+        auto soonest = static_cast<T>(limit);
+        const auto rank_children = [&](Link link, T* ranks) GRAZE_DETAIL_LAMBDA {
+            const TreeNode<D, T>& node = nodes[link.node()];
+            Lanes<T, 8> first;
+            const unsigned lanes = slide.entries(
+                [&](int k) GRAZE_DETAIL_LAMBDA { return Lanes<T, 8>::load(node.sides[k]); }, soonest, first);
+            first.store(ranks);
+            return lanes;
+        };
+        const auto take = [&](Link link) GRAZE_DETAIL_LAMBDA {
+            const bool goes_on =
+                link.is_node() ? slide_under(link, slide, limit, visit) : link.count() == 0 || visit(link);
+            soonest = static_cast<T>(limit);
+            return goes_on;
+        };
+        return nearest_first(*this, top, soonest, rank_children, take, take);
+    }
 };
 
 } // namespace graze::detail

@@ -67,13 +67,13 @@ private:
 
     void take(const Part<D, T>& piece) {
         piece_ = piece;
-        start_ = at(0);
-        const Aabb<D, T> box = bounds_of(start_);
+        start_ = path_.turns ? at(0) : piece.form;
+        box_ = bounds_of(start_);
         const bool is_bounded = !is_half_space(start_);
-        size_ = is_bounded ? greatest_component(box.size()) : 0;
-        const ConvexProxy<D, T> core = proxy_of(start_);
-        is_thin_ = is_bounded && core.source <= Source::segment && core.radius == 0 && rules_.options.skin == 0;
-        const T rounding = greater(is_bounded ? rounding_of(box) : 0, rules_.rounding);
+        size_ = is_bounded ? greatest_component(box_.size()) : 0;
+        core_ = proxy_of(start_);
+        is_thin_ = is_bounded && core_.source <= Source::segment && core_.radius == 0 && rules_.options.skin == 0;
+        const T rounding = greater(is_bounded ? rounding_of(box_) : 0, rules_.rounding);
         near_ = (rules_.leeway > 0 ? T(1e-3) * rules_.leeway : nearness_for(size_)) + 4 * rounding;
         resting_ = 8 * rounding +
                    (rules_.leeway > 0 ? resting_depth_of_collider(rules_.leeway) : resting_depth_of_sweep(size_));
@@ -132,14 +132,18 @@ private:
             const double sag = path_.sag(piece_.form, down);
             rest.lowest = greater(rest.start, top_along(at(1), down)) + (sag < rules_.leeway / 16 ? 0 : sag);
         }
-        const Aabb<D, T> box = padded(path_.turned(bounds_of(piece_.form)), rules_.options.skin);
-        const auto rank = [&](const Aabb<D, T>& other) { return path_.entry(box, other); };
         const auto visit = [&](const Part<D, T>& part) {
             const MaybeHit<D, T> hit = against(part);
             if (hit && (!best_.hit || hit->t < limit_)) keep(*hit, part);
             return !is_over();
         };
-        search(box, {rank, visit, limit_});
+        if (!path_.turns && !is_half_space(start_)) {
+            const Slide<D, T> slide(core_, box_, rules_.options.skin, path_.way);
+            const auto rank = [&](const Aabb<D, T>& other) { return slide.entry(other); };
+            return level_.search(slide.swept(), {rank, visit, limit_, &slide});
+        }
+        const Aabb<D, T> box = padded(path_.turned(bounds_of(piece_.form)), rules_.options.skin);
+        search(box, {[&](const Aabb<D, T>& other) { return path_.entry(box, other); }, visit, limit_});
     }
 
     /// Among the parts on the way of a box from `Path::turned`.
@@ -162,7 +166,8 @@ private:
     const Level<D, T>& level_;
     const Path<D, T>& path_;
     const CastRules<D, T>& rules_;
-    bool is_exact_; ///< The piece's own cast then tells whether it cuts deeper into one part.
+    bool is_exact_;           ///< The piece's own cast then tells whether it cuts deeper into one part.
+    bool is_hopeful_ = false; ///< The start is taken to be clear, until a part shows that it is not.
     bool may_sink_ = false;
     bool has_sunk_ = false;
     double limit_ = 0;
@@ -173,6 +178,8 @@ private:
 
     Part<D, T> piece_;
     AnyForm<D, T> start_;
+    ConvexProxy<D, T> core_;
+    Aabb<D, T> box_;
     bool is_thin_ = false;
     T size_ = 0;
     T near_ = 0;      ///< A gap that counts as touching.
@@ -196,6 +203,7 @@ MaybeHit<D, T> LevelCast<D, T>::against(const Part<D, T>& part) {
     const bool ignores_grazes = rules_.options.ignore_leaving && !is_thin_;
     MaybeHit<D, T> hit = path_.cast(piece_.form, part.form, {skin, ignores_grazes}, static_cast<T>(limit_));
     if (!hit || hit->t > limit_ || (best_.hit && hit->t == limit_)) return std::nullopt;
+    if (is_hopeful_ && hit->t == 0) return hit;
     // A one-way part that touches at the start, and gave no contact that stops or holds, is being passed.
     const bool is_one_way = part.front.exists() || piece_.front.exists();
     if (hit->t == 0 && is_one_way && (!rules_.options.ignore_leaving || count_ == 0)) return std::nullopt;
@@ -279,10 +287,18 @@ GRAZE_DETAIL_OUTLINE LevelHit<D, T> LevelCast<D, T>::run(const FormLevel<D, T>& 
         });
     };
     const auto move = [&](const Part<D, T>& piece) {
-        if (has_pieces) take(piece);
+        if (has_pieces || is_hopeful_) take(piece);
         move_piece();
         return !is_over();
     };
+    if (!has_pieces && !rules_.options.ignore_leaving) {
+        is_hopeful_ = true;
+        limit_ = 1;
+        (void)shape.ranked({rank, move, limit_});
+        if (limit_ > 0) return best_;
+        is_hopeful_ = false;
+        best_ = {};
+    }
     (void)shape.ranked({if_touching, begin, limit_});
     if (best_.hit) return best_;
     limit_ = 1;

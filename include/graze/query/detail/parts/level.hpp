@@ -45,7 +45,8 @@ public:
     [[nodiscard]] bool ranked(const PartSearch<D, T>& search) const {
         const auto marked = [&](const Part<D, T>& part) { return search.visit(mark(part)); };
         if (!has_parts(form_)) return marked({form_});
-        return walk_ranked<D, T>(form_.parts, {search.rank, is_plain() ? search.visit : marked, search.limit});
+        return walk_ranked<D, T>(form_.parts,
+                                 {search.rank, is_plain() ? search.visit : marked, search.limit, search.slide});
     }
 
 private:

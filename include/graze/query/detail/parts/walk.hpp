@@ -67,19 +67,37 @@ bool walk_box(const Parts<D, T>& whole, const Aabb<D, T>& box, PartVisitor<D, T>
     });
 }
 
-/// As `Composite::search`, with boxes ranked in the world. Each part's own bounds are ranked too.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE Slide<D, T> slide_in(const Parts<D, T>& whole, Slide<D, T> slide) {
+    const Matrix<D, double> back = whole.inverse();
+    double squares = 0;
+    for (const Wide<D>& column : back.column) squares += norm_squared(column);
+    // The parts are rounded as they go into the world.
+    slide.radius += static_cast<T>(
+        8 * double{epsilon<T>} *
+        greatest_component(
+            absolute(whole.position) +
+            whole.linear.reach(Wide<D>(greater(absolute(whole.data->bounds.min), absolute(whole.data->bounds.max))))));
+    return {slide, back, whole.position, whole.placing == Parts<D, T>::Placing::affine ? root(squares) : 1.001};
+}
+
+/// As `Composite::search`, with boxes ranked in the world. With no slide, each part's own bounds are ranked too.
 template <int D, class T>
 bool walk_ranked(const Parts<D, T>& whole, const PartSearch<D, T>& search) {
     const auto rank = [&](const Aabb<D, T>& box) { return search.rank(whole.to_world(box)); };
     const auto if_ranked = [&](const Part<D, T>& part) {
-        return !(search.rank(bounds_of(part.form)) <= search.limit) || search.visit(part);
+        return !(search.slide || search.rank(bounds_of(part.form)) <= search.limit) || search.visit(part);
     };
     const auto visit = [&](const Part<D, T>& part) {
         return hand_on<D, T>(whole, part, if_ranked, [&](const Parts<D, T>& nested, const auto& inner_visit) {
-            return walk_ranked<D, T>(nested, {search.rank, inner_visit, search.limit});
+            return walk_ranked<D, T>(nested, {search.rank, inner_visit, search.limit, search.slide});
         });
     };
-    return !(rank(whole.data->bounds) <= search.limit) || whole.data->search({rank, visit, search.limit});
+    if (!(rank(whole.data->bounds) <= search.limit)) return true;
+    if (!search.slide || whole.placing == Parts<D, T>::Placing::none)
+        return whole.data->search({rank, visit, search.limit, search.slide});
+    const Slide<D, T> local = slide_in(whole, *search.slide);
+    return whole.data->search({rank, visit, search.limit, &local});
 }
 
 /// When `moving`, on its `way`, first meets `target`; infinite if it never does.

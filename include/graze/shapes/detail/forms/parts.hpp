@@ -10,6 +10,9 @@ namespace graze::detail {
 template <int D, class T>
 struct Part;
 
+template <int D, class T>
+struct Slide;
+
 /// Takes a part; false stops the listing.
 template <int D, class T>
 using PartVisitor = CallRef<bool(const Part<D, T>&)>;
@@ -22,6 +25,8 @@ struct PartSearch {
     PartVisitor<D, T> visit;
     /// Boxes that rank above this are skipped. It is finite, and each visit may lower it.
     const double& limit;
+    /// If not null, a box may be ranked by when this meets it, and a part may be left out that it never meets.
+    const Slide<D, T>* slide = nullptr;
 };
 
 /// Where a ray meets a composite that casts rays by itself.
