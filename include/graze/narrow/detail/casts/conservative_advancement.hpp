@@ -185,14 +185,34 @@ private:
                dot(turn, at.velocity);
     }
 
+    struct Stride {
+        double safe;
+        double hoped; ///< If no other vertex came faster.
+    };
+
     /// A time, up to `left`, in which the `gap` surely stays open. It aims to leave `reserve`.
     [[nodiscard]] GRAZE_DETAIL_INLINE double safe_stride(const MinkowskiDifference<D, T>& shapes, const Instant& at,
                                                          const Simplex<D>& simplex, const ClosestPoints<D>& now,
                                                          double gap, double reserve, double left) const {
+        const Wide<D> pull = -spun(at.spin, now.normal);
+        // The simplex on a curve says little, so if its plane cuts the stride short, one fixed to each shape is tried.
+        Wide<D> turn = flush_turn(simplex, now.normal, pull);
+        double best = 0;
+        for (int choice = 0; choice < 3; turn = pull * -static_cast<double>(choice++)) {
+            const Stride stride = stride_along(shapes, at, now, pull, turn, gap, reserve, left);
+            best = greater(stride.safe, best);
+            if (4 * stride.safe >= stride.hoped || carrier_.is_plane) break;
+        }
+        return best;
+    }
+
+    /// For a plane whose normal changes at the rate `turn`.
+    [[nodiscard]] GRAZE_DETAIL_INLINE Stride stride_along(const MinkowskiDifference<D, T>& shapes, const Instant& at,
+                                                          const ClosestPoints<D>& now, const Wide<D>& pull,
+                                                          const Wide<D>& turn, double gap, double reserve,
+                                                          double left) const {
         const double room = gap - reserve;
         const Wide<D>& normal = now.normal;
-        const Wide<D> pull = -spun(at.spin, normal);
-        const Wide<D> turn = flush_turn(simplex, normal, pull);
         const double common = dot(normal, at.velocity) + dot(pull, shapes.origin - at.position);
         double closing = -(common + dot(pull, now.on_b));
 
@@ -208,7 +228,8 @@ private:
         };
 
         // Other vertices may come faster. The chord to a trial gives a safe stride, and their own root the next trial.
-        double trial = root_of(room, closing);
+        const double hoped = root_of(room, closing);
+        double trial = hoped;
         double best = 0;
         for (int attempt = 0; attempt < 8; ++attempt) {
             const Wide<D> turned = normal + turn * trial;
@@ -216,12 +237,12 @@ private:
             const Wide<D> between = on_b - (turn != Wide<D>(0) ? shapes.a.support(turned).point : now.on_a);
             const double higher = greater(dot(normal, between) - now.distance, 0.0);
             closing = -(common + dot(pull, on_b) + dot(turn, between));
-            if (gap + higher - (closing + sag * trial) * trial >= reserve / 2) return trial;
+            if (gap + higher - (closing + sag * trial) * trial >= reserve / 2) return {trial, hoped};
             best = greater(lesser(root_of(room, closing - higher / trial), trial), best);
             if (best >= 0.8 * trial) break;
             trial = lesser(root_of(room + higher, closing), 0.9 * trial);
         }
-        return best;
+        return {best, hoped};
     }
 
     const MovingShape<D, T>& carrier_;
