@@ -52,7 +52,7 @@ template <int D>
 template <int D, class A, class B>
 [[nodiscard]] GRAZE_DETAIL_INLINE Verdict sweep_flipped(const A& a, const B& b, const Sweep<D>& sweep,
                                                         CastResult<D>& out) {
-    const Verdict verdict = sweep_kernel(b, a, Sweep<D>{-sweep.way, sweep.skin, sweep.max_t, sweep.doubt_share}, out);
+    const Verdict verdict = sweep_kernel(b, a, sweep.along(-sweep.way), out);
     if (verdict != Verdict::hit) return verdict;
     out.normal = -out.normal;
     out.on_b += sweep.way * out.t + out.normal * sweep.skin;
@@ -93,5 +93,16 @@ template <int D, class A, class B>
         });
     });
 }
+
+#define GRAZE_DETAIL_PRIMITIVE_SWEEPS_CODE(EMIT, D)                                                                    \
+    EMIT Verdict sweep_kernel(const RoundCore<D>&, const RoundCore<D>&, const Sweep<D>&, CastResult<D>&);              \
+    EMIT Verdict sweep_kernel(const RoundCore<D>&, const BoxFrame<D>&, const Sweep<D>&, CastResult<D>&);               \
+    EMIT Verdict sweep_kernel<>(const BoxFrame<D>&, const BoxFrame<D>&, const Sweep<D>&, CastResult<D>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_PRIMITIVE_SWEEPS_CODE)
+
+#define GRAZE_DETAIL_TRIANGLE_SWEEPS_CODE(EMIT, D)                                                                     \
+    EMIT Verdict sweep_kernel<>(const RoundCore<3>&, const RoundTriangle&, const Sweep<3>&, CastResult<3>&);           \
+    EMIT Verdict sweep_kernel<>(const RoundTriangle&, const BoxFrame<3>&, const Sweep<3>&, CastResult<3>&);
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_TRIANGLE_SWEEPS_CODE)
 
 } // namespace graze::detail

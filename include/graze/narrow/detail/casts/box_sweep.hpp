@@ -15,11 +15,13 @@ struct MovingBox {
     Matrix<3, double> axes;
     Wide<3> half;
 
-    [[nodiscard]] GRAZE_DETAIL_INLINE QuadVec edges() const { return {axes.column[0], axes.column[1], axes.column[2]}; }
-    [[nodiscard]] GRAZE_DETAIL_INLINE QuadVec normals() const { return edges(); }
+    [[nodiscard]] GRAZE_DETAIL_INLINE FourVecs edges() const {
+        return {axes.column[0], axes.column[1], axes.column[2]};
+    }
+    [[nodiscard]] GRAZE_DETAIL_INLINE FourVecs normals() const { return edges(); }
 
     /// The middle of its shadow on each direction, and half the width.
-    GRAZE_DETAIL_INLINE void project(const QuadVec& directions, Quad& middle, Quad& reach) const {
+    GRAZE_DETAIL_INLINE void project(const FourVecs& directions, Four& middle, Four& reach) const {
         middle = dot(directions, center);
         reach = absolute(dot(directions, axes.column[0])) * half.x +
                 absolute(dot(directions, axes.column[1])) * half.y + absolute(dot(directions, axes.column[2])) * half.z;
@@ -47,18 +49,18 @@ struct MovingBox {
 struct MovingTriangle {
     Wide<3> corner[3];
 
-    [[nodiscard]] GRAZE_DETAIL_INLINE QuadVec edges() const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE FourVecs edges() const {
         return {corner[1] - corner[0], corner[2] - corner[1], corner[0] - corner[2]};
     }
-    [[nodiscard]] GRAZE_DETAIL_INLINE QuadVec normals() const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE FourVecs normals() const {
         return cross(corner[1] - corner[0], corner[2] - corner[0]);
     }
 
-    GRAZE_DETAIL_INLINE void project(const QuadVec& directions, Quad& middle, Quad& reach) const {
-        const Quad a = dot(directions, corner[0]);
-        const Quad b = dot(directions, corner[1]);
-        const Quad c = dot(directions, corner[2]);
-        const Quad low = lesser(lesser(a, b), c);
+    GRAZE_DETAIL_INLINE void project(const FourVecs& directions, Four& middle, Four& reach) const {
+        const Four a = dot(directions, corner[0]);
+        const Four b = dot(directions, corner[1]);
+        const Four c = dot(directions, corner[2]);
+        const Four low = lesser(lesser(a, b), c);
         reach = (greater(greater(a, b), c) - low) * 0.5;
         middle = low + reach;
     }
@@ -81,16 +83,16 @@ struct MovingTriangle {
 
 /// The times at which the gaps along some directions close and open again.
 struct Passing {
-    Quad latest = 0.0;     ///< Of the closings. A direction with no gap at the start has none.
-    Quad earliest = never; ///< Of the openings.
-    Quad group = 0.0;      ///< Which call of `add` gave each lane of `latest`.
+    Four latest = 0.0;     ///< Of the closings. A direction with no gap at the start has none.
+    Four earliest = never; ///< Of the openings.
+    Four group = 0.0;      ///< Which call of `add` gave each lane of `latest`.
 
-    GRAZE_DETAIL_INLINE void add(double number, Quad middle, Quad reach, Quad rate, Quad doubt) {
-        const Quad ahead = middle ^ sign_bit(-rate);
-        const Quad slowness = Quad(1) / greater(absolute(rate), Quad(1e-150));
-        const Quad closes = select(ahead - reach > doubt, (ahead - reach) * slowness, Quad(0));
+    GRAZE_DETAIL_INLINE void add(double number, Four middle, Four reach, Four rate, Four doubt) {
+        const Four ahead = middle ^ sign_bit(-rate);
+        const Four slowness = Four(1) / greater(absolute(rate), Four(1e-150));
+        const Four closes = select(ahead - reach > doubt, (ahead - reach) * slowness, Four(0));
         earliest = lesser((ahead + reach + doubt + 1e-100) * slowness, earliest);
-        group = select(closes > latest, Quad(number), group);
+        group = select(closes > latest, Four(number), group);
         latest = greater(closes, latest);
     }
 };
@@ -105,29 +107,29 @@ template <BoxOrTriangle Moving>
 [[nodiscard]] GRAZE_DETAIL_INLINE Verdict sweep_at_box(const Moving& moving, const Wide<3>& half, const Sweep<3>& sweep,
                                                        double range, CastResult<3>& out) {
     const double doubt = sweep.doubt_share * (range + sweep.skin);
-    const QuadVec edges = moving.edges();
-    const QuadVec groups[5] = {{0.0, -edges.z, edges.y},
-                               {edges.z, 0.0, -edges.x},
-                               {-edges.y, edges.x, 0.0},
-                               {{1, 0, 0}, {0, 1, 0}, Wide<3>(0, 0, 1)},
-                               moving.normals()};
+    const FourVecs edges = moving.edges();
+    const FourVecs groups[5] = {{0.0, -edges.z, edges.y},
+                                {edges.z, 0.0, -edges.x},
+                                {-edges.y, edges.x, 0.0},
+                                {{1, 0, 0}, {0, 1, 0}, Wide<3>(0, 0, 1)},
+                                moving.normals()};
     Passing passing;
     for (int i = 4; i >= 0; --i) {
-        const QuadVec& directions = groups[i];
-        const QuadVec sizes(absolute(directions.x), absolute(directions.y), absolute(directions.z));
-        Quad middle;
-        Quad reach;
+        const FourVecs& directions = groups[i];
+        const FourVecs sizes(absolute(directions.x), absolute(directions.y), absolute(directions.z));
+        Four middle;
+        Four reach;
         moving.project(directions, middle, reach);
         reach = reach + dot(sizes, half);
         if (sweep.skin > 0) reach = reach + root(dot(directions, directions)) * sweep.skin;
         passing.add(i, middle, reach, dot(directions, sweep.way), (sizes.x + sizes.y + sizes.z) * doubt);
     }
-    const Quad latest = passing.latest.greatest();
-    if ((latest > lesser(passing.earliest, Quad(sweep.max_t))).bits() != 0) return Verdict::miss;
+    const Four latest = passing.latest.greatest();
+    if ((latest > lesser(passing.earliest, Four(sweep.max_t))).bits() != 0) return Verdict::miss;
     if (!(latest.first() > 0)) return Verdict::unsure;
 
     const std::uint32_t lane = lane_of(passing.latest, latest) % 3;
-    const auto group = static_cast<int>(QuadVec::pick(passing.group, lane));
+    const auto group = static_cast<int>(FourVecs::pick(passing.group, lane));
     const Wide<3> direction = groups[group][lane];
     out.t = latest.first();
     out.normal = direction / std::copysign(norm(direction), dot(direction, sweep.way));
@@ -155,13 +157,13 @@ template <BoxOrTriangle Moving>
 }
 
 GRAZE_DETAIL_ON_DEMAND
-[[nodiscard]] GRAZE_DETAIL_OUTLINE Verdict sweep_kernel(const BoxFrame<3>& a, const BoxFrame<3>& b, Sweep<3> sweep,
-                                                        CastResult<3>& out) {
+[[nodiscard]] GRAZE_DETAIL_OUTLINE Verdict sweep_kernel(const BoxFrame<3>& a, const BoxFrame<3>& b,
+                                                        const Sweep<3>& in_world, CastResult<3>& out) {
     const auto turned = [&](const Wide<3>& v) GRAZE_DETAIL_LAMBDA { return b.axes.transposed_times(v); };
     const MovingBox moving{turned(a.center - b.center),
                            {{turned(a.axes.column[0]), turned(a.axes.column[1]), turned(a.axes.column[2])}},
                            a.half};
-    sweep.way = turned(sweep.way);
+    const Sweep<3> sweep = in_world.along(turned(in_world.way));
     const Verdict verdict =
         sweep_at_box(moving, b.half, sweep, component_sum(absolute(moving.center) + a.half + b.half), out);
     if (verdict == Verdict::hit) b.to_world(out);
@@ -170,11 +172,11 @@ GRAZE_DETAIL_ON_DEMAND
 
 /// The triangle must not be rounded.
 GRAZE_DETAIL_ON_DEMAND
-[[nodiscard]] GRAZE_DETAIL_OUTLINE Verdict sweep_kernel(const RoundTriangle& a, const BoxFrame<3>& b, Sweep<3> sweep,
-                                                        CastResult<3>& out) {
+[[nodiscard]] GRAZE_DETAIL_OUTLINE Verdict sweep_kernel(const RoundTriangle& a, const BoxFrame<3>& b,
+                                                        const Sweep<3>& in_world, CastResult<3>& out) {
     const auto seen = [&](const Wide<3>& p) GRAZE_DETAIL_LAMBDA { return b.axes.transposed_times(p - b.center); };
     const MovingTriangle moving{{seen(a.a), seen(a.b), seen(a.c)}};
-    sweep.way = b.axes.transposed_times(sweep.way);
+    const Sweep<3> sweep = in_world.along(b.axes.transposed_times(in_world.way));
     const Wide<3> reach =
         greater(greater(absolute(moving.corner[0]), absolute(moving.corner[1])), absolute(moving.corner[2]));
     const Verdict verdict = sweep_at_box(moving, b.half, sweep, component_sum(reach + b.half), out);
@@ -188,18 +190,18 @@ GRAZE_DETAIL_ON_DEMAND
                                                         const Sweep<2>& sweep, CastResult<2>& out) {
     const Wide<2>& u = a.axes.column[0];
     const Wide<2>& v = b.axes.column[0];
-    const Quad x = Quad::of(v.x, -v.y, u.x, -u.y);
-    const Quad y = Quad::of(v.y, v.x, u.y, u.x);
+    const Four x = Four::of(v.x, -v.y, u.x, -u.y);
+    const Four y = Four::of(v.y, v.x, u.y, u.x);
     const Wide<2> from = a.center - b.center;
-    const Quad halves = Quad::of(b.half.x, b.half.y, a.half.x, a.half.y);
-    const Quad others = halves.flipped<2>();
+    const Four halves = Four::of(b.half.x, b.half.y, a.half.x, a.half.y);
+    const Four others = halves.flipped<2>();
     const double doubt = sweep.doubt_share * (component_sum(absolute(from) + a.half + b.half) + sweep.skin);
-    const Quad reach = halves + others * std::abs(dot(u, v)) + others.flipped<1>() * std::abs(cross(u, v)) + sweep.skin;
-    const Quad rate = x * sweep.way.x + y * sweep.way.y;
+    const Four reach = halves + others * std::abs(dot(u, v)) + others.flipped<1>() * std::abs(cross(u, v)) + sweep.skin;
+    const Four rate = x * sweep.way.x + y * sweep.way.y;
     Passing passing;
     passing.add(0, x * from.x + y * from.y, reach, rate, doubt);
-    const Quad latest = passing.latest.greatest();
-    if ((latest > lesser(passing.earliest, Quad(sweep.max_t))).bits() != 0) return Verdict::miss;
+    const Four latest = passing.latest.greatest();
+    if ((latest > lesser(passing.earliest, Four(sweep.max_t))).bits() != 0) return Verdict::miss;
     if (!(latest.first() > 0)) return Verdict::unsure;
 
     // From here on the box whose side is met is the reference, and `inward` runs into it.
@@ -209,7 +211,7 @@ GRAZE_DETAIL_ON_DEMAND
     const BoxFrame<2>& incident = *boxes[1 - lane / 2];
     const double order = 1 - static_cast<double>(lane & 2);
     out.t = latest.first();
-    out.normal = reference.axes.column[lane & 1] * std::copysign(1.0, QuadVec::pick(rate, lane));
+    out.normal = reference.axes.column[lane & 1] * std::copysign(1.0, FourVecs::pick(rate, lane));
     const Wide<2> inward = out.normal * order;
     const Wide<2> facing = incident.axes.transposed_times(inward);
     const Wide<2> corner = (from + sweep.way * out.t) * order + incident.axes * signed_like(incident.half, facing);

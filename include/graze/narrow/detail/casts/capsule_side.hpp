@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graze/narrow/detail/casts/quad.hpp>
+#include <graze/narrow/detail/casts/sweep_types.hpp>
 
 // A capsule is a row of balls, and the time at which one of them meets a convex shape is a convex function of its place
 // in the row. So the capsule is first made endless, which is a 2D problem when seen along its axis. If the place that
@@ -24,7 +24,7 @@ struct CapsuleFrame {
     }
 
     [[nodiscard]] GRAZE_DETAIL_INLINE Wide<3> of(const Wide<3>& v) const { return rows.transposed_times(v); }
-    [[nodiscard]] GRAZE_DETAIL_INLINE QuadVec of(const QuadVec& v) const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE FourVecs of(const FourVecs& v) const {
         return {dot(v, rows.column[0]), dot(v, rows.column[1]), dot(v, rows.column[2])};
     }
 };
@@ -36,36 +36,36 @@ struct SideTouch {
     unsigned sides = 0; ///< Bit 0: the axis is to the left of some edge. Bit 1: to the right of one.
 
     /// Takes in four edges.
-    GRAZE_DETAIL_INLINE void add(const QuadVec& from, const QuadVec& to, const Wide<3>& way, double radius,
+    GRAZE_DETAIL_INLINE void add(const FourVecs& from, const FourVecs& to, const Wide<3>& way, double radius,
                                  double doubt) {
-        const QuadVec edge = to - from;
-        const Quad length_squared = edge.x * edge.x + edge.y * edge.y;
-        const Quad per_length = Quad(1) / (length_squared + smallest<double>);
-        const Quad foot = -(from.x * edge.x + from.y * edge.y) * per_length;
-        const Quad side = from.x * edge.y - from.y * edge.x;
+        const FourVecs edge = to - from;
+        const Four length_squared = edge.x * edge.x + edge.y * edge.y;
+        const Four per_length = Four(1) / (length_squared + smallest<double>);
+        const Four foot = -(from.x * edge.x + from.y * edge.y) * per_length;
+        const Four side = from.x * edge.y - from.y * edge.x;
         sides |= static_cast<unsigned>((side > 0.0).bits() != 0) | static_cast<unsigned>((side < 0.0).bits() != 0) << 1;
 
-        const Quad gap = absolute(side) - root(length_squared) * radius;
-        const Quad closing = (edge.y * way.x - edge.x * way.y) ^ sign_bit(side);
-        const Quad onto_edge = gap / greater(closing, Quad(1e-150));
-        const Quad share = foot + (edge.x * way.x + edge.y * way.y) * per_length * onto_edge;
+        const Four gap = absolute(side) - root(length_squared) * radius;
+        const Four closing = (edge.y * way.x - edge.x * way.y) ^ sign_bit(side);
+        const Four onto_edge = gap / greater(closing, Four(1e-150));
+        const Four share = foot + (edge.x * way.x + edge.y * way.y) * per_length * onto_edge;
         const auto meets_edge = (gap > 0.0) & (closing > 0.0) & (share >= 0.0) & (share <= 1.0);
 
         const double speed_squared = way.x * way.x + way.y * way.y;
-        const Quad along = from.x * way.x + from.y * way.y;
-        const Quad room = Quad(squared(radius) * speed_squared) - squared(from.x * way.y - from.y * way.x);
-        const Quad onto_corner =
+        const Four along = from.x * way.x + from.y * way.y;
+        const Four room = Four(squared(radius) * speed_squared) - squared(from.x * way.y - from.y * way.x);
+        const Four onto_corner =
             select((room >= 0.0) & (along > 0.0),
-                   (along - root(greater(room, Quad(0)))) * (1 / (speed_squared + 1e-150)), Quad(never));
+                   (along - root(greater(room, Four(0)))) * (1 / (speed_squared + 1e-150)), Four(never));
 
-        const Quad nearest = clamped(foot, Quad(0), Quad(1));
+        const Four nearest = clamped(foot, Four(0), Four(1));
         const auto touches =
             squared(from.x + edge.x * nearest) + squared(from.y + edge.y * nearest) <= squared(radius + doubt);
         const auto by_edge = meets_edge & (onto_edge <= onto_corner);
-        const Quad times = select(touches, Quad(0), select(by_edge, onto_edge, onto_corner));
-        const Quad least = times.least();
+        const Four times = select(touches, Four(0), select(by_edge, onto_edge, onto_corner));
+        const Four least = times.least();
         const Wide<3> found =
-            (from + edge * select(touches, nearest, select(by_edge, share, Quad(0))))[lane_of(times, least)];
+            (from + edge * select(touches, nearest, select(by_edge, share, Four(0))))[lane_of(times, least)];
         if (least.first() < t) point = found;
         t = lesser(least.first(), t);
     }

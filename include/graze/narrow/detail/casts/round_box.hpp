@@ -12,40 +12,40 @@ namespace graze::detail {
 template <int D>
 [[nodiscard]] GRAZE_DETAIL_INLINE Verdict ball_at_box(const Wide<D>& center, double radius, const Wide<D>& half_extents,
                                                       const Sweep<D>& sweep, double doubt, CastResult<D>& out) {
-    const Quad from = pack(center);
-    const Quad way = pack(sweep.way);
-    const Quad half = pack(half_extents);
-    const Quad ahead = from ^ sign_bit(-way);
-    const Quad slowness = Quad(1) / greater(absolute(way), Quad(1e-150));
-    Quad t = greater(((ahead - half - radius) * slowness).greatest(), Quad(0));
-    if ((t > lesser((ahead + half + (radius + doubt)) * slowness, Quad(sweep.max_t))).bits() != 0) return Verdict::miss;
+    const Four from = pack(center);
+    const Four way = pack(sweep.way);
+    const Four half = pack(half_extents);
+    const Four ahead = from ^ sign_bit(-way);
+    const Four slowness = Four(1) / greater(absolute(way), Four(1e-150));
+    Four t = greater(((ahead - half - radius) * slowness).greatest(), Four(0));
+    if ((t > lesser((ahead + half + (radius + doubt)) * slowness, Four(sweep.max_t))).bits() != 0) return Verdict::miss;
 
-    const auto beyond_box = [&](Quad p) GRAZE_DETAIL_LAMBDA { return p - clamped(p, -half, half); };
-    const auto next = [](Quad v) GRAZE_DETAIL_LAMBDA { return D == 2 ? v.flipped<1>() : cycled(v); };
+    const auto beyond_box = [&](Four p) GRAZE_DETAIL_LAMBDA { return p - clamped(p, -half, half); };
+    const auto next = [](Four v) GRAZE_DETAIL_LAMBDA { return D == 2 ? v.flipped<1>() : cycled(v); };
     const double reach_squared = squared(radius + doubt);
     if (dot(beyond_box(from), beyond_box(from)).first() <= squared(radius + 2 * doubt)) return Verdict::unsure;
 
     // Each lane is the view along one axis.
-    Quad off = beyond_box(from + way * t);
-    const Quad speeds = way * way + next(way) * next(way);
-    const Quad closing = -(off * way + next(off) * next(way));
-    const Quad room = speeds * squared(radius) - squared(off * next(way) - next(off) * way);
+    Four off = beyond_box(from + way * t);
+    const Four speeds = way * way + next(way) * next(way);
+    const Four closing = -(off * way + next(off) * next(way));
+    const Four room = speeds * squared(radius) - squared(off * next(way) - next(off) * way);
     const auto is_outside = off * off + next(off) * next(off) > reach_squared;
     if (unless(is_outside, (room >= 0.0) & (closing > 0.0)).bits() != 0) return Verdict::miss;
-    t = t + select(is_outside, (closing - root(greater(room, Quad(0)))) / (speeds + 1e-150), Quad(0)).greatest();
-    Quad arrived = from + way * t;
+    t = t + select(is_outside, (closing - root(greater(room, Four(0)))) / (speeds + 1e-150), Four(0)).greatest();
+    Four arrived = from + way * t;
     off = beyond_box(arrived);
-    Quad on_box = arrived - off;
+    Four on_box = arrived - off;
 
     if (D == 3 && dot(off, off).first() > reach_squared) {
         on_box = half ^ sign_bit(arrived);
-        const Quad to = on_box - arrived;
-        const Quad moment = cross(to, way);
-        const Quad speed_squared = dot(way, way);
-        const Quad left = speed_squared * squared(radius) - dot(moment, moment);
-        const Quad along = dot(to, way);
+        const Four to = on_box - arrived;
+        const Four moment = cross(to, way);
+        const Four speed_squared = dot(way, way);
+        const Four left = speed_squared * squared(radius) - dot(moment, moment);
+        const Four along = dot(to, way);
         if (!(lesser(left, along).first() >= 0)) return Verdict::miss;
-        const Quad more = (along - root(left)) / speed_squared;
+        const Four more = (along - root(left)) / speed_squared;
         t = t + more;
         off = way * more - to;
     }
@@ -60,7 +60,7 @@ template <int D>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE Verdict sweep_kernel(const RoundCore<D>& core, const BoxFrame<D>& box,
                                                         const Sweep<D>& in_world, CastResult<D>& out) {
     const Wide<D> start = box.axes.transposed_times(core.start - box.center);
-    const Sweep<D> sweep{box.axes.transposed_times(in_world.way), 0, in_world.max_t, 0};
+    const Sweep<D> sweep = in_world.along(box.axes.transposed_times(in_world.way));
     const double radius = core.radius + in_world.skin;
     const double range = component_sum(absolute(start) + absolute(core.axis) + box.half) + radius;
     const double doubt = in_world.doubt_share * range;
@@ -73,14 +73,14 @@ template <int D>
         const auto outline = [&](const CapsuleFrame& frame, const Wide<3>& way, SideTouch& touch) GRAZE_DETAIL_LAMBDA {
             // The six corners that are neither the nearest nor the farthest: three, and their opposites.
             const Wide<3> reach = signed_like(box.half, axis);
-            const auto corners = [&](Quad x, Quad y, Quad z) GRAZE_DETAIL_LAMBDA {
-                return frame.of(QuadVec(x * reach.x, y * reach.y, z * reach.z));
+            const auto corners = [&](Four x, Four y, Four z) GRAZE_DETAIL_LAMBDA {
+                return frame.of(FourVecs(x * reach.x, y * reach.y, z * reach.z));
             };
-            const QuadVec from =
-                corners(Quad::of(1., 1., -1., -1.), Quad::of(-1., 1., 1., 1.), Quad::of(-1., -1., -1., 1.));
-            const QuadVec to =
-                corners(Quad::of(1., -1., -1., -1.), Quad::of(1., 1., 1., -1.), Quad::of(-1., -1., 1., 1.));
-            const QuadVec middle(frame.of(-start));
+            const FourVecs from =
+                corners(Four::of(1., 1., -1., -1.), Four::of(-1., 1., 1., 1.), Four::of(-1., -1., -1., 1.));
+            const FourVecs to =
+                corners(Four::of(1., -1., -1., -1.), Four::of(1., 1., 1., -1.), Four::of(-1., -1., 1., 1.));
+            const FourVecs middle(frame.of(-start));
             for (const double sign : {1.0, -1.0})
                 touch.add(middle + from * sign, middle + to * sign, way, radius, doubt);
         };

@@ -23,7 +23,7 @@ public:
 
     /// Whether a point is straight above or below the triangle.
     [[nodiscard]] GRAZE_DETAIL_INLINE bool is_over(const Wide<3>& point) const {
-        return (dot(cross(QuadVec(normal), edges), QuadVec(point) - corners) >= 0.0).bits() == 15;
+        return (dot(cross(FourVecs(normal), edges), FourVecs(point) - corners) >= 0.0).bits() == 15;
     }
 
     /// What the triangle's plane says of a ball, and of all that is no nearer to it. Nothing, if the edges must decide.
@@ -44,37 +44,37 @@ public:
 
     /// Enters the three edges' tubes and the three corners' balls at once.
     [[nodiscard]] GRAZE_DETAIL_INLINE Verdict by_edges(const Wide<3>& center, CastResult<3>& out) const {
-        const QuadVec to = corners - center;
-        const QuadVec way(sweep_.way);
-        const Quad length_squared = dot(edges, edges);
-        const Quad per_length = Quad(1) / (length_squared + smallest<double>);
-        const Quad foot = -dot(to, edges) * per_length;
-        const QuadVec nearest = to + edges * clamped(foot, Quad(0), Quad(1));
+        const FourVecs to = corners - center;
+        const FourVecs way(sweep_.way);
+        const Four length_squared = dot(edges, edges);
+        const Four per_length = Four(1) / (length_squared + smallest<double>);
+        const Four foot = -dot(to, edges) * per_length;
+        const FourVecs nearest = to + edges * clamped(foot, Four(0), Four(1));
         if ((dot(nearest, nearest) <= squared(radius_ + doubt_)).bits() != 0) return Verdict::unsure;
 
         const double speed_squared = norm_squared(sweep_.way);
-        const QuadVec moment = cross(to, way);
-        const Quad along = dot(to, way);
-        const Quad room = Quad(squared(radius_) * speed_squared) - dot(moment, moment);
-        const Quad onto_corner =
+        const FourVecs moment = cross(to, way);
+        const Four along = dot(to, way);
+        const Four room = Four(squared(radius_) * speed_squared) - dot(moment, moment);
+        const Four onto_corner =
             select((room >= 0.0) & (along > 0.0),
-                   (along - root(greater(room, Quad(0)))) * (1 / (speed_squared + 1e-150)), Quad(never));
+                   (along - root(greater(room, Four(0)))) * (1 / (speed_squared + 1e-150)), Four(never));
 
-        const QuadVec off = cross(edges, to);
-        const QuadVec across = cross(edges, way);
-        const QuadVec skew = cross(off, across);
-        const Quad across_squared = dot(across, across);
-        const Quad left = across_squared * length_squared * squared(radius_) - dot(skew, skew);
-        const Quad onto_edge = (dot(off, across) - root(greater(left, Quad(0)))) / (across_squared + 1e-150);
-        const Quad share = foot + dot(edges, way) * per_length * onto_edge;
+        const FourVecs off = cross(edges, to);
+        const FourVecs across = cross(edges, way);
+        const FourVecs skew = cross(off, across);
+        const Four across_squared = dot(across, across);
+        const Four left = across_squared * length_squared * squared(radius_) - dot(skew, skew);
+        const Four onto_edge = (dot(off, across) - root(greater(left, Four(0)))) / (across_squared + 1e-150);
+        const Four share = foot + dot(edges, way) * per_length * onto_edge;
         const auto by_edge =
             (left > 0.0) & (onto_edge > 0.0) & (share >= 0.0) & (share <= 1.0) & (onto_edge <= onto_corner);
 
-        const Quad times = select(by_edge, onto_edge, onto_corner);
-        const Quad least = times.least();
+        const Four times = select(by_edge, onto_edge, onto_corner);
+        const Four least = times.least();
         if (!(least.first() <= sweep_.max_t)) return Verdict::miss;
         out.t = least.first();
-        out.on_b = (corners + edges * select(by_edge, share, Quad(0)))[lane_of(times, least)];
+        out.on_b = (corners + edges * select(by_edge, share, Four(0)))[lane_of(times, least)];
         const Wide<3> inward = out.on_b - center - sweep_.way * out.t;
         out.normal = inward / norm(inward);
         return Verdict::hit;
@@ -89,8 +89,8 @@ public:
         return by_edges(center, out);
     }
 
-    QuadVec corners;
-    QuadVec edges;
+    FourVecs corners;
+    FourVecs edges;
     Wide<3> first;
     Wide<3> normal;
     double area; ///< The normal's length.
@@ -124,7 +124,7 @@ GRAZE_DETAIL_ON_DEMAND
     std::optional<Verdict> verdict = target.by_face(core.axis * static_cast<double>(rise * side < 0), side, out);
     if (!verdict) {
         const auto outline = [&](const CapsuleFrame& frame, const Wide<3>& way, SideTouch& touch) GRAZE_DETAIL_LAMBDA {
-            const QuadVec from = frame.of(target.corners);
+            const FourVecs from = frame.of(target.corners);
             touch.add(from, from.next(), way, radius, doubt);
         };
         const auto pierced_at = [&](double& z) GRAZE_DETAIL_LAMBDA {

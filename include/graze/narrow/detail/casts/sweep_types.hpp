@@ -9,7 +9,7 @@
 
 namespace graze::detail {
 
-using Quad = Lanes<double, 4>;
+using Four = Lanes<double, 4>;
 
 /// A time after all others.
 inline constexpr double never = 1e300;
@@ -21,6 +21,8 @@ struct Sweep {
     double skin;
     double max_t;       ///< A later hit may be called a miss.
     double doubt_share; ///< Distances under this share of the coordinates are too rounded to trust.
+
+    [[nodiscard]] Sweep along(const Wide<D>& other_way) const { return {other_way, skin, max_t, doubt_share}; }
 };
 
 /// The largest errors that the tolerance for `T` leaves room for, which the kernels seldom reach.
@@ -63,22 +65,22 @@ struct BoxFrame {
 GRAZE_DETAIL_BEGIN_ISA
 
 /// Four vectors, a coordinate a register.
-struct QuadVec {
-    Quad x, y, z;
+struct FourVecs {
+    Four x, y, z;
 
-    GRAZE_DETAIL_INLINE QuadVec(Quad xs, Quad ys, Quad zs) : x(xs), y(ys), z(zs) {}
-    GRAZE_DETAIL_INLINE QuadVec(const Wide<3>& v) : x(v.x), y(v.y), z(v.z) {}
+    GRAZE_DETAIL_INLINE FourVecs(Four xs, Four ys, Four zs) : x(xs), y(ys), z(zs) {}
+    GRAZE_DETAIL_INLINE FourVecs(const Wide<3>& v) : x(v.x), y(v.y), z(v.z) {}
 
     /// The fourth is the first again.
-    GRAZE_DETAIL_INLINE QuadVec(const Wide<3>& a, const Wide<3>& b, const Wide<3>& c)
-        : x(Quad::of(a.x, b.x, c.x, a.x)), y(Quad::of(a.y, b.y, c.y, a.y)), z(Quad::of(a.z, b.z, c.z, a.z)) {}
+    GRAZE_DETAIL_INLINE FourVecs(const Wide<3>& a, const Wide<3>& b, const Wide<3>& c)
+        : x(Four::of(a.x, b.x, c.x, a.x)), y(Four::of(a.y, b.y, c.y, a.y)), z(Four::of(a.z, b.z, c.z, a.z)) {}
 
     /// Of three and the first again, each one's successor.
-    [[nodiscard]] GRAZE_DETAIL_INLINE QuadVec next() const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE FourVecs next() const {
         return {x.shuffled<1, 2, 0, 1>(), y.shuffled<1, 2, 0, 1>(), z.shuffled<1, 2, 0, 1>()};
     }
 
-    [[nodiscard]] GRAZE_DETAIL_INLINE static double pick(Quad values, std::uint32_t lane) {
+    [[nodiscard]] GRAZE_DETAIL_INLINE static double pick(Four values, std::uint32_t lane) {
         double all[4];
         values.store(all);
         return all[lane];
@@ -87,17 +89,17 @@ struct QuadVec {
         return {pick(x, lane), pick(y, lane), pick(z, lane)};
     }
 
-    GRAZE_DETAIL_INLINE friend QuadVec operator+(const QuadVec& a, const QuadVec& b) {
+    GRAZE_DETAIL_INLINE friend FourVecs operator+(const FourVecs& a, const FourVecs& b) {
         return {a.x + b.x, a.y + b.y, a.z + b.z};
     }
-    GRAZE_DETAIL_INLINE friend QuadVec operator-(const QuadVec& a, const QuadVec& b) {
+    GRAZE_DETAIL_INLINE friend FourVecs operator-(const FourVecs& a, const FourVecs& b) {
         return {a.x - b.x, a.y - b.y, a.z - b.z};
     }
-    GRAZE_DETAIL_INLINE friend QuadVec operator*(const QuadVec& a, Quad s) { return {a.x * s, a.y * s, a.z * s}; }
-    GRAZE_DETAIL_INLINE friend Quad dot(const QuadVec& a, const QuadVec& b) {
+    GRAZE_DETAIL_INLINE friend FourVecs operator*(const FourVecs& a, Four s) { return {a.x * s, a.y * s, a.z * s}; }
+    GRAZE_DETAIL_INLINE friend Four dot(const FourVecs& a, const FourVecs& b) {
         return a.x * b.x + a.y * b.y + a.z * b.z;
     }
-    GRAZE_DETAIL_INLINE friend QuadVec cross(const QuadVec& a, const QuadVec& b) {
+    GRAZE_DETAIL_INLINE friend FourVecs cross(const FourVecs& a, const FourVecs& b) {
         return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
     }
 };
