@@ -26,6 +26,14 @@ template <int K, class T>
     return v.template shuffled<K, K, K, K>();
 }
 
+/// Lane `i`, which is known only at run time.
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE T lane_at(Packed<T> v, std::uint32_t i) {
+    T all[4];
+    v.store(all);
+    return all[i];
+}
+
 /// (y, z, x).
 template <class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE Packed<T> cycled(Packed<T> v) {

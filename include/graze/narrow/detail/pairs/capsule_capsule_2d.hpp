@@ -11,13 +11,6 @@
 namespace graze::detail {
 
 template <class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE T lane_at(Packed<T> lanes, std::uint32_t i) {
-    T all[4];
-    lanes.store(all);
-    return all[i];
-}
-
-template <class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<2, T> kernel(const Capsule<2, T>& a, const Capsule<2, T>& b,
                                                               T margin) {
     using P = Packed<T>;
