@@ -57,7 +57,8 @@ template <class T>
     if (!(norm_squared(area) > 1e-6 * squared(greatest_component(lengths_squared)) + smallest<double>))
         return ShortCut::unknown;
     const Wide<3> up = area * (1 / norm(area));
-    const Wide<3> normal = up * std::copysign(1.0, dot(area, other.position - triangle.position));
+    // What lies in the very plane is on the front, whichever sign its zero has.
+    const Wide<3> normal = up * (dot(area, other.position - triangle.position) < 0 ? -1.0 : 1.0);
     const Wide<3> deepest = other.support(-normal).point;
     const Wide<3> to = deepest - triangle.position;
     const double gap = dot(to, normal);
