@@ -21,7 +21,7 @@ struct MovingBox {
     [[nodiscard]] GRAZE_DETAIL_INLINE FourVecs normals() const { return edges(); }
 
     /// The middle of its shadow on each direction, and half the width.
-    GRAZE_DETAIL_INLINE void project(const FourVecs& directions, Four& middle, Four& reach) const {
+    GRAZE_DETAIL_INLINE void project(const FourVecs& directions, Wide4& middle, Wide4& reach) const {
         middle = dot(directions, center);
         reach = absolute(dot(directions, axes.column[0])) * half.x +
                 absolute(dot(directions, axes.column[1])) * half.y + absolute(dot(directions, axes.column[2])) * half.z;
@@ -56,11 +56,11 @@ struct MovingTriangle {
         return cross(corner[1] - corner[0], corner[2] - corner[0]);
     }
 
-    GRAZE_DETAIL_INLINE void project(const FourVecs& directions, Four& middle, Four& reach) const {
-        const Four a = dot(directions, corner[0]);
-        const Four b = dot(directions, corner[1]);
-        const Four c = dot(directions, corner[2]);
-        const Four low = lesser(lesser(a, b), c);
+    GRAZE_DETAIL_INLINE void project(const FourVecs& directions, Wide4& middle, Wide4& reach) const {
+        const Wide4 a = dot(directions, corner[0]);
+        const Wide4 b = dot(directions, corner[1]);
+        const Wide4 c = dot(directions, corner[2]);
+        const Wide4 low = lesser(lesser(a, b), c);
         reach = (greater(greater(a, b), c) - low) * 0.5;
         middle = low + reach;
     }
@@ -83,16 +83,16 @@ struct MovingTriangle {
 
 /// The times at which the gaps along some directions close and open again.
 struct Passing {
-    Four latest = 0.0;     ///< Of the closings. A direction with no gap at the start has none.
-    Four earliest = never; ///< Of the openings.
-    Four group = 0.0;      ///< Which call of `add` gave each lane of `latest`.
+    Wide4 latest = 0.0;     ///< Of the closings. A direction with no gap at the start has none.
+    Wide4 earliest = never; ///< Of the openings.
+    Wide4 group = 0.0;      ///< Which call of `add` gave each lane of `latest`.
 
-    GRAZE_DETAIL_INLINE void add(double number, Four middle, Four reach, Four rate, Four doubt) {
-        const Four ahead = middle ^ sign_bit(-rate);
-        const Four slowness = Four(1) / greater(absolute(rate), Four(1e-150));
-        const Four closes = select(ahead - reach > doubt, (ahead - reach) * slowness, Four(0));
+    GRAZE_DETAIL_INLINE void add(double number, Wide4 middle, Wide4 reach, Wide4 rate, Wide4 doubt) {
+        const Wide4 ahead = middle ^ sign_bit(-rate);
+        const Wide4 slowness = Wide4(1) / greater(absolute(rate), Wide4(1e-150));
+        const Wide4 closes = select(ahead - reach > doubt, (ahead - reach) * slowness, Wide4(0));
         earliest = lesser((ahead + reach + doubt + 1e-100) * slowness, earliest);
-        group = select(closes > latest, Four(number), group);
+        group = select(closes > latest, Wide4(number), group);
         latest = greater(closes, latest);
     }
 };
@@ -117,15 +117,15 @@ template <BoxOrTriangle Moving>
     for (int i = 4; i >= 0; --i) {
         const FourVecs& directions = groups[i];
         const FourVecs sizes(absolute(directions.x), absolute(directions.y), absolute(directions.z));
-        Four middle;
-        Four reach;
+        Wide4 middle;
+        Wide4 reach;
         moving.project(directions, middle, reach);
         reach = reach + dot(sizes, half);
         if (sweep.skin > 0) reach = reach + root(dot(directions, directions)) * sweep.skin;
         passing.add(i, middle, reach, dot(directions, sweep.way), (sizes.x + sizes.y + sizes.z) * doubt);
     }
-    const Four latest = passing.latest.greatest();
-    if ((latest > lesser(passing.earliest, Four(sweep.max_t))).bits() != 0) return Verdict::miss;
+    const Wide4 latest = passing.latest.greatest();
+    if ((latest > lesser(passing.earliest, Wide4(sweep.max_t))).bits() != 0) return Verdict::miss;
     if (!(latest.first() > 0)) return Verdict::unsure;
 
     const std::uint32_t lane = lane_of(passing.latest, latest) % 3;
@@ -190,18 +190,19 @@ GRAZE_DETAIL_ON_DEMAND
                                                         const Sweep<2>& sweep, CastResult<2>& out) {
     const Wide<2>& u = a.axes.column[0];
     const Wide<2>& v = b.axes.column[0];
-    const Four x = Four::of(v.x, -v.y, u.x, -u.y);
-    const Four y = Four::of(v.y, v.x, u.y, u.x);
+    const Wide4 x = Wide4::of(v.x, -v.y, u.x, -u.y);
+    const Wide4 y = Wide4::of(v.y, v.x, u.y, u.x);
     const Wide<2> from = a.center - b.center;
-    const Four halves = Four::of(b.half.x, b.half.y, a.half.x, a.half.y);
-    const Four others = halves.flipped<2>();
+    const Wide4 halves = Wide4::of(b.half.x, b.half.y, a.half.x, a.half.y);
+    const Wide4 others = halves.flipped<2>();
     const double doubt = sweep.doubt_share * (component_sum(absolute(from) + a.half + b.half) + sweep.skin);
-    const Four reach = halves + others * std::abs(dot(u, v)) + others.flipped<1>() * std::abs(cross(u, v)) + sweep.skin;
-    const Four rate = x * sweep.way.x + y * sweep.way.y;
+    const Wide4 reach =
+        halves + others * std::abs(dot(u, v)) + others.flipped<1>() * std::abs(cross(u, v)) + sweep.skin;
+    const Wide4 rate = x * sweep.way.x + y * sweep.way.y;
     Passing passing;
     passing.add(0, x * from.x + y * from.y, reach, rate, doubt);
-    const Four latest = passing.latest.greatest();
-    if ((latest > lesser(passing.earliest, Four(sweep.max_t))).bits() != 0) return Verdict::miss;
+    const Wide4 latest = passing.latest.greatest();
+    if ((latest > lesser(passing.earliest, Wide4(sweep.max_t))).bits() != 0) return Verdict::miss;
     if (!(latest.first() > 0)) return Verdict::unsure;
 
     // From here on the box whose side is met is the reference, and `inward` runs into it.

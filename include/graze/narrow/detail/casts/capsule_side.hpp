@@ -39,33 +39,33 @@ struct SideTouch {
     GRAZE_DETAIL_INLINE void add(const FourVecs& from, const FourVecs& to, const Wide<3>& way, double radius,
                                  double doubt) {
         const FourVecs edge = to - from;
-        const Four length_squared = edge.x * edge.x + edge.y * edge.y;
-        const Four per_length = Four(1) / (length_squared + smallest<double>);
-        const Four foot = -(from.x * edge.x + from.y * edge.y) * per_length;
-        const Four side = from.x * edge.y - from.y * edge.x;
+        const Wide4 length_squared = edge.x * edge.x + edge.y * edge.y;
+        const Wide4 per_length = Wide4(1) / (length_squared + smallest<double>);
+        const Wide4 foot = -(from.x * edge.x + from.y * edge.y) * per_length;
+        const Wide4 side = from.x * edge.y - from.y * edge.x;
         sides |= static_cast<unsigned>((side > 0.0).bits() != 0) | static_cast<unsigned>((side < 0.0).bits() != 0) << 1;
 
-        const Four gap = absolute(side) - root(length_squared) * radius;
-        const Four closing = (edge.y * way.x - edge.x * way.y) ^ sign_bit(side);
-        const Four onto_edge = gap / greater(closing, Four(1e-150));
-        const Four share = foot + (edge.x * way.x + edge.y * way.y) * per_length * onto_edge;
+        const Wide4 gap = absolute(side) - root(length_squared) * radius;
+        const Wide4 closing = (edge.y * way.x - edge.x * way.y) ^ sign_bit(side);
+        const Wide4 onto_edge = gap / greater(closing, Wide4(1e-150));
+        const Wide4 share = foot + (edge.x * way.x + edge.y * way.y) * per_length * onto_edge;
         const auto meets_edge = (gap > 0.0) & (closing > 0.0) & (share >= 0.0) & (share <= 1.0);
 
         const double speed_squared = way.x * way.x + way.y * way.y;
-        const Four along = from.x * way.x + from.y * way.y;
-        const Four room = Four(squared(radius) * speed_squared) - squared(from.x * way.y - from.y * way.x);
-        const Four onto_corner =
+        const Wide4 along = from.x * way.x + from.y * way.y;
+        const Wide4 room = Wide4(squared(radius) * speed_squared) - squared(from.x * way.y - from.y * way.x);
+        const Wide4 onto_corner =
             select((room >= 0.0) & (along > 0.0),
-                   (along - root(greater(room, Four(0)))) * (1 / (speed_squared + 1e-150)), Four(never));
+                   (along - root(greater(room, Wide4(0)))) * (1 / (speed_squared + 1e-150)), Wide4(never));
 
-        const Four nearest = clamped(foot, Four(0), Four(1));
+        const Wide4 nearest = clamped(foot, Wide4(0), Wide4(1));
         const auto touches =
             squared(from.x + edge.x * nearest) + squared(from.y + edge.y * nearest) <= squared(radius + doubt);
         const auto by_edge = meets_edge & (onto_edge <= onto_corner);
-        const Four times = select(touches, Four(0), select(by_edge, onto_edge, onto_corner));
-        const Four least = times.least();
+        const Wide4 times = select(touches, Wide4(0), select(by_edge, onto_edge, onto_corner));
+        const Wide4 least = times.least();
         const Wide<3> found =
-            (from + edge * select(touches, nearest, select(by_edge, share, Four(0))))[lane_of(times, least)];
+            (from + edge * select(touches, nearest, select(by_edge, share, Wide4(0))))[lane_of(times, least)];
         if (least.first() < t) point = found;
         t = lesser(least.first(), t);
     }

@@ -12,40 +12,41 @@ namespace graze::detail {
 template <int D>
 [[nodiscard]] GRAZE_DETAIL_INLINE Verdict ball_at_box(const Wide<D>& center, double radius, const Wide<D>& half_extents,
                                                       const Sweep<D>& sweep, double doubt, CastResult<D>& out) {
-    const Four from = pack(center);
-    const Four way = pack(sweep.way);
-    const Four half = pack(half_extents);
-    const Four ahead = from ^ sign_bit(-way);
-    const Four slowness = Four(1) / greater(absolute(way), Four(1e-150));
-    Four t = greater(((ahead - half - radius) * slowness).greatest(), Four(0));
-    if ((t > lesser((ahead + half + (radius + doubt)) * slowness, Four(sweep.max_t))).bits() != 0) return Verdict::miss;
+    const Wide4 from = pack(center);
+    const Wide4 way = pack(sweep.way);
+    const Wide4 half = pack(half_extents);
+    const Wide4 ahead = from ^ sign_bit(-way);
+    const Wide4 slowness = Wide4(1) / greater(absolute(way), Wide4(1e-150));
+    Wide4 t = greater(((ahead - half - radius) * slowness).greatest(), Wide4(0));
+    if ((t > lesser((ahead + half + (radius + doubt)) * slowness, Wide4(sweep.max_t))).bits() != 0)
+        return Verdict::miss;
 
-    const auto beyond_box = [&](Four p) GRAZE_DETAIL_LAMBDA { return p - clamped(p, -half, half); };
-    const auto next = [](Four v) GRAZE_DETAIL_LAMBDA { return D == 2 ? v.flipped<1>() : cycled(v); };
+    const auto beyond_box = [&](Wide4 p) GRAZE_DETAIL_LAMBDA { return p - clamped(p, -half, half); };
+    const auto next = [](Wide4 v) GRAZE_DETAIL_LAMBDA { return D == 2 ? v.flipped<1>() : cycled(v); };
     const double reach_squared = squared(radius + doubt);
     if (dot(beyond_box(from), beyond_box(from)).first() <= squared(radius + 2 * doubt)) return Verdict::unsure;
 
     // Each lane is the view along one axis.
-    Four off = beyond_box(from + way * t);
-    const Four speeds = way * way + next(way) * next(way);
-    const Four closing = -(off * way + next(off) * next(way));
-    const Four room = speeds * squared(radius) - squared(off * next(way) - next(off) * way);
+    Wide4 off = beyond_box(from + way * t);
+    const Wide4 speeds = way * way + next(way) * next(way);
+    const Wide4 closing = -(off * way + next(off) * next(way));
+    const Wide4 room = speeds * squared(radius) - squared(off * next(way) - next(off) * way);
     const auto is_outside = off * off + next(off) * next(off) > reach_squared;
     if (unless(is_outside, (room >= 0.0) & (closing > 0.0)).bits() != 0) return Verdict::miss;
-    t = t + select(is_outside, (closing - root(greater(room, Four(0)))) / (speeds + 1e-150), Four(0)).greatest();
-    Four arrived = from + way * t;
+    t = t + select(is_outside, (closing - root(greater(room, Wide4(0)))) / (speeds + 1e-150), Wide4(0)).greatest();
+    Wide4 arrived = from + way * t;
     off = beyond_box(arrived);
-    Four on_box = arrived - off;
+    Wide4 on_box = arrived - off;
 
     if (D == 3 && dot(off, off).first() > reach_squared) {
         on_box = half ^ sign_bit(arrived);
-        const Four to = on_box - arrived;
-        const Four moment = cross(to, way);
-        const Four speed_squared = dot(way, way);
-        const Four left = speed_squared * squared(radius) - dot(moment, moment);
-        const Four along = dot(to, way);
+        const Wide4 to = on_box - arrived;
+        const Wide4 moment = cross(to, way);
+        const Wide4 speed_squared = dot(way, way);
+        const Wide4 left = speed_squared * squared(radius) - dot(moment, moment);
+        const Wide4 along = dot(to, way);
         if (!(lesser(left, along).first() >= 0)) return Verdict::miss;
-        const Four more = (along - root(left)) / speed_squared;
+        const Wide4 more = (along - root(left)) / speed_squared;
         t = t + more;
         off = way * more - to;
     }
@@ -73,13 +74,13 @@ template <int D>
         const auto outline = [&](const CapsuleFrame& frame, const Wide<3>& way, SideTouch& touch) GRAZE_DETAIL_LAMBDA {
             // The six corners that are neither the nearest nor the farthest: three, and their opposites.
             const Wide<3> reach = signed_like(box.half, axis);
-            const auto corners = [&](Four x, Four y, Four z) GRAZE_DETAIL_LAMBDA {
+            const auto corners = [&](Wide4 x, Wide4 y, Wide4 z) GRAZE_DETAIL_LAMBDA {
                 return frame.of(FourVecs(x * reach.x, y * reach.y, z * reach.z));
             };
             const FourVecs from =
-                corners(Four::of(1., 1., -1., -1.), Four::of(-1., 1., 1., 1.), Four::of(-1., -1., -1., 1.));
+                corners(Wide4::of(1., 1., -1., -1.), Wide4::of(-1., 1., 1., 1.), Wide4::of(-1., -1., -1., 1.));
             const FourVecs to =
-                corners(Four::of(1., -1., -1., -1.), Four::of(1., 1., 1., -1.), Four::of(-1., -1., 1., 1.));
+                corners(Wide4::of(1., -1., -1., -1.), Wide4::of(1., 1., 1., -1.), Wide4::of(-1., -1., 1., 1.));
             const FourVecs middle(frame.of(-start));
             for (const double sign : {1.0, -1.0})
                 touch.add(middle + from * sign, middle + to * sign, way, radius, doubt);

@@ -46,35 +46,35 @@ public:
     [[nodiscard]] GRAZE_DETAIL_INLINE Verdict by_edges(const Wide<3>& center, CastResult<3>& out) const {
         const FourVecs to = corners - center;
         const FourVecs way(sweep_.way);
-        const Four length_squared = dot(edges, edges);
-        const Four per_length = Four(1) / (length_squared + smallest<double>);
-        const Four foot = -dot(to, edges) * per_length;
-        const FourVecs nearest = to + edges * clamped(foot, Four(0), Four(1));
+        const Wide4 length_squared = dot(edges, edges);
+        const Wide4 per_length = Wide4(1) / (length_squared + smallest<double>);
+        const Wide4 foot = -dot(to, edges) * per_length;
+        const FourVecs nearest = to + edges * clamped(foot, Wide4(0), Wide4(1));
         if ((dot(nearest, nearest) <= squared(radius_ + doubt_)).bits() != 0) return Verdict::unsure;
 
         const double speed_squared = norm_squared(sweep_.way);
         const FourVecs moment = cross(to, way);
-        const Four along = dot(to, way);
-        const Four room = Four(squared(radius_) * speed_squared) - dot(moment, moment);
-        const Four onto_corner =
+        const Wide4 along = dot(to, way);
+        const Wide4 room = Wide4(squared(radius_) * speed_squared) - dot(moment, moment);
+        const Wide4 onto_corner =
             select((room >= 0.0) & (along > 0.0),
-                   (along - root(greater(room, Four(0)))) * (1 / (speed_squared + 1e-150)), Four(never));
+                   (along - root(greater(room, Wide4(0)))) * (1 / (speed_squared + 1e-150)), Wide4(never));
 
         const FourVecs off = cross(edges, to);
         const FourVecs across = cross(edges, way);
         const FourVecs skew = cross(off, across);
-        const Four across_squared = dot(across, across);
-        const Four left = across_squared * length_squared * squared(radius_) - dot(skew, skew);
-        const Four onto_edge = (dot(off, across) - root(greater(left, Four(0)))) / (across_squared + 1e-150);
-        const Four share = foot + dot(edges, way) * per_length * onto_edge;
+        const Wide4 across_squared = dot(across, across);
+        const Wide4 left = across_squared * length_squared * squared(radius_) - dot(skew, skew);
+        const Wide4 onto_edge = (dot(off, across) - root(greater(left, Wide4(0)))) / (across_squared + 1e-150);
+        const Wide4 share = foot + dot(edges, way) * per_length * onto_edge;
         const auto by_edge =
             (left > 0.0) & (onto_edge > 0.0) & (share >= 0.0) & (share <= 1.0) & (onto_edge <= onto_corner);
 
-        const Four times = select(by_edge, onto_edge, onto_corner);
-        const Four least = times.least();
+        const Wide4 times = select(by_edge, onto_edge, onto_corner);
+        const Wide4 least = times.least();
         if (!(least.first() <= sweep_.max_t)) return Verdict::miss;
         out.t = least.first();
-        out.on_b = (corners + edges * select(by_edge, share, Four(0)))[lane_of(times, least)];
+        out.on_b = (corners + edges * select(by_edge, share, Wide4(0)))[lane_of(times, least)];
         const Wide<3> inward = out.on_b - center - sweep_.way * out.t;
         out.normal = inward / norm(inward);
         return Verdict::hit;

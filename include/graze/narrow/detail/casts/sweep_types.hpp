@@ -9,7 +9,7 @@
 
 namespace graze::detail {
 
-using Four = Lanes<double, 4>;
+using Wide4 = Lanes<double, 4>;
 
 /// A time after all others.
 inline constexpr double never = 1e300;
@@ -64,23 +64,23 @@ struct BoxFrame {
 
 GRAZE_DETAIL_BEGIN_ISA
 
-/// Four vectors, a coordinate a register.
+/// Wide4 vectors, a coordinate a register.
 struct FourVecs {
-    Four x, y, z;
+    Wide4 x, y, z;
 
-    GRAZE_DETAIL_INLINE FourVecs(Four xs, Four ys, Four zs) : x(xs), y(ys), z(zs) {}
+    GRAZE_DETAIL_INLINE FourVecs(Wide4 xs, Wide4 ys, Wide4 zs) : x(xs), y(ys), z(zs) {}
     GRAZE_DETAIL_INLINE FourVecs(const Wide<3>& v) : x(v.x), y(v.y), z(v.z) {}
 
     /// The fourth is the first again.
     GRAZE_DETAIL_INLINE FourVecs(const Wide<3>& a, const Wide<3>& b, const Wide<3>& c)
-        : x(Four::of(a.x, b.x, c.x, a.x)), y(Four::of(a.y, b.y, c.y, a.y)), z(Four::of(a.z, b.z, c.z, a.z)) {}
+        : x(Wide4::of(a.x, b.x, c.x, a.x)), y(Wide4::of(a.y, b.y, c.y, a.y)), z(Wide4::of(a.z, b.z, c.z, a.z)) {}
 
     /// Of three and the first again, each one's successor.
     [[nodiscard]] GRAZE_DETAIL_INLINE FourVecs next() const {
         return {x.shuffled<1, 2, 0, 1>(), y.shuffled<1, 2, 0, 1>(), z.shuffled<1, 2, 0, 1>()};
     }
 
-    [[nodiscard]] GRAZE_DETAIL_INLINE static double pick(Four values, std::uint32_t lane) {
+    [[nodiscard]] GRAZE_DETAIL_INLINE static double pick(Wide4 values, std::uint32_t lane) {
         double all[4];
         values.store(all);
         return all[lane];
@@ -95,8 +95,8 @@ struct FourVecs {
     GRAZE_DETAIL_INLINE friend FourVecs operator-(const FourVecs& a, const FourVecs& b) {
         return {a.x - b.x, a.y - b.y, a.z - b.z};
     }
-    GRAZE_DETAIL_INLINE friend FourVecs operator*(const FourVecs& a, Four s) { return {a.x * s, a.y * s, a.z * s}; }
-    GRAZE_DETAIL_INLINE friend Four dot(const FourVecs& a, const FourVecs& b) {
+    GRAZE_DETAIL_INLINE friend FourVecs operator*(const FourVecs& a, Wide4 s) { return {a.x * s, a.y * s, a.z * s}; }
+    GRAZE_DETAIL_INLINE friend Wide4 dot(const FourVecs& a, const FourVecs& b) {
         return a.x * b.x + a.y * b.y + a.z * b.z;
     }
     GRAZE_DETAIL_INLINE friend FourVecs cross(const FourVecs& a, const FourVecs& b) {
