@@ -57,6 +57,8 @@ template <int D, class T = float>
 struct Hit;
 template <int D, class T = float>
 struct Separation;
+template <int D, class T = float>
+struct Crossing;
 struct Error;
 template <class X>
 class Result;
@@ -78,6 +80,8 @@ using Hit2 = Hit<2>;
 using Hit3 = Hit<3>;
 using Separation2 = Separation<2>;
 using Separation3 = Separation<3>;
+using Crossing2 = Crossing<2>;
+using Crossing3 = Crossing<3>;
 
 // Broad phases
 
@@ -219,6 +223,8 @@ template <int D, class T = float>
 using WorldManifold = WithCollider<Manifold<D, T>>;
 template <int D, class T = float>
 using WorldSeparation = WithCollider<Separation<D, T>>;
+template <int D, class T = float>
+using WorldCrossing = WithCollider<Crossing<D, T>>;
 ///@}
 
 using Contact2 = Contact<2>;
@@ -229,6 +235,8 @@ using WorldManifold2 = WorldManifold<2>;
 using WorldManifold3 = WorldManifold<3>;
 using WorldSeparation2 = WorldSeparation<2>;
 using WorldSeparation3 = WorldSeparation<3>;
+using WorldCrossing2 = WorldCrossing<2>;
+using WorldCrossing3 = WorldCrossing<3>;
 using World2 = World<2>;
 using World3 = World<3>;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/composite/detail/edit_watch.hpp>
 #include <graze/composite/detail/terrain/data.hpp>
 #include <graze/composite/detail/terrain/sample.hpp>
 #include <graze/core/detail/any_range.hpp>
@@ -153,6 +154,7 @@ public:
         if (!fits(region, columns() - 1, rows() - 1))
             return Error{ErrorCode::out_of_range, "the hole reaches past the cells of the height field"};
         detail::HeightGrid<T>& grid = own_data().grid;
+        note_edit(region);
         for (std::size_t row = region.row; row < region.row + region.rows; ++row)
             for (std::size_t column = region.column; column < region.column + region.columns; ++column)
                 grid.set_hole(narrow(column), narrow(row), is_open);
@@ -161,6 +163,7 @@ public:
 
 private:
     friend struct detail::CompositeTraits<BasicHeightField, 3, T>;
+    friend struct detail::EditAccess;
     using Data = detail::TerrainData<T>;
 
     static_assert(max_side - 1 <= std::size_t{1}
@@ -237,7 +240,16 @@ private:
     /// The region fits, and is not empty.
     void write(const GridRegion& region, const T* heights);
 
+    /// Tells the watcher of the cells around a region, at every height that the field has.
+    void note_edit(const GridRegion& region) const {
+        const Vec<2, T> low = (Vec<2, T>(region.column, region.row) - T(2)) * cell_size();
+        const Vec<2, T> high =
+            (Vec<2, T>(region.column + region.columns, region.row + region.rows) + T(1)) * cell_size();
+        watch_.note({{low.x, data_->bounds.min.y, low.y}, {high.x, data_->bounds.max.y, high.y}});
+    }
+
     std::shared_ptr<Data> data_;
+    detail::EditWatch<3, T> watch_;
 };
 
 template <class T>
@@ -276,7 +288,7 @@ Result<void> BasicHeightField<T>::read_region(const GridRegion& region, const de
 
 template <Scalar T>
 detail::TerrainData<T>& BasicHeightField<T>::own_data() {
-    if (data_.use_count() > 1) data_ = data_->clone();
+    if (watch_.is_shared(data_)) data_ = data_->clone();
     return *data_;
 }
 
@@ -284,6 +296,7 @@ template <Scalar T>
 void BasicHeightField<T>::write(const GridRegion& region, const T* heights) {
     Data& data = own_data();
     detail::HeightGrid<T>& grid = data.grid;
+    note_edit(region);
     for (std::size_t row = 0; row < region.rows; ++row)
         std::copy_n(heights + row * region.columns, region.columns,
                     grid.heights.data() + (region.row + row) * grid.stride + region.column);
@@ -293,6 +306,7 @@ void BasicHeightField<T>::write(const GridRegion& region, const T* heights) {
     };
     data.refresh(cells_around(region.column, region.columns, grid.x.cells),
                  cells_around(region.row, region.rows, grid.z.cells));
+    note_edit(region);
 }
 
 #define GRAZE_DETAIL_HEIGHT_FIELD_CODE(EMIT, D)                                                                        \

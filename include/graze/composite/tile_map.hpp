@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/composite/detail/edit_watch.hpp>
 #include <graze/composite/detail/grid/tile_data.hpp>
 #include <graze/core/detail/any_range.hpp>
 #include <graze/shapes/any_shape.hpp>
@@ -64,6 +65,7 @@ public:
 private:
     using Data = detail::TileData<T>;
     friend struct detail::CompositeTraits<BasicTileMap, 2, T>;
+    friend struct detail::EditAccess;
 
     static constexpr const char* bad_kind = "the number of a tile is not from 0 to 65,535";
 
@@ -89,6 +91,7 @@ private:
     Data& own();
 
     std::shared_ptr<Data> data_;
+    detail::EditWatch<2, T> watch_;
 };
 
 template <class T>
@@ -122,13 +125,14 @@ Result<void> BasicTileMap<T>::set_kind(std::int64_t number, const BasicTileKind<
     if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind};
     if (const Result<void> valid = data_->check(kind); !valid)
         return Error{valid.error().code, valid.error().message, static_cast<std::size_t>(number)};
+    watch_.note_all();
     own().set_kind(static_cast<std::uint16_t>(number), kind);
     return {};
 }
 
 template <Scalar T>
 detail::TileData<T>& BasicTileMap<T>::own() {
-    if (data_.use_count() > 1) data_ = detail::make_shared_in<Data>(data_->memory(), *data_);
+    if (watch_.is_shared(data_)) data_ = detail::make_shared_in<Data>(data_->memory(), *data_);
     return *data_;
 }
 
@@ -137,8 +141,10 @@ Result<void> BasicTileMap<T>::set_tile(std::size_t column, std::size_t row, std:
     if (column >= columns() || row >= rows())
         return Error{ErrorCode::out_of_range, "the cell is outside the tile map", column >= columns() ? column : row};
     if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind, row * columns() + column};
-    if (tile(column, row) != number)
-        own().set_tile(static_cast<int>(column), static_cast<int>(row), static_cast<std::uint16_t>(number));
+    if (tile(column, row) == number) return {};
+    own().set_tile(static_cast<int>(column), static_cast<int>(row), static_cast<std::uint16_t>(number));
+    const Vec<2, T> cell(column, row);
+    watch_.note({(cell - T(1)) * cell_size(), (cell + T(2)) * cell_size()});
     return {};
 }
 

@@ -16,6 +16,14 @@ struct Hit {
     friend bool operator==(const Hit&, const Hit&) = default;
 };
 
+/// Where a ray goes into a shape, or comes out of it. The normal of an exit points the way that the ray goes.
+template <int D, class T>
+struct Crossing : Hit<D, T> {
+    bool is_exit = false; ///< Out of a solid, or into the back of a surface.
+
+    friend bool operator==(const Crossing&, const Crossing&) = default;
+};
+
 /// How far apart two shapes `a` and `b` are. `point_b - point_a` is `normal * distance`.
 template <int D, class T>
 struct Separation {

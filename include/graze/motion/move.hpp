@@ -12,6 +12,8 @@ template <int D, class T>
 struct Footing {
     ColliderId collider{}; ///< Null in the air.
     Pose<D, T> pose{};     ///< Of the collider.
+    /// The world's `origin()` at that time, so that `shift_origin` carries nobody off. By default the present one.
+    std::optional<Vec<D, double>> origin{};
 
     friend bool operator==(const Footing&, const Footing&) = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/core/callback.hpp>
 #include <graze/core/pose.hpp>
 
 #include <cstdint>
@@ -18,7 +19,7 @@ struct ColliderFilter {
     friend bool operator==(const ColliderFilter&, const ColliderFilter&) = default;
 };
 
-/// What `World::add` takes. The pose, filter and user data can be changed later; the rest cannot.
+/// What `World::add` and `World::set_options` take.
 template <int D, class T>
 struct ColliderOptions {
     Pose<D, T> pose{};               ///< Of the shape in the world.
@@ -32,6 +33,8 @@ struct ColliderOptions {
     std::uint64_t user = 0;          ///< Handed back in results.
     T margin = 0;                    ///< Two solids count as touching across a gap of up to the sum of theirs.
     bool merge_contacts = false;     ///< As `CollideOptions::merge`; and it feels no seams between static colliders.
+
+    friend bool operator==(const ColliderOptions&, const ColliderOptions&) = default;
 };
 
 /// Which colliders a scene query sees.
@@ -45,6 +48,10 @@ struct Filter {
 /// A scene query's own test, as `fn(id, user)`; false skips the collider.
 template <class F>
 concept ColliderPredicate = std::predicate<F&, ColliderId, std::uint64_t>;
+
+/// Is told of a collider, as `fn(id, user)` or just `fn(id)`.
+template <class F>
+concept ColliderCallback = Callback<F, ColliderId, std::uint64_t> || Callback<F, ColliderId>;
 
 /// The predicate that skips nothing.
 struct AnyCollider {

@@ -47,7 +47,7 @@ struct StepStatistics {
     std::size_t colliders = 0;      ///< In the world, disabled ones too.
     std::size_t changed = 0;        ///< Colliders that were added, moved or altered since the step before.
     std::size_t tested_pairs = 0;   ///< Pairs that were given to the narrow phase.
-    std::size_t sleeping_pairs = 0; ///< Pairs that touch and were kept with no test.
+    std::size_t sleeping_pairs = 0; ///< Pairs that touch and were kept or carried along with no test.
     std::size_t touching_pairs = 0; ///< Pairs that began or stayed.
     std::size_t contacts = 0;       ///< As many as `contacts()` has.
     std::size_t begins = 0;         ///< Events of that phase.

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <graze/broad/default_broad_phase.hpp>
-#include <graze/world/detail/scene.hpp>
-#include <graze/world/detail/step.hpp>
+#include <graze/composite/detail/edit_watch.hpp>
+#include <graze/world/detail/scene/scene.hpp>
+#include <graze/world/detail/step/step.hpp>
 
 #include <functional>
 
@@ -15,8 +16,8 @@ struct WorldAccess;
 /// Colliders that last from frame to frame. Move them, call `collide(world)`, and read the contacts and events.
 ///
 /// Every broad phase gives the same results in the same order. A copy goes on exactly as the original would, so it
-/// serves for rollback. A call that fails changes nothing. Callbacks and predicates may query the world, but not change
-/// it; `contacts()` and `events()` stay valid through any change until the next `collide`.
+/// serves for rollback. A call that fails or throws changes nothing. Callbacks and predicates may query the world, but
+/// not change it; `contacts()` and `events()` stay valid through any change until the next `collide`.
 template <int D, Scalar T, class Broad>
 class World {
     static_assert(BroadPhase<Broad, D, T>, "graze: a world needs a broad phase of its dimension and number type");
@@ -30,11 +31,25 @@ public:
     /// With a broad phase that was given hints. It is cleared first.
     explicit World(Broad broad_phase, std::pmr::memory_resource* memory = nullptr);
 
-    // With no move operations, a world is never left half empty.
-    World(const World&) = default;
-    World& operator=(const World&) = default;
+    /// It shares the static colliders with `other`, until either changes them. With no move operations, a world is
+    /// never left half empty.
+    World(const World& other);
+    /// Keeps its own memory resource. If `other` has the same, they share the static colliders.
+    World& operator=(const World& other);
     /// Frees every collider.
     ~World();
+
+    ///@{
+    /// Each keeps its memory resource. If those are the same, it takes constant time; otherwise it copies.
+    void swap(World& other);
+    friend void swap(World& a, World& b) { a.swap(b); } // NOLINT(performance-noexcept-swap,bugprone-exception-escape)
+    ///@}
+
+    /// Makes room for `count` colliders in all, so that adding them allocates only what their shapes need.
+    Result<void> reserve(std::size_t count);
+
+    /// Removes every collider, as `remove` would. The memory, the predicate and the other settings stay.
+    void clear() { store_.clear(dynamics_); }
 
     /// The world owns a copy of the shape. It refuses an invalid shape, pose, `one_way` or `margin`.
     /// It holds at most `broad_phase_id_limit` colliders.
@@ -55,42 +70,70 @@ public:
     /// As `set_pose`, but a fast collider meets nothing on the way.
     Result<void> teleport(ColliderId id, const Pose<D, T>& pose) {
         if (const Result<void> valid = validate(pose); !valid) return valid;
-        return change(id, [&] { store_.teleport(id.index, pose, dynamics_); });
+        return change(id, [&] { store_.set_pose(id.index, pose, true, dynamics_); });
     }
 
     /// A disabled collider keeps its id and settings, but pairs with nothing and no query sees it.
     Result<void> set_enabled(ColliderId id, bool enabled) {
         if (!contains(id)) return stale;
-        if (!store_.set_enabled(id.index, enabled, dynamics_))
-            return Error{ErrorCode::too_large, "the broad phase takes no more colliders"};
+        if (!store_.set_enabled(id.index, enabled, dynamics_)) return full;
         return {};
     }
+
+    /// Changes any of what `add` took, and keeps the id. A new pose is a teleport. The pairs of a collider that becomes
+    /// a trigger, or stops being one, end and begin anew.
+    Result<void> set_options(ColliderId id, const ColliderOptions<D, T>& options);
+
+    /// Makes `point` the origin: it is taken from every position, those of the last step's contacts too. No pair wakes,
+    /// begins or ends, and nothing is swept.
+    Result<void> shift_origin(const Vec<D, T>& point);
+    /// The sum of all the points that `shift_origin` was given.
+    [[nodiscard]] Vec<D, double> origin() const { return store_.origin(); }
+
+    /// For a solver. Two solids that have moved less than `distance` against each other since they were last tested
+    /// keep their manifolds, carried along, with the depths brought up to date. By default it is 0, and all is exact.
+    Result<void> set_contact_reuse(T distance);
 
     /// The collider keeps its id, pose and settings. An invalid shape is refused.
     template <Shape S>
     Result<void> set_shape(ColliderId id, const S& shape) {
         if (const Result<void> valid = validate(shape); !valid) return valid;
-        return change(id, [&] { store_.set_shape(id.index, owned(shape), dynamics_); });
+        return change(id, [&] { store_.set_shape(id.index, owned(shape), true, dynamics_); });
     }
 
     /// Calls `edit(shape)` on the caller's tile map or height field, then makes that the collider's shape. An edit
-    /// followed by `set_shape` does the same, but first copies the data that the world shares. If `edit` returns a
-    /// `Result<void>`, that is passed on.
+    /// followed by `set_shape` does the same, but first copies the data that the world shares, and wakes all the
+    /// collider's pairs. If `edit` returns a `Result<void>`, that is passed on. If it throws, what it had done stands.
     template <Shape S, std::invocable<S&> Edit>
         requires(detail::Traits<S>::is_built && !std::same_as<S, AnyShape<D, T>>)
     Result<void> edit_shape(ColliderId id, S& shape, Edit&& edit) {
         if (!contains(id)) return stale;
+        const detail::AnyForm<D, T>& own = detail::form_of(store_.shape(id.index));
+        const bool is_bare = has_parts(own) && own.parts.placing == detail::Parts<D, T>::Placing::none;
+        const auto note = [&](const Aabb<D, T>& box) { store_.note_edit(id.index, box); };
+        detail::EditLog<D, T> log{is_bare ? own.parts.data : nullptr, note};
+        const detail::AnyForm<D, T> given = checked_form(shape);
+        log.has_all_changed = !has_parts(given) || given.parts.data != log.lent;
+
+        store_.begin_edit(id.index);
+        if (!detail::EditAccess::watch(shape, &log)) log.has_all_changed = true;
+        const auto finish = [&] {
+            detail::EditAccess::watch<S, D, T>(shape, nullptr);
+            store_.end_edit(id.index);
+            store_.set_shape(id.index, owned(shape), log.has_all_changed, dynamics_);
+        };
+        detail::Undo if_thrown(finish);
         Result<void> outcome;
-        store_.release_shape(id.index);
         if constexpr (std::same_as<std::invoke_result_t<Edit&, S&>, Result<void>>) outcome = edit(shape);
         else edit(shape);
-        store_.set_shape(id.index, owned(shape), dynamics_);
+        if_thrown.dismiss();
+        finish();
         return outcome;
     }
 
     /// Queries see the new layers and group at once; pairs begin and end in the next step.
     Result<void> set_filter(ColliderId id, const ColliderFilter& filter) {
-        return change(id, [&] { store_.set_filter(id.index, filter); });
+        return change(id, [&] { store_.set_filter(id.index, filter, dynamics_); });
     }
 
     /// The results of the last step keep the old value.
@@ -102,69 +145,64 @@ public:
     /// `collide`, in no set order. Sleeping pairs are not asked again: call `wake` if its mind has changed.
     void set_pair_predicate(std::function<bool(const ColliderPair&)> allows) {
         step_.allows = std::move(allows);
-        for (std::uint32_t i = 0; i < store_.index_end(); ++i) store_.touch(i);
+        for (std::uint32_t i = 0; i < store_.index_end(); ++i)
+            if (store_[i].is_live()) store_.wake(i);
     }
 
     /// Has the collider's pairs tested in the next step, though it has not changed.
     Result<void> wake(ColliderId id) {
-        return change(id, [&] { store_.touch(id.index); });
+        return change(id, [&] { store_.wake(id.index); });
     }
 
     /// False for the null id, and once the collider is removed. A disabled collider is still there.
     [[nodiscard]] bool contains(ColliderId id) const { return store_.contains(id); }
     /// False for a disabled collider, and for an id that names none.
-    [[nodiscard]] bool is_enabled(ColliderId id) const { return contains(id) && store_.state(id.index).is_enabled; }
+    [[nodiscard]] bool is_enabled(ColliderId id) const { return contains(id) && store_[id.index].is_enabled; }
     /// Disabled colliders count.
     [[nodiscard]] std::size_t size() const { return store_.size(); }
 
     ///@{
     /// As last set, whether or not a step has run since. The shape is in its own frame.
     Result<Pose<D, T>> pose(ColliderId id) const {
-        return read(id, [&] { return store_.state(id.index).pose; });
+        return read(id, [&] { return store_[id.index].pose; });
     }
     Result<AnyShape<D, T>> shape(ColliderId id) const {
         return read(id, [&] { return store_.shape(id.index); });
     }
     Result<std::uint64_t> user(ColliderId id) const {
-        return read(id, [&] { return store_.key(id.index).user; });
+        return read(id, [&] { return store_[id.index].user; });
     }
     ///@}
 
     /// The collider's settings as they are now. A trigger reads as not static, which makes no difference to it.
     Result<ColliderOptions<D, T>> options(ColliderId id) const {
-        return read(id, [&] {
-            const auto& key = store_.key(id.index);
-            const auto& s = store_.state(id.index);
-            return ColliderOptions<D, T>{s.pose,    key.layers, key.mask, key.group, s.is_static, key.is_trigger,
-                                         s.is_fast, s.one_way,  key.user, s.margin,  s.merges};
-        });
+        return read(id, [&] { return store_[id.index].options(); });
     }
 
     /// Calls `fn(id)` for each collider, by ascending index.
     template <Callback<ColliderId> F>
     void for_each_collider(F&& fn) const {
         for (std::uint32_t i = 0; i < store_.index_end(); ++i)
-            if (store_.is_live(i) && !detail::notify(fn, store_.id_of(i))) return;
+            if (store_[i].is_live() && !detail::notify(fn, store_.id_of(i))) return;
     }
 
-    /// It holds the colliders that are not static, by index.
-    [[nodiscard]] const Broad& broad_phase() const { return dynamics_.broad_phase; }
+    /// It holds the colliders that are not static, by index. One that moves is in a box with some room to spare.
+    [[nodiscard]] const Broad& broad_phase() const {
+        dynamics_.is_watched.store(true, std::memory_order_relaxed);
+        return dynamics_.broad_phase;
+    }
 
     /// Of the last step: one for each pair of parts that touch, in order of the colliders' indices.
-    [[nodiscard]] std::span<const Contact<D, T>> contacts() const {
-        return {step_.pair_table.contacts().data(), step_.pair_table.contacts().size()};
-    }
+    [[nodiscard]] std::span<const Contact<D, T>> contacts() const { return step_.report.contacts(); }
     /// Of the last step: one for each pair of colliders that touch or have just parted, in order of their indices.
-    [[nodiscard]] std::span<const Event> events() const {
-        return {step_.pair_table.events().data(), step_.pair_table.events().size()};
-    }
+    [[nodiscard]] std::span<const Event> events() const { return step_.report.events(); }
     /// Of the last step; zeros before the first.
     [[nodiscard]] const StepStatistics& statistics() const { return step_.statistics; }
 
     /// Calls `fn(contact)` for each contact of one collider in the last step, turned so that it is `a`.
     template <Callback<const Contact<D, T>&> F>
     void for_each_contact_of(ColliderId id, F&& fn) const {
-        step_.pair_table.for_each_contact_of(id, [&](Contact<D, T> contact) {
+        step_.report.for_each_contact_of(id, [&](Contact<D, T> contact) {
             if (contact.a != id) {
                 std::swap(contact.a, contact.b);
                 std::swap(contact.user_a, contact.user_b);
@@ -185,18 +223,25 @@ public:
     /// Whether the ray hits anything: a line of sight.
     template <ColliderPredicate P = AnyCollider>
     [[nodiscard]] bool any_hit(const Ray<D, T>& ray, const Filter& filter = {}, P&& predicate = {}) const {
-        bool found = false;
-        for_each_hit(ray, filter, [&](const WorldHit<D, T>&) { return !(found = true); }, predicate);
-        return found;
+        return detail::is_valid(ray) && scene(filter, std::ref(predicate)).first_hit(ray, true);
     }
 
-    /// Calls `fn(hit)` with the first hit on each collider along a ray, in no set order.
+    /// Calls `fn(hit)` with the first hit on each collider along a ray, by ascending index.
     template <Callback<const WorldHit<D, T>&> F, ColliderPredicate P = AnyCollider>
     void for_each_hit(const Ray<D, T>& ray, const Filter& filter, F&& fn, P&& predicate = {}) const {
         if (!detail::is_valid(ray)) return;
         scene(filter, std::ref(predicate)).hits(ray, [&](const WorldHit<D, T>& hit) {
-            return detail::notify(fn, hit) ? ray.max_t : T(-1);
+            return detail::notify(fn, hit);
         });
+    }
+
+    /// Writes where a ray goes into and out of each collider, nearest first, and returns how many. If `out` is too
+    /// short, the farthest are left out. See the free function `crossings`.
+    template <ColliderPredicate P = AnyCollider>
+    [[nodiscard]] std::size_t crossings(const Ray<D, T>& ray, std::span<WorldCrossing<D, T>> out,
+                                        const Filter& filter = {}, P&& predicate = {}) const {
+        if (out.empty() || !detail::is_valid(ray)) return 0;
+        return scene(filter, std::ref(predicate)).crossings(ray, out);
     }
 
     /// The first hit of a moving shape. It does not catch on the seams between colliders.
@@ -208,15 +253,38 @@ public:
         return scene(filter, std::ref(predicate)).sweep(checked_form(shape), translation, options);
     }
 
-    /// Calls `fn(id, user)`, or just `fn(id)`, for each collider that a shape overlaps, in no set order.
-    template <Shape S, class F, ColliderPredicate P = AnyCollider>
-        requires Callback<F, ColliderId, std::uint64_t> || Callback<F, ColliderId>
+    /// Writes the first hit of a moving shape on each collider, soonest first, and returns how many. If `out` is too
+    /// short, the latest are left out. Each collider is judged alone.
+    template <Shape S, ColliderPredicate P = AnyCollider>
+    [[nodiscard]] std::size_t sweep_all(const S& shape, const Vec<D, T>& translation, std::span<WorldHit<D, T>> out,
+                                        const Filter& filter = {}, const SweepOptions<T>& options = {},
+                                        P&& predicate = {}) const {
+        if (out.empty() || !detail::is_valid_shape(shape) || !detail::is_valid_sweep<D>(translation, options)) return 0;
+        return scene(filter, std::ref(predicate)).sweep_all(checked_form(shape), translation, options, out);
+    }
+
+    /// Calls `fn(id, user)`, or just `fn(id)`, for each collider that a shape overlaps, by ascending index.
+    template <Shape S, ColliderCallback F, ColliderPredicate P = AnyCollider>
     void for_each_overlap(const S& shape, const Filter& filter, F&& fn, P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return;
-        scene(filter, std::ref(predicate)).overlaps(checked_form(shape), [&](ColliderId id, std::uint64_t user) {
-            if constexpr (Callback<F, ColliderId, std::uint64_t>) return detail::notify(fn, id, user);
-            else return detail::notify(fn, id);
-        });
+        scene(filter, std::ref(predicate)).overlaps(checked_form(shape), visitor(fn));
+    }
+
+    /// The same for each collider whose bounds meet a box, which may be infinite. No shape is tested.
+    template <ColliderCallback F, ColliderPredicate P = AnyCollider>
+    void for_each_in_box(const Aabb<D, T>& box, const Filter& filter, F&& fn, P&& predicate = {}) const {
+        if (detail::is_ordered(box)) scene(filter, std::ref(predicate)).in_bounds(box, {}, visitor(fn));
+    }
+
+    /// The same for each collider whose bounds reach into every one of some half-spaces, whose normals point out of
+    /// the frustum. If one is invalid, there are none.
+    template <ColliderCallback F, ColliderPredicate P = AnyCollider>
+    void for_each_in_frustum(std::span<const HalfSpace<D, T>> sides, const Filter& filter, F&& fn,
+                             P&& predicate = {}) const {
+        for (const HalfSpace<D, T>& side : sides)
+            if (!detail::is_valid_shape(side)) return;
+        const Aabb<D, T> all{Vec<D, T>(-detail::largest<T>), Vec<D, T>(detail::largest<T>)};
+        scene(filter, std::ref(predicate)).in_bounds(all, sides, visitor(fn));
     }
 
     /// Calls `fn(manifold)` for each contact of a shape, as `a`, with the world. Seams between colliders give none.
@@ -236,14 +304,24 @@ public:
     template <Shape S, ColliderPredicate P = AnyCollider>
     [[nodiscard]] std::optional<WorldSeparation<D, T>> closest(const S& shape, T max_distance,
                                                                const Filter& filter = {}, P&& predicate = {}) const {
-        if (!detail::is_valid_shape(shape)) return std::nullopt;
-        return scene(filter, std::ref(predicate)).closest(checked_form(shape), max_distance);
+        WorldSeparation<D, T> found;
+        if (nearest(shape, max_distance, {&found, 1}, filter, predicate) == 0) return std::nullopt;
+        return found;
+    }
+
+    /// As `closest`, for as many colliders as `out` holds, nearest first. It returns how many it wrote.
+    template <Shape S, ColliderPredicate P = AnyCollider>
+    [[nodiscard]] std::size_t nearest(const S& shape, T max_distance, std::span<WorldSeparation<D, T>> out,
+                                      const Filter& filter = {}, P&& predicate = {}) const {
+        if (out.empty() || !detail::is_valid_shape(shape)) return 0;
+        return scene(filter, std::ref(predicate)).nearest(checked_form(shape), max_distance, out);
     }
 
 private:
     friend struct detail::WorldAccess;
     static constexpr Error stale{ErrorCode::stale_id,
                                  "the id names no collider: it is null, or its collider was removed"};
+    static constexpr Error full{ErrorCode::too_large, "the world is full: its broad phase takes no more colliders"};
 
     static Broad make_broad_phase(std::pmr::memory_resource* memory) {
         if constexpr (std::constructible_from<Broad, std::pmr::memory_resource*>) return Broad(memory);
@@ -253,7 +331,7 @@ private:
     template <class S>
     [[nodiscard]] AnyShape<D, T> owned(const S& shape) const {
         if constexpr (std::same_as<S, AnyShape<D, T>>) return shape;
-        else if constexpr (detail::check_same_space<Ball<D, T>, S>()) return {shape, memory_};
+        else if constexpr (detail::check_same_space<Ball<D, T>, S>()) return {shape, store_.memory()};
         else return {};
     }
 
@@ -278,16 +356,27 @@ private:
     }
 
     [[nodiscard]] detail::Scene<D, T> scene(const Filter& filter, detail::ScenePredicate predicate) const {
-        return {store_, dynamics_, filter, predicate};
+        return {store_, filter, predicate};
     }
 
+    template <ColliderCallback F>
+    [[nodiscard]] static auto visitor(F& fn) {
+        return [&fn](ColliderId id, [[maybe_unused]] std::uint64_t user) {
+            if constexpr (Callback<F, ColliderId, std::uint64_t>) return detail::notify(fn, id, user);
+            else return detail::notify(fn, id);
+        };
+    }
+
+    static Result<void> check_options(const ColliderOptions<D, T>& options);
     Result<ColliderId> add_owned(const AnyShape<D, T>& shape, const ColliderOptions<D, T>& options);
-    void step(const detail::Workers& workers);
+    /// Copies all but the broad phase. `last_to_fail()` is called once nothing else can, and before anything changes.
+    void copy(const World& other, detail::CallRef<void()> last_to_fail);
 
     detail::DynamicIndexIn<D, T, Broad> dynamics_;
+    /// An assignment copies the broad phase here first, since one that fails may be left in any state.
+    std::optional<Broad> spare_;
     detail::ColliderStore<D, T> store_;
     detail::Step<D, T> step_;
-    std::pmr::memory_resource* memory_;
 };
 
 template <int D, Scalar T, class Broad>
@@ -295,45 +384,124 @@ World<D, T, Broad>::World(std::pmr::memory_resource* memory) : World(make_broad_
 
 template <int D, Scalar T, class Broad>
 World<D, T, Broad>::World(Broad broad_phase, std::pmr::memory_resource* memory)
-    : dynamics_(std::move(broad_phase)), store_(memory), step_(memory), memory_(memory) {}
+    : dynamics_(std::move(broad_phase)), store_(memory), step_(memory) {
+    dynamics_.broad_phase.clear();
+}
+
+template <int D, Scalar T, class Broad>
+World<D, T, Broad>::World(const World& other)
+    : dynamics_(other.dynamics_.broad_phase), store_(other.store_.memory()), step_(other.store_.memory()) {
+    copy(other, [] {});
+}
+
+template <int D, Scalar T, class Broad>
+World<D, T, Broad>& World<D, T, Broad>::operator=(const World& other) {
+    if (this == &other) return *this;
+    copy(other, [&] {
+        detail::Undo spoilt([&] { spare_.reset(); });
+        if (!spare_) spare_.emplace(dynamics_.broad_phase);
+        *spare_ = other.dynamics_.broad_phase;
+        spoilt.dismiss();
+        std::swap(*spare_, dynamics_.broad_phase);
+    });
+    return *this;
+}
 
 template <int D, Scalar T, class Broad>
 World<D, T, Broad>::~World() = default;
 
 template <int D, Scalar T, class Broad>
-void World<D, T, Broad>::step(const detail::Workers& workers) {
-    const auto offer = [&](std::uint32_t i, std::uint32_t j) GRAZE_DETAIL_LAMBDA { step_.candidates.offer(i, j); };
-    const auto executor = [&](std::size_t count, const Task& task) { workers.run(count, task); };
-    Broad& broad = dynamics_.broad_phase;
-    step_.candidates.clear();
-    if constexpr (!requires { broad.for_each_pair(offer, executor); }) broad.for_each_pair(offer);
-    else if (workers.are_parallel()) broad.for_each_pair(offer, executor);
-    else broad.for_each_pair(offer);
-    step_.finish(store_, dynamics_, workers);
+void World<D, T, Broad>::copy(const World& other, detail::CallRef<void()> last_to_fail) {
+    detail::PairPredicate allows = other.step_.allows;
+    auto statics = store_.reserve_for(other.store_);
+    step_.reserve_for(other.step_);
+    last_to_fail();
+    store_.copy(other.store_, std::move(statics));
+    step_.copy(other.step_);
+    step_.allows.swap(allows);
+}
+
+template <int D, Scalar T, class Broad>
+void World<D, T, Broad>::swap(World& other) {
+    if (store_.memory() != other.store_.memory()) {
+        World theirs(*this);
+        World ours(other);
+        theirs = other;
+        ours = *this;
+        swap(theirs);
+        other.swap(ours);
+    } else if (this != &other) {
+        std::swap(dynamics_.broad_phase, other.dynamics_.broad_phase);
+        std::swap(store_, other.store_);
+        std::swap(step_, other.step_);
+    }
+}
+
+template <int D, Scalar T, class Broad>
+Result<void> World<D, T, Broad>::reserve(std::size_t count) {
+    if (count > broad_phase_id_limit) return Error{ErrorCode::too_large, "a world holds at most 16,777,216 colliders"};
+    store_.reserve(static_cast<std::uint32_t>(count));
+    if constexpr (requires(Broad& broad) { broad.reserve(count); })
+        static_cast<void>(dynamics_.broad_phase.reserve(count));
+    return {};
+}
+
+template <int D, Scalar T, class Broad>
+Result<void> World<D, T, Broad>::check_options(const ColliderOptions<D, T>& options) {
+    if (const Result<void> valid = validate(options.pose); !valid) return valid;
+    if (!detail::is_finite(options.one_way))
+        return Error{ErrorCode::not_finite, "the one-way direction is NaN or infinite"};
+    if (!detail::is_finite(options.margin)) return Error{ErrorCode::not_finite, "the margin is NaN or infinite"};
+    if (options.margin < 0) return Error{ErrorCode::negative_size, "the margin is negative"};
+    return {};
 }
 
 template <int D, Scalar T, class Broad>
 Result<ColliderId> World<D, T, Broad>::add_owned(const AnyShape<D, T>& shape, const ColliderOptions<D, T>& options) {
     if (const Result<void> valid = validate(shape); !valid) return valid.error();
-    if (const Result<void> valid = validate(options.pose); !valid) return valid.error();
-    if (!detail::is_finite(options.one_way))
-        return Error{ErrorCode::not_finite, "the one-way direction is NaN or infinite"};
-    if (!detail::is_finite(options.margin)) return Error{ErrorCode::not_finite, "the margin is NaN or infinite"};
-    if (options.margin < 0) return Error{ErrorCode::negative_size, "the margin is negative"};
-    return store_.add(shape, options, dynamics_);
+    if (const Result<void> valid = check_options(options); !valid) return valid.error();
+    if (const std::optional<ColliderId> id = store_.add(shape, options, dynamics_)) return *id;
+    return full;
+}
+
+template <int D, Scalar T, class Broad>
+Result<void> World<D, T, Broad>::set_options(ColliderId id, const ColliderOptions<D, T>& options) {
+    if (const Result<void> valid = check_options(options); !valid) return valid;
+    if (!contains(id)) return stale;
+    if (!store_.set_options(id.index, options, dynamics_)) return full;
+    return {};
+}
+
+template <int D, Scalar T, class Broad>
+Result<void> World<D, T, Broad>::shift_origin(const Vec<D, T>& point) {
+    if (!detail::is_finite(point)) return Error{ErrorCode::not_finite, "the new origin is NaN or infinite"};
+    if (!store_.shift_origin(point, dynamics_))
+        return Error{ErrorCode::too_large, "a collider is too far from the new origin for the range of its numbers"};
+    step_.report.shift_origin(point);
+    return {};
+}
+
+template <int D, Scalar T, class Broad>
+Result<void> World<D, T, Broad>::set_contact_reuse(T distance) {
+    if (!detail::is_finite(distance)) return Error{ErrorCode::not_finite, "the distance is NaN or infinite"};
+    if (distance < 0) return Error{ErrorCode::negative_size, "the distance is negative"};
+    if (distance == store_.reuse_distance()) return {};
+    step_.drop_anchors();
+    store_.set_reuse_distance(distance);
+    return {};
 }
 
 template <int D, Scalar T, class Broad>
 Result<void> World<D, T, Broad>::set_pose(ColliderId id, const Pose<D, T>& pose) {
     if (!detail::all_finite(pose.position) || !detail::is_unit(pose.rotation)) [[unlikely]]
         return validate(pose);
-    return change(id, [&] { store_.set_pose(id.index, pose, dynamics_); });
+    return change(id, [&] { store_.set_pose(id.index, pose, false, dynamics_); });
 }
 
 struct detail::WorldAccess {
     template <class W>
     static void step(W& world, const Workers& workers) {
-        world.step(workers);
+        world.step_.run(world.store_, world.dynamics_, workers);
     }
 
     template <int D, class T, class Broad>

@@ -41,6 +41,11 @@ public:
         return boxes_[position(id)];
     }
 
+    void reserve(std::size_t count) {
+        boxes_.reserve(count);
+        places_.reserve(count);
+    }
+
     bool insert(std::uint32_t id, const Aabb<D, T>& box) {
         if (id >= broad_phase_id_limit || contains(id)) return false;
         places_.reserve(std::size_t{id} + 1);
@@ -86,6 +91,8 @@ public:
         direct_end_ = 0;
         is_flooded_ = false;
     }
+
+    void flood() { is_flooded_ = true; }
 
     void settle() {
         for (const std::uint32_t id : changed()) places_[id] &= ~changed_flag;

@@ -6,6 +6,7 @@
 #include <graze/broad/detail/pair_pages.hpp>
 #include <graze/broad/detail/probes.hpp>
 #include <graze/core/callback.hpp>
+#include <graze/core/detail/undo.hpp>
 
 namespace graze::detail {
 
@@ -56,6 +57,9 @@ public:
         keep_up();
         return store_.remove(id);
     }
+
+    /// Makes room, so that `insert` does not allocate for ids below `count`.
+    void reserve(std::size_t count) { store_.reserve(lesser<std::size_t>(count, broad_phase_id_limit)); }
 
     /// Keeps the memory and the hints.
     void clear() {
@@ -214,8 +218,13 @@ private:
 template <int D, Scalar T, BoxIndex<D, T> Index>
 GRAZE_DETAIL_OUTLINE void BroadPhaseBase<D, T, Index>::rebuild(const Workers& workers) {
     backlog_.clear();
+    Undo half_built([this] {
+        index_.clear();
+        store_.flood();
+    });
     if constexpr (requires { index_.refresh(store_, workers); }) index_.refresh(store_, workers);
     else if (store_.change_count() != 0) index_.build(store_.boxes());
+    half_built.dismiss();
     store_.settle();
 }
 

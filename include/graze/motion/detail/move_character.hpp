@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/motion/detail/character_mover.hpp>
-#include <graze/world/detail/scene.hpp>
+#include <graze/world/detail/scene/scene.hpp>
 
 namespace graze::detail {
 
@@ -10,7 +10,8 @@ template <int D, class T>
     for (const T number :
          {options.max_slope, options.step_height.value_or(0), options.snap.value_or(0), options.skin.value_or(0)})
         if (!is_finite(number) || number < 0) return false;
-    return is_finite(delta) && is_finite(options.up) && validate(options.footing.pose).has_value();
+    return is_finite(delta) && is_finite(options.up) && validate(options.footing.pose).has_value() &&
+           is_finite(options.footing.origin.value_or(Wide<D>(0)));
 }
 
 /// `own` bounds the shape in its own frame, and `turned` after the pose's rotation. `reach` is the largest coordinate.
@@ -85,10 +86,11 @@ template <int D, class T>
 
     const Wide<D> middle(box.center());
     const double half_height = dot(middle, settings.up) - settings.foot;
-    const Footing<D, T>& footing = options.footing;
-    const bool has_footing = store.contains(footing.collider) && store.state(footing.collider.index).is_enabled;
-    if (has_footing && store.state(footing.collider.index).pose != footing.pose) {
-        const Pose<D, T>& now = store.state(footing.collider.index).pose;
+    Footing<D, T> footing = options.footing;
+    if (footing.origin) footing.pose.position -= Vec<D, T>(store.origin() - *footing.origin);
+    const bool has_footing = store.contains(footing.collider) && store[footing.collider.index].is_enabled;
+    if (has_footing && store[footing.collider.index].pose != footing.pose) {
+        const Pose<D, T>& now = store[footing.collider.index].pose;
         const Vec<D, T> arm = pose.position - footing.pose.position + Vec<D, T>(middle - settings.up * half_height);
         if (now.rotation != footing.pose.rotation)
             result.turned = (now.rotation * footing.pose.rotation.inverse()).normalized();
@@ -102,7 +104,8 @@ template <int D, class T>
 
     result.stuck = !push_out(around, result.position, Wide<D>(delta), settings.skin, half_height / 2);
     mover.walk(Wide<D>(delta));
-    if (result.grounded) result.footing = {result.ground_collider, store.state(result.ground_collider.index).pose};
+    if (result.grounded)
+        result.footing = {result.ground_collider, store[result.ground_collider.index].pose, store.origin()};
     return result;
 }
 

@@ -19,7 +19,7 @@ concept PlainData = std::is_trivially_copyable_v<X> ||
 
 /// A growing array of plain data. Unlike std::pmr::vector, a copy keeps the memory resource, and growing within the
 /// capacity is free: such elements hold zeros or earlier values. Assignment keeps the target's resource.
-template <PlainData X>
+template <PlainData X, bool Zeroes = true>
 class Buffer {
 public:
     /// Null means the default resource.
@@ -46,6 +46,7 @@ public:
 
     [[nodiscard]] std::pmr::memory_resource* memory() const { return memory_; }
     [[nodiscard]] GRAZE_DETAIL_INLINE std::size_t size() const { return size_; }
+    [[nodiscard]] std::size_t capacity() const { return capacity_; }
     [[nodiscard]] GRAZE_DETAIL_INLINE X* data() { return data_; }
     [[nodiscard]] GRAZE_DETAIL_INLINE const X* data() const { return data_; }
     [[nodiscard]] GRAZE_DETAIL_INLINE X& operator[](std::size_t i) {
@@ -95,7 +96,7 @@ private:
         // The headroom keeps a size that wavers from frame to frame from allocating again.
         const std::size_t capacity = greater(count + count / 8 + 8, capacity_ + capacity_ / 2);
         void* larger = memory_->allocate(capacity * sizeof(X), alignment);
-        std::memset(larger, 0, capacity * sizeof(X));
+        if constexpr (Zeroes) std::memset(larger, 0, capacity * sizeof(X));
         if (size_ != 0) std::memcpy(larger, data_, size_ * sizeof(X));
         release();
         data_ = static_cast<X*>(larger);
@@ -117,5 +118,9 @@ private:
     std::size_t size_ = 0;
     std::size_t capacity_ = 0;
 };
+
+/// A `Buffer` whose new elements hold anything. Room that is never used then takes up no physical memory.
+template <PlainData X>
+using RawBuffer = Buffer<X, false>;
 
 } // namespace graze::detail

@@ -18,4 +18,11 @@ template <class X, class... Args>
                                    std::forward<Args>(args)...);
 }
 
+/// How many share an object. If that shows that the others have let go, all that they did with it is over: dropping the
+/// copy orders it, which `use_count` alone does not.
+template <class X>
+[[nodiscard]] long holder_count(const std::shared_ptr<X>& shared) {
+    return std::shared_ptr<X>(shared).use_count() - 1;
+}
+
 } // namespace graze::detail

@@ -64,7 +64,7 @@ struct BoxFrame {
 
 GRAZE_DETAIL_BEGIN_ISA
 
-/// Wide4 vectors, a coordinate a register.
+/// Four vectors, a coordinate a register.
 struct FourVecs {
     Wide4 x, y, z;
 

@@ -150,13 +150,20 @@ template <int D, class T>
     });
 }
 
+/// For a miss, `closest.normal` is left alone or is set to a direction that parts the shapes.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE MaybeManifold<D, T> gjk_contact(const MinkowskiDifference<D, T>& shapes,
-                                                                   double margin) {
+                                                                   double margin, ClosestPoints<D>& closest) {
     const double limit = shapes.radius + margin + shapes.slack;
-    ClosestPoints<D> closest;
     if (find_closest(shapes, limit, closest)) return build_manifold(shapes, closest, margin);
     return std::nullopt;
+}
+
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE MaybeManifold<D, T> gjk_contact(const MinkowskiDifference<D, T>& shapes,
+                                                                  double margin) {
+    ClosestPoints<D> closest;
+    return gjk_contact(shapes, margin, closest);
 }
 
 template <int D, class T>
@@ -195,7 +202,7 @@ template <class A, class B>
 }
 
 #define GRAZE_DETAIL_GJK_CODE(EMIT, D)                                                                                 \
-    EMIT MaybeManifold<D, float> gjk_contact(const MinkowskiDifference<D, float>&, double);                            \
+    EMIT MaybeManifold<D, float> gjk_contact(const MinkowskiDifference<D, float>&, double, ClosestPoints<D>&);         \
     EMIT bool gjk_overlap(const MinkowskiDifference<D, float>&);                                                       \
     EMIT ClosestPoints<D> gjk_distance(const MinkowskiDifference<D, float>&);
 GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_GJK_CODE)

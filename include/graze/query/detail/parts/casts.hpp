@@ -133,23 +133,21 @@ private:
             rest.lowest = greater(rest.start, top_along(at(1), down)) + (sag < rules_.leeway / 16 ? 0 : sag);
         }
         const auto visit = [&](const Part<D, T>& part) {
-            const MaybeHit<D, T> hit = against(part);
-            if (hit && (!best_.hit || hit->t < limit_)) keep(*hit, part);
-            return !is_over();
+            if (const MaybeHit<D, T> hit = against(part); hit && is_sooner(*hit, part)) keep(*hit, part);
+            return !is_over() || part.owner < best_.owner;
         };
         if (!path_.turns && !is_half_space(start_)) {
             const Slide<D, T> slide(core_, box_, rules_.options.skin, path_.way);
             const auto rank = [&](const Aabb<D, T>& other) { return slide.entry(other); };
-            return level_.search(slide.swept(), {rank, visit, limit_, &slide});
+            return level_.search({rank, visit, limit_, &slide});
         }
         const Aabb<D, T> box = padded(path_.turned(bounds_of(piece_.form)), rules_.options.skin);
-        search(box, {[&](const Aabb<D, T>& other) { return path_.entry(box, other); }, visit, limit_});
+        level_.search({[&](const Aabb<D, T>& other) { return path_.entry(box, other); }, visit, limit_});
     }
 
-    /// Among the parts on the way of a box from `Path::turned`.
-    void search(const Aabb<D, T>& box, const PartSearch<D, T>& parts) const {
-        const Aabb<D, T> swept = padded(merge(box, Aabb<D, T>{box.min + path_.way, box.max + path_.way}), T(0));
-        level_.search(path_.turns ? Aabb<D, T>{Vec<D, T>(-largest<T>), Vec<D, T>(largest<T>)} : swept, parts);
+    /// Ties go to the collider of lower index, so the order in which a world lists them changes nothing.
+    [[nodiscard]] bool is_sooner(const Hit<D, T>& hit, const Part<D, T>& part) const {
+        return hit.t < limit_ || (hit.t == limit_ && (!best_.hit || part.owner < best_.owner));
     }
 
     [[nodiscard]] bool is_over() const { return best_.hit && limit_ == 0; }
@@ -201,8 +199,10 @@ MaybeHit<D, T> LevelCast<D, T>::against(const Part<D, T>& part) {
     }
     // A point or a needle that goes through a seam only grazes the parts on both sides, so its grazes count.
     const bool ignores_grazes = rules_.options.ignore_leaving && !is_thin_;
-    MaybeHit<D, T> hit = path_.cast(piece_.form, part.form, {skin, ignores_grazes}, static_cast<T>(limit_));
-    if (!hit || hit->t > limit_ || (best_.hit && hit->t == limit_)) return std::nullopt;
+    // A cast that ends just at its limit takes another route, so one that ties is given room.
+    const auto max_t = static_cast<T>(lesser(limit_ * 1.001, 1.0));
+    MaybeHit<D, T> hit = path_.cast(piece_.form, part.form, {skin, ignores_grazes}, max_t);
+    if (!hit || !is_sooner(*hit, part)) return std::nullopt;
     if (is_hopeful_ && hit->t == 0) return hit;
     // A one-way part that touches at the start, and gave no contact that stops or holds, is being passed.
     const bool is_one_way = part.front.exists() || piece_.front.exists();
@@ -269,7 +269,7 @@ GRAZE_DETAIL_OUTLINE LevelHit<D, T> LevelCast<D, T>::run(const FormLevel<D, T>& 
             within = lesser(first = lesser(time(bounds_of(part.form)), first), within);
             return first > 0;
         };
-        search(box, {time, note, within});
+        level_.search({time, note, within});
         return first;
     };
     const auto if_touching = [&](const Aabb<D, T>& own) {

@@ -13,8 +13,8 @@ public:
     /// Visits at least the parts that touch `box`.
     virtual bool parts_in(const Aabb<D, T>& box, PartVisitor<D, T> visit) const = 0;
 
-    /// As `walk_ranked`. Nothing outside `within` is of interest.
-    virtual void search(const Aabb<D, T>& within, const PartSearch<D, T>& search) const = 0;
+    /// As `walk_ranked`. A visit that stops it leaves the colliders of a lower index to be searched.
+    virtual void search(const PartSearch<D, T>& search) const = 0;
 
     /// The form that lists a part.
     [[nodiscard]] virtual const AnyForm<D, T>& whole_of(const Part<D, T>& part) const = 0;
@@ -37,7 +37,7 @@ public:
         return walk_box<D, T>(form_.parts, box, is_plain() ? visit : marked);
     }
 
-    void search(const Aabb<D, T>&, const PartSearch<D, T>& search) const override { (void)ranked(search); }
+    void search(const PartSearch<D, T>& search) const override { (void)ranked(search); }
 
     [[nodiscard]] const AnyForm<D, T>& whole_of(const Part<D, T>&) const override { return form_; }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/query/detail/parts/level.hpp>
-#include <graze/world/detail/collider_store.hpp>
+#include <graze/world/detail/store/collider_store.hpp>
 
 #include <algorithm>
 #include <span>
@@ -19,8 +19,8 @@ struct Neighbour {
 /// Whether one collider feels another as a piece of its `Scenery`. One-way colliders are judged pair by pair.
 template <int D, class T>
 [[nodiscard]] bool feels_as_scenery(const ColliderStore<D, T>& store, std::uint32_t body, std::uint32_t other) {
-    return store.state(body).merges && store.state(other).is_static && !store.key(body).is_trigger &&
-           store.state(body).one_way == Vec<D, T>(0) && store.state(other).one_way == Vec<D, T>(0);
+    return store[body].merges && store[other].is_static && !store[body].is_trigger &&
+           store[body].one_way == Vec<D, T>(0) && store[other].one_way == Vec<D, T>(0);
 }
 
 /// The static colliders around one that merges its contacts, as one level. A search finds only the parts of `focus`.
@@ -37,7 +37,7 @@ public:
 
     bool parts_in(const Aabb<D, T>& box, PartVisitor<D, T> visit) const override {
         return std::all_of(around_.begin(), around_.end(), [&](Neighbour n) {
-            return !boxes_meet(store_.state(n.scenery).box, box) || level_of(n.scenery).parts_in(box, visit);
+            return !boxes_meet(store_[n.scenery].box, box) || level_of(n.scenery).parts_in(box, visit);
         });
     }
 
@@ -45,9 +45,7 @@ public:
         return store_.form(part.owner);
     }
 
-    void search(const Aabb<D, T>& within, const PartSearch<D, T>& search) const override {
-        level_of(focus_.scenery).search(within, search);
-    }
+    void search(const PartSearch<D, T>& search) const override { level_of(focus_.scenery).search(search); }
 
 private:
     [[nodiscard]] FormLevel<D, T> level_of(std::uint32_t i) const { return FormLevel<D, T>(store_.form(i), {}, i); }

@@ -1,14 +1,14 @@
 #pragma once
 
+#include <graze/broad/detail/pair_sink.hpp>
 #include <graze/query/collide.hpp>
-#include <graze/world/detail/scenery.hpp>
+#include <graze/world/detail/step/scenery.hpp>
 
 namespace graze::detail {
 
 /// One contact of two colliders, from the lower index to the higher. A trigger's has no manifold.
 template <int D, class T>
 struct PairResult {
-    IdPair pair;
     T t;
     /// They overlapped only as the step began, which is news only if none knew.
     bool is_parting;
@@ -22,7 +22,7 @@ public:
     using Keep = CallRef<void(const PairResult<D, T>&)>;
 
     PairTest(const ColliderStore<D, T>& store, std::span<const Neighbour> neighbours, IdPair pair, Keep keep)
-        : store_(store), pair_(pair), keep_(keep), a_(store.state(pair.low)), b_(store.state(pair.high)),
+        : store_(store), pair_(pair), keep_(keep), a_(store[pair.low]), b_(store[pair.high]),
           margin_(a_.margin + b_.margin) {
         if (feels_as_scenery(store, pair.low, pair.high))
             scenery_.emplace(store, neighbours, Neighbour{pair.low, pair.high});
@@ -32,7 +32,7 @@ public:
 
     void run() const {
         const bool is_swept = a_.is_swept || b_.is_swept;
-        if (store_.key(pair_.low).is_trigger || store_.key(pair_.high).is_trigger) return sense(is_swept);
+        if (a_.is_trigger || b_.is_trigger) return sense(is_swept);
         if (is_swept) return sweep();
         (void)keep_contacts_now();
     }
@@ -41,15 +41,15 @@ private:
     /// Parts this share of the size apart touch at a time of impact, which is found to less.
     static constexpr T touching_share = T(1e-3);
 
-    [[nodiscard]] static RigidMotion<D> motion_of(const ColliderState<D, T>& s) {
+    [[nodiscard]] static RigidMotion<D> motion_of(const Collider<D, T>& s) {
         return {s.is_swept ? s.start : s.pose, s.pose};
     }
 
     [[nodiscard]] const AnyForm<D, T>& own_form(std::uint32_t i) const { return form_of(store_.shape(i)); }
 
     [[nodiscard]] AnyForm<D, T> at(std::uint32_t i, T t) const {
-        if (!store_.state(i).is_swept) return store_.form(i);
-        return placed(own_form(i), motion_of(store_.state(i)).template pose<T>(t));
+        if (!store_[i].is_swept) return store_.form(i);
+        return placed(own_form(i), motion_of(store_[i]).template pose<T>(t));
     }
 
     /// The lesser radius. A point is given a small share of the other, and two shapes with no size get 0.
@@ -75,7 +75,7 @@ private:
     [[nodiscard]] bool keep_contacts_now() const {
         bool found = false;
         contacts(store_.form(pair_.low), store_.form(pair_.high), margin_, [&](const Manifold<D, T>& m) {
-            keep_({pair_, 1, false, m});
+            keep_({1, false, m});
             return found = true;
         });
         return found;
@@ -87,9 +87,9 @@ private:
         if (is_swept && !(overlaps && any_overlap(at(pair_.low, 0), at(pair_.high, 0)))) {
             const MaybeHit<D, T> hit =
                 any_impact<D, T>({own_form(pair_.low), motion_of(a_)}, {own_form(pair_.high), motion_of(b_)}, {}).hit;
-            if (hit && !(hit->started_inside && overlaps)) return keep_({pair_, hit->t, hit->started_inside, {}});
+            if (hit && !(hit->started_inside && overlaps)) return keep_({hit->t, hit->started_inside, {}});
         }
-        if (overlaps) keep_({pair_, 1, false, {}});
+        if (overlaps) keep_({1, false, {}});
     }
 
     /// The hit's normal is that of `b`.
@@ -124,7 +124,7 @@ private:
         if (keep_contacts_now() || !found.was_touching) return;
         // An overlap that ends must still be told: a bullet may be fired from inside its target.
         contacts(at(pair_.low, 0), at(pair_.high, 0), 0, [&](const Manifold<D, T>& m) {
-            if (m.depth > touching) keep_({pair_, 0, true, m});
+            if (m.depth > touching) keep_({0, true, m});
             return true;
         });
     }
@@ -143,21 +143,21 @@ private:
             m.depth = closed(m.depth);
             for (ContactPoint<D, T>& p : m.points) p.depth = closed(p.depth);
             is_told |= m.depth >= 0 && dot(m.normal, hit.normal) < -agreeing;
-            if (dot(m.normal, hit.normal) < T(0.5) || found.was_touching) keep_({pair_, hit.t, false, m});
+            if (dot(m.normal, hit.normal) < T(0.5) || found.was_touching) keep_({hit.t, false, m});
             return true;
         });
         if (is_told) return;
         Manifold<D, T> m = *single_contact<D, T>(Vec<D, T>(0) - hit.normal, 0, hit.point);
         m.part_a = found.piece;
         m.part_b = hit.part;
-        keep_({pair_, hit.t, false, m});
+        keep_({hit.t, false, m});
     }
 
     const ColliderStore<D, T>& store_;
     IdPair pair_;
     Keep keep_;
-    const ColliderState<D, T>& a_;
-    const ColliderState<D, T>& b_;
+    const Collider<D, T>& a_;
+    const Collider<D, T>& b_;
     T margin_;
     std::optional<Scenery<D, T>> scenery_;
 };

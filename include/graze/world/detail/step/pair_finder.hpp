@@ -1,0 +1,132 @@
+#pragma once
+
+#include <graze/world/detail/step/key_sort.hpp>
+#include <graze/world/detail/store/collider_store.hpp>
+#include <graze/world/detail/tree/walks.hpp>
+
+namespace graze::detail {
+
+/// Seeks the pairs of the colliders that are marked `unpaired`: those whose envelopes meet and whose filters agree.
+/// A few search the trees, which layers prune. Many are left to the broad phase. Either way the pairs are the same.
+template <int D, class T>
+class PairFinder {
+public:
+    explicit PairFinder(std::pmr::memory_resource* memory) : seekers_(memory), keys_(memory), spare_(memory) {}
+
+    [[nodiscard]] std::span<const std::uint32_t> seekers() const { return {seekers_.data(), seekers_.size()}; }
+    /// In order.
+    [[nodiscard]] const Buffer<std::uint64_t>& keys() const { return keys_; }
+    [[nodiscard]] GRAZE_DETAIL_INLINE std::uint64_t key_of(std::uint32_t low, std::uint32_t high) const {
+        return std::uint64_t{low} << bits_ | high;
+    }
+    [[nodiscard]] GRAZE_DETAIL_INLINE IdPair pair_of(std::uint64_t key) const {
+        return {static_cast<std::uint32_t>(key >> bits_), static_cast<std::uint32_t>(key) & ((1U << bits_) - 1)};
+    }
+
+    void find(const ColliderStore<D, T>& store, DynamicIndex<D, T>& dynamics, const Workers& workers) {
+        const std::uint8_t* const marks = store.marks();
+        seekers_.resize(store.marked().size());
+        std::size_t count = 0;
+        for (const std::uint32_t i : store.marked()) {
+            seekers_.data()[count] = i;
+            count += static_cast<std::size_t>((marks[i] & mark::unpaired) != 0);
+        }
+        seekers_.resize(count);
+        keys_.clear();
+        if (count == 0) return;
+        bits_ = static_cast<int>(std::bit_width(store.index_end()));
+
+        const ColliderTree<D, T>& movers = store.movers();
+        const bool movers_meet = movers.all_bits().meets(movers.all_bits());
+        const bool are_listed = movers_meet && is_crowd(store) && list_all(store, dynamics, workers);
+        if (!are_listed) dynamics.skip_step();
+        const bool searches_movers = movers_meet && !are_listed;
+        // Taken up in every step, the changes to a level never pile up.
+        const RTree<D, T>& statics = store.statics().current();
+        const bool meets_statics = movers.all_bits().meets(store.statics().all_bits());
+        for (std::size_t n = 0; n < count && (meets_statics || searches_movers); ++n) {
+            prefetch(&store[seekers_[lesser(n + 4, count - 1)]], sizeof(Collider<D, T>));
+            const std::uint32_t i = seekers_[n];
+            const Collider<D, T>& c = store[i];
+            if (!c.is_enabled) continue;
+            // Of two seekers, the one that moves finds the other; or else the first.
+            if (!c.is_static && meets_statics) search(store, statics, i, 0);
+            if (c.is_static ? meets_statics : searches_movers)
+                search(store, movers.current(), i, c.is_static ? broad_phase_id_limit : i + 1);
+        }
+        sort_keys(keys_, spare_, 2 * bits_);
+    }
+
+private:
+    /// Whether so many movers seek that listing all pairs is the quicker way.
+    [[nodiscard]] bool is_crowd(const ColliderStore<D, T>& store) {
+        if (pause_ != 0) return --pause_, false;
+        const std::size_t least = store.movers().size() / 16 + 1;
+        std::size_t count = 0;
+        for (std::size_t n = 0; n < seekers_.size() && count < least && seekers_.size() >= least; ++n)
+            count += static_cast<std::size_t>(store[seekers_[n]].is_enabled && !store[seekers_[n]].is_static);
+        return count == least;
+    }
+
+    /// The broad phase knows no layers. It is given up, for a while, if it lists far more pairs than can meet.
+    [[nodiscard]] bool list_all(const ColliderStore<D, T>& store, DynamicIndex<D, T>& dynamics,
+                                const Workers& workers) {
+        const std::uint8_t* const marks = store.marks();
+        std::size_t wasted = 0;
+        const auto take = [&](const IdPair* pairs, std::size_t count) {
+            const std::size_t first = keys_.size();
+            keys_.resize(first + count);
+            std::uint64_t* const keys = keys_.data() + first;
+            std::size_t sought = 0;
+            for (std::size_t n = 0; n < count; ++n) {
+                keys[sought] = key_of(pairs[n].low, pairs[n].high);
+                sought +=
+                    static_cast<std::size_t>(((marks[pairs[n].low] | marks[pairs[n].high]) & mark::unpaired) != 0);
+            }
+            std::size_t kept = 0;
+            for (std::size_t n = 0; n < sought; ++n) {
+                const IdPair pair = pair_of(keys[kept] = keys[n]);
+                kept += static_cast<std::size_t>(may_pair(store[pair.low], store[pair.high]));
+            }
+            keys_.resize(first + kept);
+            wasted += sought - kept;
+            return wasted <= 8 * std::size_t{store.movers().size()} + 2 * keys_.size();
+        };
+        PairSink sink(take);
+        // On threads, a broad phase stores all its pairs before it can be stopped.
+        dynamics.find_pairs(sink, store.movers().shy_count() < 1024 ? workers : Workers());
+        sink.flush();
+        next_pause_ = sink.stopped() ? lesser(4 * next_pause_, 4096U) : 16;
+        if (!sink.stopped()) return true;
+        pause_ = next_pause_;
+        keys_.clear();
+        return false;
+    }
+
+    /// Other seekers below `first_seeker` are left out.
+    GRAZE_DETAIL_OUTLINE void search(const ColliderStore<D, T>& store, const RTree<D, T>& tree, std::uint32_t i,
+                                     std::uint32_t first_seeker) {
+        const Collider<D, T>& c = store[i];
+        const auto test = [&](const RTreeNode<D, T>& node) GRAZE_DETAIL_LAMBDA {
+            return node.meeting(c.envelope) & node.in_layers(c.bits.mask) & node.wanting(c.bits.layers);
+        };
+        walk_lanes(tree, test, [&](const RTreeNode<D, T>& node, unsigned lanes) GRAZE_DETAIL_LAMBDA {
+            for (; lanes != 0; lanes &= lanes - 1) {
+                const std::uint32_t j = node.children[lowest_lane(lanes)].bits;
+                if (j < first_seeker && (store.marks()[j] & mark::unpaired) != 0) continue;
+                if ((c.group == 0 && !c.is_trigger) || may_pair(c, store[j]))
+                    keys_.push_back(key_of(lesser(i, j), greater(i, j)));
+            }
+            return true;
+        });
+    }
+
+    Buffer<std::uint32_t> seekers_;
+    Buffer<std::uint64_t> keys_;
+    Buffer<std::uint64_t> spare_;
+    int bits_ = 1;
+    std::uint32_t pause_ = 0; ///< Steps until the broad phase is tried again.
+    std::uint32_t next_pause_ = 16;
+};
+
+} // namespace graze::detail

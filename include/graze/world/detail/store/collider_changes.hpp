@@ -1,0 +1,309 @@
+#pragma once
+
+#include <graze/world/detail/store/collider_store.hpp>
+
+// The members of `ColliderStore` that change it.
+
+namespace graze::detail {
+
+template <int D, class T>
+ColliderStore<D, T>::ColliderStore(std::pmr::memory_resource* memory)
+    : pages_(memory), statics_(make_shared_in<Tree>(memory, memory)), movers_(memory), marks_(memory), marked_(memory) {
+}
+
+template <int D, class T>
+std::shared_ptr<ColliderTree<D, T>> ColliderStore<D, T>::copy_of(const Tree& tree) const {
+    auto made = make_shared_in<Tree>(memory(), memory());
+    made->reserve_for(tree);
+    made->copy(tree);
+    return made;
+}
+
+template <int D, class T>
+ColliderTree<D, T>& ColliderStore<D, T>::own_statics() {
+    if (holder_count(statics_) > 1) statics_ = copy_of(*statics_);
+    return *statics_;
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::own_all() {
+    for (std::uint32_t i = 0; i < index_end(); i += page_size) pages_.own(i);
+    own_statics();
+}
+
+template <int D, class T>
+std::shared_ptr<ColliderTree<D, T>> ColliderStore<D, T>::reserve_for(const ColliderStore& other) {
+    pages_.reserve_for(other.pages_, other.index_end());
+    movers_.reserve_for(other.movers_);
+    marks_.reserve(other.index_end());
+    marked_.reserve(other.index_end());
+    return memory() == other.memory() ? other.statics_ : copy_of(*other.statics_);
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::copy(const ColliderStore& other, std::shared_ptr<Tree> statics) {
+    pages_.copy(other.pages_, other.index_end(), index_end());
+    statics_ = std::move(statics);
+    movers_.copy(other.movers_);
+    marks_ = other.marks_;
+    marked_ = other.marked_;
+    totals_ = other.totals_;
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::reserve(std::uint32_t count) {
+    for (std::uint32_t i = index_end() / page_size * page_size; i < count; i += page_size) pages_.own(i);
+    own_statics().reserve(count, count);
+    movers_.reserve(count, count);
+    marks_.reserve(count);
+    marked_.reserve(count);
+}
+
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE Aabb<D, T> ColliderStore<D, T>::place(const AnyForm<D, T>& local, const Pose<D, T>& pose,
+                                                           AnyForm<D, T>& form) {
+    return local.visit_any([&](const auto& known) GRAZE_DETAIL_LAMBDA {
+        const auto in_world = placed(known, pose);
+        std::construct_at(&form, in_world);
+        return bounds_of(in_world);
+    });
+}
+
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE Aabb<D, T> ColliderStore<D, T>::swept(const Aabb<D, T>& box, const AnyForm<D, T>& local,
+                                                           const Pose<D, T>& start, const Pose<D, T>& pose) {
+    if (start.rotation == pose.rotation && is_finite(box.size())) {
+        const Vec<D, T> back = start.position - pose.position;
+        return padded(merge(box, Aabb<D, T>{box.min + back, box.max + back}), T(0));
+    }
+    const RigidMotion<D> motion(start, pose);
+    const Aabb<D, T> turned = turned_bounds(bounds_of(local), motion);
+    const Vec<D, T> way(motion.way());
+    return merge(merge(box, turned), Aabb<D, T>{turned.min + way, turned.max + way});
+}
+
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE bool ColliderStore<D, T>::rewrite(std::uint32_t i, Collider<D, T>& next,
+                                                       const AnyForm<D, T>& local, unsigned marks, Dynamics& dynamics) {
+    Page& page = pages_.own(i);
+    Collider<D, T>& c = page.colliders[i % page_size];
+    AnyForm<D, T> form;
+    const Aabb<D, T> box = place(local, next.pose, form);
+    next.box = padded(next.is_swept ? swept(box, local, next.start, next.pose) : box, next.margin);
+    next.kind = form.kind;
+    place_ball(next);
+
+    const bool stays = c.is_enabled && next.is_enabled && c.is_static == next.is_static;
+    const bool moves = !stays || !suits(c.envelope, next.box);
+    if (moves) next.envelope = next.box;
+    if (moves || c.bits != next.bits || c.group != next.group || c.is_trigger != next.is_trigger) {
+        const auto tree_of = [&](const Collider<D, T>& of) -> Tree* {
+            return !of.is_enabled ? nullptr : of.is_static ? &own_statics() : &movers_;
+        };
+        Tree* const from = tree_of(c);
+        Tree* const to = tree_of(next);
+        if (to && !stays) to->reserve(to->size() + 1, i + 1);
+        if (to == &movers_ && !stays && !dynamics.insert(i, next.envelope)) return false;
+        if (to == &movers_ && stays) dynamics.move(i, next.envelope);
+        if (from == &movers_ && !stays) dynamics.remove(i);
+
+        if (from && !stays) from->remove(i);
+        if (to && !stays) to->insert(i, next.envelope, next.bits);
+        if (to && stays) to->move(i, next.envelope, next.bits);
+        marks |= mark::unpaired;
+    }
+    if (c.is_trigger != next.is_trigger || c.generation != next.generation) marks |= mark::reborn;
+    page.pins += static_cast<std::uint32_t>(next.is_mover()) - static_cast<std::uint32_t>(c.is_mover());
+    totals_.has_merging |= next.merges;
+    totals_.has_one_way |= next.is_one_way;
+    c = next;
+    page.forms[i % page_size] = form;
+    if (i == index_end()) marks_.push_back(0);
+    add_marks(i, marks | kept);
+    return true;
+}
+
+template <int D, class T>
+std::optional<ColliderId> ColliderStore<D, T>::add(const AnyShape<D, T>& shape, const ColliderOptions<D, T>& options,
+                                                   Dynamics& dynamics) {
+    const bool reuses = totals_.first_free != none;
+    const std::uint32_t i = reuses ? totals_.first_free : index_end();
+    if (i >= broad_phase_id_limit) return std::nullopt;
+    marks_.reserve(i + 1);
+    marked_.reserve(i + 1);
+    const std::uint32_t next_free = reuses ? static_cast<std::uint32_t>((*this)[i].user) : none;
+    Collider<D, T> next;
+    next.generation = reuses ? (*this)[i].generation + 1 : 1;
+    next.is_enabled = true;
+    next.ball = ball_around(form_of(shape));
+    next.set(options);
+    if (!rewrite(i, next, form_of(shape), mark::changed | mark::altered, dynamics)) return std::nullopt;
+    pages_.of(i).shapes[i % page_size] = shape;
+    totals_.first_free = next_free;
+    ++totals_.size;
+    return ColliderId{i, next.generation};
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::remove(std::uint32_t i, Dynamics& dynamics) {
+    GRAZE_ASSERT((*this)[i].is_live(), "a free slot is removed");
+    Collider<D, T> next;
+    next.user = totals_.first_free;
+    next.generation = (*this)[i].generation + 1;
+    rewrite(i, next, {}, mark::changed | mark::altered, dynamics);
+    pages_.of(i).shapes[i % page_size] = {};
+    --totals_.size;
+    // A slot whose generations have run out is retired, so that no stale id ever comes back to life.
+    if (next.generation != 0) totals_.first_free = i;
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::clear(Dynamics& dynamics) {
+    own_all();
+    for (std::uint32_t i = index_end(); i-- > 0;)
+        if ((*this)[i].is_live()) remove(i, dynamics);
+}
+
+template <int D, class T>
+bool ColliderStore<D, T>::set_enabled(std::uint32_t i, bool enabled, Dynamics& dynamics) {
+    Collider<D, T> next = (*this)[i];
+    if (std::exchange(next.is_enabled, enabled) == enabled) return true;
+    next.start = next.pose;
+    next.is_swept = false;
+    return rewrite(i, next, form_of(shape(i)), mark::changed | mark::altered, dynamics);
+}
+
+template <int D, class T>
+bool ColliderStore<D, T>::set_options(std::uint32_t i, const ColliderOptions<D, T>& options, Dynamics& dynamics) {
+    Collider<D, T> next = (*this)[i];
+    if (next.options() == options) return true;
+    next.set(options);
+    return rewrite(i, next, form_of(shape(i)), mark::changed | mark::altered, dynamics);
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::set_filter(std::uint32_t i, const ColliderFilter& filter, Dynamics& dynamics) {
+    Collider<D, T> next = (*this)[i];
+    next.bits = {filter.layers, filter.mask};
+    next.group = filter.group;
+    rewrite(i, next, form_of(shape(i)), mark::changed | mark::altered, dynamics);
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::set_user(std::uint32_t i, std::uint64_t user) {
+    pages_.own(i).colliders[i % page_size].user = user;
+    wake(i);
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::set_shape(std::uint32_t i, const AnyShape<D, T>& shape, bool is_new, Dynamics& dynamics) {
+    Collider<D, T> next = (*this)[i];
+    next.ball = ball_around(form_of(shape));
+    rewrite(i, next, form_of(shape), is_new ? mark::changed | mark::altered : 0, dynamics);
+    pages_.of(i).shapes[i % page_size] = shape;
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::begin_edit(std::uint32_t i) {
+    if ((*this)[i].is_static) own_statics();
+    ++pages_.own(i).pins;
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::note_edit(std::uint32_t i, const Aabb<D, T>& box) {
+    const bool is_full = totals_.edit_count == std::size(totals_.edits);
+    add_marks(i, mark::edited);
+    for (Edit& edit : std::span(totals_.edits, totals_.edit_count)) {
+        if (edit.collider != i || !(is_full || boxes_meet(edit.box, box))) continue;
+        edit.box = merge(edit.box, box);
+        return;
+    }
+    if (is_full) wake(i);
+    else totals_.edits[totals_.edit_count++] = {i, box};
+}
+
+template <int D, class T>
+bool ColliderStore<D, T>::shift_origin(const Vec<D, T>& point, Dynamics& dynamics) {
+    for (std::uint32_t i = 0; i < index_end(); ++i) {
+        const Collider<D, T>& c = (*this)[i];
+        if (c.is_live() && !all_finite(c.pose.position - point, c.start.position - point)) return false;
+    }
+    own_all();
+    // A built-in broad phase that has fallen behind allocates at its next move, and at no other.
+    if (movers_.size() != 0) dynamics.move(movers_.any_member(), (*this)[movers_.any_member()].envelope);
+    for (std::uint32_t i = 0; i < index_end(); ++i) {
+        Collider<D, T> next = (*this)[i];
+        if (!next.is_live()) continue;
+        next.pose.position -= point;
+        next.start.position -= point;
+        rewrite(i, next, form_of(shape(i)), 0, dynamics);
+    }
+    totals_.origin += Wide<D>(point);
+    return true;
+}
+
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE void ColliderStore<D, T>::renew_envelope(std::uint32_t i, const Aabb<D, T>& box, bool teleports,
+                                                              Dynamics& dynamics) {
+    Page& page = pages_.of(i);
+    Collider<D, T>& c = page.colliders[i % page_size];
+    const Aabb<D, T> envelope = teleports ? box : envelope_for(c.box, box);
+    Undo misplaced([&] { (void)place(form_of(shape(i)), c.pose, page.forms[i % page_size]); });
+    Tree& tree = c.is_static ? own_statics() : movers_;
+    if (!c.is_static) dynamics.move(i, envelope);
+    misplaced.dismiss();
+    tree.move(i, envelope);
+    c.envelope = envelope;
+    add_marks(i, mark::unpaired);
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::set_pose(std::uint32_t i, const Pose<D, T>& pose, bool teleports, Dynamics& dynamics) {
+    if (!teleports && (*this)[i].pose == pose) return;
+    Page& page = pages_.own(i);
+    Collider<D, T>& c = page.colliders[i % page_size];
+    const AnyForm<D, T>& local = form_of(page.shapes[i % page_size]);
+    // Games mostly move their colliders in order.
+    const std::uint32_t ahead = lesser(i + 6, index_end() - 1);
+    prefetch(&(*this)[ahead], sizeof c + 63);
+    prefetch(&form(ahead), 128);
+    prefetch(&form_of(shape(ahead)), 128);
+
+    const Pose<D, T>& start = teleports ? pose : (marks_[i] & mark::posed) != 0 ? c.start : c.pose;
+    const bool is_swept = c.is_fast && !teleports;
+    Aabb<D, T> box = place(local, pose, page.forms[i % page_size]);
+    if (is_swept) box = swept(box, local, start, pose);
+    box = padded(box, c.margin);
+    if (!suits(c.envelope, box) && c.is_enabled) renew_envelope(i, box, teleports, dynamics);
+
+    if (totals_.reuse_distance > 0) c.turn = (pose.rotation * start.rotation.inverse()).normalized();
+    c.start = start;
+    c.pose = pose;
+    c.is_swept = is_swept;
+    c.box = box;
+    place_ball(c);
+    add_marks(i, mark::changed | mark::posed | (teleports ? mark::altered : 0U) | (is_swept ? mark::swept : 0U));
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::settle() {
+    std::size_t left = 0;
+    for (const std::uint32_t i : marked_) {
+        if ((std::exchange(marks_[i], std::uint8_t{0}) & mark::swept) == 0 || !(*this)[i].is_swept) continue;
+        Collider<D, T>& c = pages_.of(i).colliders[i % page_size];
+        c.is_swept = false;
+        c.box = padded(bounds_of(form(i)), c.margin);
+        place_ball(c);
+        marks_[i] = mark::changed | mark::altered;
+        marked_[left++] = i;
+    }
+    marked_.resize(left);
+    totals_.edit_count = 0;
+}
+
+#define GRAZE_DETAIL_COLLIDER_STORE_CODE(EMIT, D)                                                                      \
+    EMIT class ColliderPages<D, float>;                                                                                \
+    EMIT class ColliderStore<D, float>;
+GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_COLLIDER_STORE_CODE)
+
+} // namespace graze::detail

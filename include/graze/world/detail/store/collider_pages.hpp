@@ -1,0 +1,84 @@
+#pragma once
+
+#include <graze/shapes/any_shape.hpp>
+#include <graze/world/detail/store/collider.hpp>
+
+namespace graze::detail {
+
+/// Colliders and their shapes, by index. Copies of a world share the pages in which nothing moves, until one is
+/// changed.
+template <int D, class T>
+class ColliderPages {
+public:
+    static constexpr std::uint32_t page_size = 32;
+
+    struct Page {
+        Collider<D, T> colliders[page_size];
+        AnyForm<D, T> forms[page_size]; ///< In the world.
+        AnyShape<D, T> shapes[page_size];
+        /// How many of them may be changed with no call to `own`. While there are any, the page is not shared.
+        std::uint32_t pins = 0;
+    };
+
+    explicit ColliderPages(std::pmr::memory_resource* memory) : pages_(resource_or_default(memory)) {}
+
+    [[nodiscard]] std::pmr::memory_resource* memory() const { return pages_.get_allocator().resource(); }
+    [[nodiscard]] GRAZE_DETAIL_INLINE Page& of(std::uint32_t i) const { return *pages_[i / page_size]; }
+
+    /// Makes the page of a collider fit to be changed. Nothing that can be seen changes.
+    GRAZE_DETAIL_INLINE Page& own(std::uint32_t i) {
+        const std::size_t p = i / page_size;
+        return p < pages_.size() && pages_[p] && pages_[p]->pins != 0 ? *pages_[p] : own_page(p);
+    }
+
+    /// Allocates what `copy` needs for the first `count` colliders of `other`.
+    void reserve_for(const ColliderPages& other, std::uint32_t count);
+
+    /// `own_count` is how many colliders this had.
+    void copy(const ColliderPages& other, std::uint32_t count, std::uint32_t own_count);
+
+private:
+    [[nodiscard]] static std::size_t pages_for(std::uint32_t count) { return (count + page_size - 1) / page_size; }
+
+    [[nodiscard]] bool may_share(const ColliderPages& other, std::size_t p) const {
+        return pages_[p] == other.pages_[p] || (other.pages_[p]->pins == 0 && memory() == other.memory());
+    }
+
+    Page& own_page(std::size_t p);
+
+    std::pmr::vector<std::shared_ptr<Page>> pages_; ///< Past the last collider, each is null or blank.
+};
+
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE typename ColliderPages<D, T>::Page& ColliderPages<D, T>::own_page(std::size_t p) {
+    if (p >= pages_.size()) pages_.resize(p + 1);
+    std::shared_ptr<Page>& page = pages_[p];
+    if (!page) page = make_shared_in<Page>(memory());
+    else if (holder_count(page) > 1) page = make_shared_in<Page>(memory(), *page);
+    return *page;
+}
+
+template <int D, class T>
+void ColliderPages<D, T>::reserve_for(const ColliderPages& other, std::uint32_t count) {
+    if (pages_.size() < pages_for(count)) pages_.resize(pages_for(count));
+    for (std::size_t p = 0; p < pages_for(count); ++p)
+        if (!may_share(other, p)) own_page(p);
+}
+
+template <int D, class T>
+void ColliderPages<D, T>::copy(const ColliderPages& other, std::uint32_t count, std::uint32_t own_count) {
+    for (std::size_t p = 0; p < pages_for(count); ++p) {
+        if (may_share(other, p)) pages_[p] = other.pages_[p];
+        else *pages_[p] = *other.pages_[p];
+    }
+    for (std::size_t p = pages_for(count); p < pages_for(own_count); ++p) {
+        if (holder_count(pages_[p]) > 1) {
+            pages_[p].reset();
+        } else {
+            std::destroy_at(pages_[p].get());
+            std::construct_at(pages_[p].get());
+        }
+    }
+}
+
+} // namespace graze::detail

@@ -1,0 +1,167 @@
+#pragma once
+
+#include <graze/core/detail/undo.hpp>
+#include <graze/world/detail/store/collider_pages.hpp>
+#include <graze/world/detail/store/dynamic_index.hpp>
+#include <graze/world/detail/tree/collider_tree.hpp>
+
+namespace graze::detail {
+
+/// What has happened to a collider since the last step, a bit each.
+namespace mark {
+inline constexpr std::uint8_t changed = 1;  ///< Its pairs are awake.
+inline constexpr std::uint8_t posed = 2;    ///< Its `start` and `turn` are of this step.
+inline constexpr std::uint8_t altered = 4;  ///< It did more than move, so none of its contacts is reused.
+inline constexpr std::uint8_t unpaired = 8; ///< Its envelope or filter is new, so its pairs must be sought.
+inline constexpr std::uint8_t reborn = 16;  ///< Its pairs end, even if the index goes on touching the same others.
+inline constexpr std::uint8_t edited = 32;  ///< It is among the `edits()`.
+inline constexpr std::uint8_t swept = 64;
+} // namespace mark
+
+/// The colliders of a world, by index, with their envelopes in two trees: static ones never pair with each other.
+/// Every change allocates what it needs before it alters anything.
+template <int D, class T>
+class ColliderStore {
+public:
+    using Dynamics = DynamicIndex<D, T>;
+    using Tree = ColliderTree<D, T>;
+
+    /// A place, in a collider's own frame, where its shape was edited.
+    struct Edit {
+        std::uint32_t collider;
+        Aabb<D, T> box;
+    };
+
+    explicit ColliderStore(std::pmr::memory_resource* memory);
+
+    /// Allocates what `copy` needs. It returns the tree of the static colliders, which is shared if it can be.
+    [[nodiscard]] std::shared_ptr<Tree> reserve_for(const ColliderStore& other);
+    void copy(const ColliderStore& other, std::shared_ptr<Tree> statics);
+    void reserve(std::uint32_t count);
+
+    [[nodiscard]] std::pmr::memory_resource* memory() const { return pages_.memory(); }
+    [[nodiscard]] std::size_t size() const { return totals_.size; }
+    [[nodiscard]] std::uint32_t index_end() const { return static_cast<std::uint32_t>(marks_.size()); }
+    [[nodiscard]] const Wide<D>& origin() const { return totals_.origin; }
+    [[nodiscard]] T reuse_distance() const { return totals_.reuse_distance; }
+    void set_reuse_distance(T distance) { totals_.reuse_distance = distance; }
+    ///@{
+    /// Whether such a collider was ever in the world.
+    [[nodiscard]] bool has_merging() const { return totals_.has_merging; }
+    [[nodiscard]] bool has_one_way() const { return totals_.has_one_way; }
+    ///@}
+
+    [[nodiscard]] const Tree& statics() const { return *statics_; }
+    [[nodiscard]] const Tree& movers() const { return movers_; }
+    [[nodiscard]] GRAZE_DETAIL_INLINE const std::uint8_t* marks() const { return marks_.data(); }
+    /// Those that have any marks.
+    [[nodiscard]] const Buffer<std::uint32_t>& marked() const { return marked_; }
+    [[nodiscard]] std::span<const Edit> edits() const { return {totals_.edits, totals_.edit_count}; }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE const Collider<D, T>& operator[](std::uint32_t i) const {
+        return pages_.of(i).colliders[i % page_size];
+    }
+    /// In the world.
+    [[nodiscard]] GRAZE_DETAIL_INLINE const AnyForm<D, T>& form(std::uint32_t i) const {
+        return pages_.of(i).forms[i % page_size];
+    }
+    [[nodiscard]] const AnyShape<D, T>& shape(std::uint32_t i) const { return pages_.of(i).shapes[i % page_size]; }
+    [[nodiscard]] GRAZE_DETAIL_INLINE ColliderId id_of(std::uint32_t i) const { return {i, (*this)[i].generation}; }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE bool contains(ColliderId id) const {
+        return id.index < marks_.size() && (*this)[id.index].generation == id.generation && id.generation % 2 == 1;
+    }
+
+    ///@{
+    /// Shapes, poses and options must be valid. These fail, with nothing changed, if the broad phase is full.
+    [[nodiscard]] std::optional<ColliderId> add(const AnyShape<D, T>& shape, const ColliderOptions<D, T>& options,
+                                                Dynamics& dynamics);
+    [[nodiscard]] bool set_enabled(std::uint32_t i, bool enabled, Dynamics& dynamics);
+    [[nodiscard]] bool set_options(std::uint32_t i, const ColliderOptions<D, T>& options, Dynamics& dynamics);
+    ///@}
+
+    void remove(std::uint32_t i, Dynamics& dynamics);
+    void clear(Dynamics& dynamics);
+    void set_pose(std::uint32_t i, const Pose<D, T>& pose, bool teleports, Dynamics& dynamics);
+    void set_filter(std::uint32_t i, const ColliderFilter& filter, Dynamics& dynamics);
+    void set_user(std::uint32_t i, std::uint64_t user);
+    /// Unless `is_new`, it differs from the old shape only where `note_edit` was told.
+    void set_shape(std::uint32_t i, const AnyShape<D, T>& shape, bool is_new, Dynamics& dynamics);
+    /// False if a position would overflow.
+    [[nodiscard]] bool shift_origin(const Vec<D, T>& point, Dynamics& dynamics);
+
+    /// Until `end_edit`, no copy of the world shares this hold on the collider's shape.
+    void begin_edit(std::uint32_t i);
+    void note_edit(std::uint32_t i, const Aabb<D, T>& box);
+    void end_edit(std::uint32_t i) { --pages_.of(i).pins; }
+
+    /// Has the collider's pairs tested in the next step.
+    void wake(std::uint32_t i) { add_marks(i, mark::changed | mark::altered); }
+
+    /// The pairs of all colliders have been sought.
+    void note_paired(std::span<const std::uint32_t> paired) {
+        for (const std::uint32_t i : paired)
+            marks_[i] = static_cast<std::uint8_t>((marks_[i] & ~mark::unpaired) | kept);
+    }
+
+    /// Ends a step. A collider that was swept stays changed: what it passed through must be let go in the next.
+    void settle();
+
+private:
+    using Page = typename ColliderPages<D, T>::Page;
+    static constexpr std::uint32_t page_size = ColliderPages<D, T>::page_size;
+    static constexpr std::uint32_t none = ~0U;
+    /// A mark that means nothing, and keeps a collider that is in `marked_` from having none.
+    static constexpr std::uint8_t kept = 128;
+
+    /// What a copy takes as it is.
+    struct Totals {
+        std::size_t size = 0;
+        std::uint32_t first_free = none;
+        Wide<D> origin{0.0};
+        T reuse_distance = 0;
+        bool has_merging = false;
+        bool has_one_way = false;
+        std::size_t edit_count = 0;
+        Edit edits[32]{};
+    };
+
+    GRAZE_DETAIL_INLINE void add_marks(std::uint32_t i, unsigned marks) {
+        if (marks_[i] == 0) marked_.push_back(i);
+        marks_[i] |= static_cast<std::uint8_t>(marks);
+    }
+
+    /// Places a shape, and returns its bounds.
+    [[nodiscard]] static Aabb<D, T> place(const AnyForm<D, T>& local, const Pose<D, T>& pose, AnyForm<D, T>& form);
+    /// Around a box at `pose`, and the shape's whole way there from `start`.
+    [[nodiscard]] static Aabb<D, T> swept(const Aabb<D, T>& box, const AnyForm<D, T>& local, const Pose<D, T>& start,
+                                          const Pose<D, T>& pose);
+
+    /// Brings the collider's ball up to date.
+    GRAZE_DETAIL_INLINE static void place_ball(Collider<D, T>& c) {
+        c.center = c.pose * c.ball.center;
+        c.radius = c.ball.radius + c.margin + 8 * epsilon<T> * greatest_component(absolute(c.center));
+        if (!c.is_swept) [[likely]]
+            return;
+        c.radius += T(1.001) * norm(c.center - c.start * c.ball.center);
+        // The middle of the shape swings off the straight line by at most its distance from the origin.
+        if (c.start.rotation != c.pose.rotation) c.radius += 4 * norm(c.ball.center);
+    }
+
+    [[nodiscard]] std::shared_ptr<Tree> copy_of(const Tree& tree) const;
+    Tree& own_statics();
+    void own_all();
+    void renew_envelope(std::uint32_t i, const Aabb<D, T>& box, bool teleports, Dynamics& dynamics);
+
+    /// Makes `next` the collider, with `local` as its form, whatever differs. False if the broad phase is full.
+    bool rewrite(std::uint32_t i, Collider<D, T>& next, const AnyForm<D, T>& local, unsigned marks, Dynamics& dynamics);
+
+    ColliderPages<D, T> pages_;
+    std::shared_ptr<Tree> statics_;
+    Tree movers_;
+    Buffer<std::uint8_t> marks_;
+    Buffer<std::uint32_t> marked_;
+    Totals totals_;
+};
+
+} // namespace graze::detail
