@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/broad/bvh.hpp> // Programs may count on this header for it.
 #include <graze/broad/default_broad_phase.hpp>
 #include <graze/composite/detail/edit_watch.hpp>
 #include <graze/world/detail/scene/scene.hpp>

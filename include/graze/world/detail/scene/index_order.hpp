@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/broad/broad_phase.hpp>
 #include <graze/broad/detail/probes.hpp>
 
 #include <algorithm>

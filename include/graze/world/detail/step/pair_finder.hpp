@@ -13,7 +13,7 @@ class PairFinder {
 public:
     explicit PairFinder(std::pmr::memory_resource* memory) : seekers_(memory), keys_(memory), spare_(memory) {}
 
-    [[nodiscard]] std::span<const std::uint32_t> seekers() const { return {seekers_.data(), seekers_.size()}; }
+    [[nodiscard]] bool has_sought() const { return seekers_.size() != 0; }
     /// In order.
     [[nodiscard]] const Buffer<std::uint64_t>& keys() const { return keys_; }
     [[nodiscard]] GRAZE_DETAIL_INLINE std::uint64_t key_of(std::uint32_t low, std::uint32_t high) const {

@@ -63,7 +63,7 @@ private:
                 if (((marks & mark::changed) == 0 && !pair.has(Pair::woken)) || !store[body].merges ||
                     store[body].is_static)
                     continue;
-                const bool may_be_scenery = store[other].is_static || (marks & mark::altered) != 0;
+                const bool may_be_scenery = store[other].is_static || (marks & mark::was_static) != 0;
                 if (may_be_scenery && (pair.has(Pair::touches) || boxes_meet(store[body].box, store[other].box)))
                     store.wake(body);
             }
@@ -107,8 +107,10 @@ void Step<D, T>::run(ColliderStore<D, T>& store, DynamicIndex<D, T>& dynamics, c
         return;
     }
     finder_.find(store, dynamics, workers);
-    if (!finder_.seekers().empty()) list_.merge(finder_, store.marks());
-    store.note_paired(finder_.seekers());
+    if (finder_.has_sought()) {
+        list_.merge(finder_, store.marks());
+        store.note_paired();
+    }
     list_.fit_caches(store);
 
     if (!store.edits().empty()) wake_near_edits(store);

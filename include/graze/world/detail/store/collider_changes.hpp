@@ -113,13 +113,14 @@ GRAZE_DETAIL_OUTLINE bool ColliderStore<D, T>::rewrite(std::uint32_t i, Collider
         marks |= mark::unpaired;
     }
     if (c.is_trigger != next.is_trigger || c.generation != next.generation) marks |= mark::reborn;
+    if (c.is_static && (marks & mark::changed) != 0) marks |= mark::was_static;
     page.pins += static_cast<std::uint32_t>(next.is_mover()) - static_cast<std::uint32_t>(c.is_mover());
     totals_.has_merging |= next.merges;
     totals_.has_one_way |= next.is_one_way;
     c = next;
     page.forms[i % page_size] = form;
     if (i == index_end()) marks_.push_back(0);
-    add_marks(i, marks | kept);
+    if (marks != 0) add_marks(i, marks);
     return true;
 }
 
@@ -283,6 +284,16 @@ void ColliderStore<D, T>::set_pose(std::uint32_t i, const Pose<D, T>& pose, bool
     c.box = box;
     place_ball(c);
     add_marks(i, mark::changed | mark::posed | (teleports ? mark::altered : 0U) | (is_swept ? mark::swept : 0U));
+}
+
+template <int D, class T>
+void ColliderStore<D, T>::note_paired() {
+    std::size_t left = 0;
+    for (const std::uint32_t i : marked_) {
+        marked_.data()[left] = i;
+        left += static_cast<std::size_t>((marks_[i] &= static_cast<std::uint8_t>(~mark::unpaired)) != 0);
+    }
+    marked_.resize(left);
 }
 
 template <int D, class T>

@@ -16,6 +16,7 @@ inline constexpr std::uint8_t unpaired = 8; ///< Its envelope or filter is new, 
 inline constexpr std::uint8_t reborn = 16;  ///< Its pairs end, even if the index goes on touching the same others.
 inline constexpr std::uint8_t edited = 32;  ///< It is among the `edits()`.
 inline constexpr std::uint8_t swept = 64;
+inline constexpr std::uint8_t was_static = 128;
 } // namespace mark
 
 /// The colliders of a world, by index, with their envelopes in two trees: static ones never pair with each other.
@@ -99,10 +100,7 @@ public:
     void wake(std::uint32_t i) { add_marks(i, mark::changed | mark::altered); }
 
     /// The pairs of all colliders have been sought.
-    void note_paired(std::span<const std::uint32_t> paired) {
-        for (const std::uint32_t i : paired)
-            marks_[i] = static_cast<std::uint8_t>((marks_[i] & ~mark::unpaired) | kept);
-    }
+    void note_paired();
 
     /// Ends a step. A collider that was swept stays changed: what it passed through must be let go in the next.
     void settle();
@@ -111,8 +109,6 @@ private:
     using Page = typename ColliderPages<D, T>::Page;
     static constexpr std::uint32_t page_size = ColliderPages<D, T>::page_size;
     static constexpr std::uint32_t none = ~0U;
-    /// A mark that means nothing, and keeps a collider that is in `marked_` from having none.
-    static constexpr std::uint8_t kept = 128;
 
     /// What a copy takes as it is.
     struct Totals {
