@@ -3,6 +3,7 @@
 #include <graze/broad/bvh.hpp> // Programs may count on this header for it.
 #include <graze/broad/default_broad_phase.hpp>
 #include <graze/composite/detail/edit_watch.hpp>
+#include <graze/core/detail/undo.hpp>
 #include <graze/world/detail/scene/scene.hpp>
 #include <graze/world/detail/step/step.hpp>
 
@@ -177,7 +178,7 @@ public:
 
     /// The collider's settings as they are now. A trigger reads as not static, which makes no difference to it.
     Result<ColliderOptions<D, T>> options(ColliderId id) const {
-        return read(id, [&] { return store_[id.index].options(); });
+        return read(id, [&] { return store_.options(id.index); });
     }
 
     /// Calls `fn(id)` for each collider, by ascending index.

@@ -38,8 +38,8 @@ template <int D, class T>
 template <int D, class T>
 [[nodiscard]] Wide<D> platform_front(const ColliderStore<D, T>& store, const WorldManifold<D, T>& contact,
                                      const Aabb<D, T>& around) {
-    Vec<D, T> front = store[contact.collider.index].front();
-    if (const AnyForm<D, T>& whole = store.form(contact.collider.index); has_parts(whole)) {
+    Vec<D, T> front = store.front(contact.collider.index);
+    if (const AnyForm<D, T>& whole = store.kept_form(contact.collider.index); has_parts(whole)) {
         walk_box<D, T>(whole.parts, around, [&](const Part<D, T>& part) {
             if (part.id != contact.part_b) return true;
             if (part.is_surface) front = Vec<D, T>(0);

@@ -16,7 +16,7 @@ public:
     /// As `walk_ranked`. A visit that stops it leaves the colliders of a lower index to be searched.
     virtual void search(const PartSearch<D, T>& search) const = 0;
 
-    /// The form that lists a part.
+    /// The form that lists a part. If that is convex, it may be in any frame.
     [[nodiscard]] virtual const AnyForm<D, T>& whole_of(const Part<D, T>& part) const = 0;
 
 protected:

@@ -71,8 +71,8 @@ private:
     }
 
     GRAZE_DETAIL_INLINE void fetch(std::uint32_t i) const {
-        prefetch(&store_[i], 1);
-        prefetch(&store_.form(i), 128);
+        prefetch(&store_[i], 128);
+        prefetch(&store_.kept_form(i), 128);
     }
 
     /// Calls `use(tree)` for each tree that has anything in the filter's layers, until it returns false.
@@ -134,28 +134,35 @@ private:
 
     /// The whole ray is cast, since where it is cut short depends on the order of the visits.
     [[nodiscard]] GRAZE_DETAIL_INLINE MaybeHit<D, T> cast_at(const Ray<D, T>& ray, std::uint32_t i) const {
-        const AnyForm<D, T>& form = store_.form(i);
-        const Front<D, T> front{store_[i].front()};
+        AnyForm<D, T> room;
+        const AnyForm<D, T>& form = store_.form(i, room);
+        const Front<D, T> front{store_.front(i)};
         MaybeHit<D, T> hit = has_parts(form) ? parts_raycast(ray, form.parts, front) : convex_raycast(ray, form);
         if (hit && lets_ray_through(front, *hit)) hit.reset();
         return hit;
     }
 
-    [[nodiscard]] FormLevel<D, T> level_of(std::uint32_t i) const {
-        return FormLevel<D, T>(store_.form(i), {store_[i].front()}, i);
+    [[nodiscard]] FormLevel<D, T> level_of(std::uint32_t i, AnyForm<D, T>& room) const {
+        return FormLevel<D, T>(store_.form(i, room), {store_.front(i)}, i);
     }
 
     bool parts_in(const Aabb<D, T>& box, PartVisitor<D, T> visit) const override {
         return in_box(box, [&](std::uint32_t i) {
-            return !boxes_meet(store_[i].box, box) || !sees(i) || level_of(i).parts_in(box, visit);
+            AnyForm<D, T> room;
+            return !boxes_meet(store_[i].box, box) || !sees(i) || level_of(i, room).parts_in(box, visit);
         });
     }
 
     [[nodiscard]] const AnyForm<D, T>& whole_of(const Part<D, T>& part) const override {
-        return store_.form(part.owner);
+        return store_.kept_form(part.owner);
     }
 
     void search(const PartSearch<D, T>& search) const override;
+
+    /// A hit on a convex collider that has no other beside it can be on no seam, so plain casts find it. False if the
+    /// sweep is not of that kind.
+    [[nodiscard]] bool sweep_among_loners(const AnyForm<D, T>& shape, const Vec<D, T>& way,
+                                          const SweepOptions<T>& options, std::optional<WorldHit<D, T>>& best) const;
 
     const ColliderStore<D, T>& store_;
     Filter filter_;
@@ -166,7 +173,8 @@ template <int D, class T>
 void Scene<D, T>::search(const PartSearch<D, T>& search) const {
     std::uint32_t stopped_at = broad_phase_id_limit;
     const auto visit = [&](std::uint32_t i) {
-        if (i < stopped_at && sees(i) && !level_of(i).ranked(search)) stopped_at = i;
+        AnyForm<D, T> room;
+        if (i < stopped_at && sees(i) && !level_of(i, room).ranked(search)) stopped_at = i;
         return static_cast<T>(search.limit);
     };
     auto limit = static_cast<T>(search.limit);
@@ -219,7 +227,8 @@ std::size_t Scene<D, T>::crossings(const Ray<D, T>& ray, std::span<WorldCrossing
     Shortlist<WorldCrossing<D, T>, &Hit<D, T>::t> list(out);
     along({ray.origin, ray.origin}, ray.direction, ray.max_t, [&](std::uint32_t i) {
         const auto add = [&](const Crossing<D, T>& crossing) { return list.add(named(crossing, i)); };
-        if (sees(i)) list_crossings<D, T>(ray, store_.form(i), {store_[i].front()}, add);
+        AnyForm<D, T> room;
+        if (sees(i)) list_crossings<D, T>(ray, store_.form(i, room), {store_.front(i)}, add);
         return list.limit(ray.max_t);
     });
     return list.size();
@@ -228,7 +237,8 @@ std::size_t Scene<D, T>::crossings(const Ray<D, T>& ray, std::span<WorldCrossing
 template <int D, class T>
 void Scene<D, T>::overlaps(const AnyForm<D, T>& shape, ColliderVisitor fn) const {
     in_box(padded(bounds_of(shape), T(0)), [&](std::uint32_t i) {
-        return !sees(i) || !any_overlap(shape, store_.form(i)) || fn(store_.id_of(i), store_[i].user);
+        AnyForm<D, T> room;
+        return !sees(i) || !any_overlap(shape, store_.form(i, room)) || fn(store_.id_of(i), store_[i].user);
     });
 }
 
@@ -247,7 +257,8 @@ void Scene<D, T>::in_bounds(const Aabb<D, T>& box, std::span<const HalfSpace<D, 
         return lanes;
     };
     in_order(test, [&](std::uint32_t i) {
-        const Aabb<D, T> own = bounds_of(store_.form(i));
+        AnyForm<D, T> room;
+        const Aabb<D, T> own = bounds_of(store_.form(i, room));
         const auto side = [&](int k) { return k < D ? own.min[k] : own.max[k - D]; };
         const auto culls = [&](const HalfSpace<D, T>& plane) { return is_outside(plane, side); };
         return !boxes_meet(own, box) || std::any_of(planes.begin(), planes.end(), culls) || !sees(i) ||
@@ -265,8 +276,45 @@ void Scene<D, T>::contacts(const AnyForm<D, T>& shape, const CollideOptions<T>& 
 }
 
 template <int D, class T>
+bool Scene<D, T>::sweep_among_loners(const AnyForm<D, T>& shape, const Vec<D, T>& way, const SweepOptions<T>& options,
+                                     std::optional<WorldHit<D, T>>& best) const {
+    if (options.ignore_leaving || has_parts(shape) || is_half_space(shape)) return false;
+    const Aabb<D, T> bounds = bounds_of(shape);
+    const T size = greatest_component(bounds.size());
+    const T beside =
+        options.skin + T(0.01) * size + 32 * (rounding_of(bounds) + epsilon<T> * greatest_component(absolute(way)));
+    const Aabb<D, T> box = expand(bounds, beside);
+    std::uint32_t passed[32];
+    std::size_t count = 0;
+    bool is_simple = size > 0;
+    AnyForm<D, T> room;
+    T limit = 1;
+    along(box, way, limit, [&](std::uint32_t i) -> T {
+        if (!sees(i)) return limit;
+        is_simple = is_simple && count < std::size(passed) && store_[i].kind != Kind::parts && !store_[i].is_one_way;
+        if (!is_simple) return -1;
+        passed[count++] = i;
+        const MaybeHit<D, T> hit =
+            convex_sweep(shape, way, store_.form(i, room), options, lesser(limit * T(1.001), T(1)));
+        if (!hit || hit->t > limit || (hit->t == limit && best && best->collider.index < i)) return limit;
+        best = named(*hit, i);
+        is_simple = hit->t > 0;
+        return is_simple ? limit = hit->t : -1;
+    });
+    if (!is_simple || !best) return is_simple;
+    const Aabb<D, T> arrived{box.min + way * limit, box.max + way * limit};
+    return std::none_of(passed, passed + count, [&](std::uint32_t i) {
+        const Aabb<D, T>& other = store_[i].box;
+        return i != best->collider.index && boxes_meet(other, arrived) &&
+               boxes_meet(expand(other, beside), store_[best->collider.index].box) &&
+               contact(placed(shape, {way * limit}), store_.form(i, room), beside);
+    });
+}
+
+template <int D, class T>
 std::optional<WorldHit<D, T>> Scene<D, T>::sweep(const AnyForm<D, T>& shape, const Vec<D, T>& translation,
                                                  const SweepOptions<T>& options) const {
+    if (std::optional<WorldHit<D, T>> hit; sweep_among_loners(shape, translation, options, hit)) return hit;
     const LevelHit<D, T> found = level_cast<D, T>(shape, {}, SlidingPath<D, T>(translation), *this, {options});
     if (!found.hit) return std::nullopt;
     return named(*found.hit, found.owner);
@@ -278,8 +326,9 @@ std::size_t Scene<D, T>::sweep_all(const AnyForm<D, T>& shape, const Vec<D, T>& 
     Shortlist<WorldHit<D, T>, &Hit<D, T>::t> list(out);
     const SlidingPath<D, T> path(translation);
     along(loose(padded(bounds_of(shape), options.skin)), translation, 1, [&](std::uint32_t i) {
+        AnyForm<D, T> room;
         const MaybeHit<D, T> hit =
-            sees(i) ? level_cast<D, T>(shape, {}, path, level_of(i), {options}).hit : std::nullopt;
+            sees(i) ? level_cast<D, T>(shape, {}, path, level_of(i, room), {options}).hit : std::nullopt;
         if (hit) list.add(named(*hit, i));
         return list.limit(T(1));
     });
@@ -304,7 +353,8 @@ std::size_t Scene<D, T>::nearest(const AnyForm<D, T>& shape, T max_distance,
     };
     nearest_first(limit, rank, [&](std::uint32_t i) {
         if (!sees(i)) return true;
-        const Separation<D, T> found = any_separation(shape, store_.form(i));
+        AnyForm<D, T> room;
+        const Separation<D, T> found = any_separation(shape, store_.form(i, room));
         if (is_finite(found.distance) && found.distance <= max_distance && list.add(named(found, i))) limit = reach();
         return true;
     });

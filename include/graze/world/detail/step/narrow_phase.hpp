@@ -154,8 +154,9 @@ private:
         const bool reuses = store_.reuse_distance() > 0;
         const std::uint32_t count = chunk_.outcomes;
         for (std::uint32_t n = 0; n < count; ++n) {
-            const Pair& ahead = pairs_[outcomes_[lesser(n + 8, count - 1)].pair];
-            prefetch(&store_[ahead.high].kind, 128);
+            const Pair& ahead = pairs_[outcomes_[lesser(n + 12, count - 1)].pair];
+            prefetch(&store_[ahead.low], 128);
+            prefetch(&store_[ahead.high], 128);
             if (reuses) prefetch(&list_.anchors[ahead.slot], 1);
             Outcome& outcome = outcomes_[n];
             const Pair& pair = pairs_[outcome.pair];
@@ -188,9 +189,9 @@ private:
         std::uint16_t order[most_pairs];
         for (std::uint32_t n = 0; n < tested; ++n) order[starts[kinds[listed[n]]]++] = listed[n];
         for (std::uint32_t n = 0; n < tested; ++n) {
-            const Pair& ahead = pairs_[outcomes_[order[lesser(n + 4, tested - 1)]].pair];
-            prefetch(&store_.form(ahead.low), 128);
-            prefetch(&store_.form(ahead.high), 128);
+            const Pair& ahead = pairs_[outcomes_[order[lesser(n + 6, tested - 1)]].pair];
+            prefetch(&store_.kept_form(ahead.low), 128);
+            prefetch(&store_.kept_form(ahead.high), 128);
             test(outcomes_[order[n]], reuses);
         }
         chunk_.tested = tested;
@@ -201,11 +202,11 @@ private:
         const Collider<D, T>& a = store_[pair.low];
         const Collider<D, T>& b = store_[pair.high];
         const bool senses = a.is_trigger | b.is_trigger;
-        if (reuses && !(senses | a.is_swept | b.is_swept | a.is_one_way | b.is_one_way))
+        if (reuses && !(senses || a.is_swept || a.is_one_way || b.is_swept || b.is_one_way))
             outcome.flags |= Pair::anchored;
-        if (!(a.is_plain() & b.is_plain())) return test_special(outcome);
-        const AnyForm<D, T>& first = store_.form(pair.low);
-        const AnyForm<D, T>& second = store_.form(pair.high);
+        if (!a.is_plain() || !b.is_plain()) return test_special(outcome);
+        const AnyForm<D, T>& first = store_.form(pair.low, room_[0]);
+        const AnyForm<D, T>& second = store_.form(pair.high, room_[1]);
         if (senses) {
             if (overlap(first, second)) touch(outcome, 1);
             return;
@@ -252,8 +253,8 @@ private:
             const Manifold<D, T>& m = found.manifold;
             if (is_one_way) {
                 const T depth = lesser(m.depth, m.depth + found.t * dot(now.offset - last.offset, m.normal));
-                const bool stops = last.stops(a.front(), m.normal, depth, b.ball.radius) &&
-                                   last.stops(b.front(), -m.normal, depth, a.ball.radius);
+                const bool stops = last.stops(store_.front(pair.low), m.normal, depth, b.ball.radius) &&
+                                   last.stops(store_.front(pair.high), -m.normal, depth, a.ball.radius);
                 now.is_open |= !stops;
                 if (!stops) return;
                 now.held = greater(m.depth, now.held);
@@ -285,6 +286,7 @@ private:
         const std::size_t first = taken_.fetch_add(wanted, std::memory_order_relaxed);
         if (may_grow_ && first + wanted > results_.size()) results_.resize(first + wanted);
         chunk_.is_done = chunk_.is_done && first + wanted <= results_.size();
+        if (chunk_.is_done) prefetch(&results_[first], wanted * sizeof(Result));
         next_ = chunk_.is_done ? static_cast<std::uint32_t>(first) : 0;
     }
 
@@ -325,6 +327,7 @@ private:
     std::uint32_t next_ = 0; ///< The next free result.
     std::uint32_t last_ = 0;
     Result spare_;
+    AnyForm<D, T> room_[2];
 };
 
 } // namespace graze::detail

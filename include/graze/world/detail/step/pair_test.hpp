@@ -23,7 +23,8 @@ public:
 
     PairTest(const ColliderStore<D, T>& store, std::span<const Neighbour> neighbours, IdPair pair, Keep keep)
         : store_(store), pair_(pair), keep_(keep), a_(store[pair.low]), b_(store[pair.high]),
-          margin_(a_.margin + b_.margin) {
+          margin_(a_.margin + b_.margin), form_a_(store.form(pair.low, room_[0])),
+          form_b_(store.form(pair.high, room_[1])) {
         if (feels_as_scenery(store, pair.low, pair.high))
             scenery_.emplace(store, neighbours, Neighbour{pair.low, pair.high});
         if (feels_as_scenery(store, pair.high, pair.low))
@@ -32,6 +33,7 @@ public:
 
     void run() const {
         const bool is_swept = a_.is_swept || b_.is_swept;
+        if (is_swept && plainly_misses()) return;
         if (a_.is_trigger || b_.is_trigger) return sense(is_swept);
         if (is_swept) return sweep();
         (void)keep_contacts_now();
@@ -48,7 +50,7 @@ private:
     [[nodiscard]] const AnyForm<D, T>& own_form(std::uint32_t i) const { return form_of(store_.shape(i)); }
 
     [[nodiscard]] AnyForm<D, T> at(std::uint32_t i, T t) const {
-        if (!store_[i].is_swept) return store_.form(i);
+        if (!store_[i].is_swept) return i == pair_.low ? form_a_ : form_b_;
         return placed(own_form(i), motion_of(store_[i]).template pose<T>(t));
     }
 
@@ -57,6 +59,19 @@ private:
         const T less = lesser(a_.ball.radius, b_.ball.radius);
         const T found = less > 0 ? less : greater(a_.ball.radius, b_.ball.radius) * T(0.02);
         return is_finite(found) ? found : 0;
+    }
+
+    /// Most of what a bullet passes it never comes near, and one cast back along its way shows that.
+    [[nodiscard]] bool plainly_misses() const {
+        const auto turns = [](const Collider<D, T>& c) { return c.is_swept && c.start.rotation != c.pose.rotation; };
+        if (has_parts(form_a_) || has_parts(form_b_) || turns(a_) || turns(b_)) return false;
+        const auto back = [](const Collider<D, T>& c) {
+            return c.is_swept ? c.start.position - c.pose.position : Vec<D, T>(0);
+        };
+        const Vec<D, T> way = back(a_) - back(b_);
+        const T place = greatest_component(absolute(a_.pose.position) + absolute(b_.pose.position) + absolute(way));
+        const T gap = margin_ + 4 * touching_share * size() + 16 * epsilon<T> * place;
+        return all_finite(way) && is_finite(gap) && !convex_sweep(form_a_, way, form_b_, {gap});
     }
 
     void contacts(const AnyForm<D, T>& a, const AnyForm<D, T>& b, T gap, ContactVisitor<D, T> visit) const {
@@ -74,7 +89,7 @@ private:
     /// Whether there were any.
     [[nodiscard]] bool keep_contacts_now() const {
         bool found = false;
-        contacts(store_.form(pair_.low), store_.form(pair_.high), margin_, [&](const Manifold<D, T>& m) {
+        contacts(form_a_, form_b_, margin_, [&](const Manifold<D, T>& m) {
             keep_({1, false, m});
             return found = true;
         });
@@ -82,7 +97,7 @@ private:
     }
 
     void sense(bool is_swept) const {
-        const bool overlaps = any_overlap(store_.form(pair_.low), store_.form(pair_.high));
+        const bool overlaps = any_overlap(form_a_, form_b_);
         // Most of what a trigger holds stays in it, and a sweep from inside would find its depth for nothing.
         if (is_swept && !(overlaps && any_overlap(at(pair_.low, 0), at(pair_.high, 0)))) {
             const MaybeHit<D, T> hit =
@@ -95,8 +110,8 @@ private:
     /// The hit's normal is that of `b`.
     [[nodiscard]] LevelHit<D, T> impact(const RigidMotion<D>& motion_a, const RigidMotion<D>& motion_b) const {
         const CastRules<D, T> rules{{0, true}, greater(size(), smallest<T>)};
-        const Mover<D, T> a{own_form(pair_.low), motion_a, {a_.one_way, T(platform_facing)}};
-        const Mover<D, T> b{own_form(pair_.high), motion_b, {b_.one_way, T(platform_facing)}};
+        const Mover<D, T> a{own_form(pair_.low), motion_a, {store_.one_way(pair_.low), T(platform_facing)}};
+        const Mover<D, T> b{own_form(pair_.high), motion_b, {store_.one_way(pair_.high), T(platform_facing)}};
         if (!scenery_) return any_impact(a, b, rules);
         const bool body_is_a = scenery_->focus().body == pair_.low;
         LevelHit<D, T> found = level_impact<D, T>(body_is_a ? a : b, *scenery_, {Pose<D, T>{}, Pose<D, T>{}}, rules);
@@ -159,6 +174,9 @@ private:
     const Collider<D, T>& a_;
     const Collider<D, T>& b_;
     T margin_;
+    AnyForm<D, T> room_[2];
+    const AnyForm<D, T>& form_a_;
+    const AnyForm<D, T>& form_b_;
     std::optional<Scenery<D, T>> scenery_;
 };
 

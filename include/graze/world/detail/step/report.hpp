@@ -77,7 +77,9 @@ public:
                             events_.data(),
                             contacts_.data(),
                             (moves_events ? spare_events_ : events_).data(),
-                            (moves_contacts ? spare_contacts_ : contacts_).data()};
+                            (moves_contacts ? spare_contacts_ : contacts_).data(),
+                            old_end,
+                            end};
         const bool is_long = work + (moves_contacts ? end.contact : 0) > 1024;
         (is_long ? workers : Workers()).run(narrow.chunks.size(), [&](std::size_t n) { writer.write(n); });
         if (moves_events) std::swap(events_, spare_events_);
@@ -130,6 +132,8 @@ struct Report<D, T>::Writer {
     const Contact<D, T>* old_contacts;
     Event* events;
     Contact<D, T>* contacts;
+    ReportPlace old_end;
+    ReportPlace end;
 
     GRAZE_DETAIL_OUTLINE void write(std::size_t number) const {
         const PairChunk& chunk = narrow.chunks[number];
@@ -138,6 +142,7 @@ struct Report<D, T>::Writer {
         ReportPlace to = chunk.new_start;
         for (std::uint32_t n = 0; n < chunk.outcomes; ++n) {
             const Outcome& outcome = outcomes[n];
+            fetch_ahead(list.pairs[outcomes[lesser(n + 8, chunk.outcomes - 1)].pair], from, to);
             const ReportPlace was = chunk.old_start + outcome.was;
             if (was.event != from.event) to = pass_on(from, was, to);
             Pair& pair = list.pairs[outcome.pair];
@@ -151,9 +156,17 @@ struct Report<D, T>::Writer {
     }
 
 private:
+    GRAZE_DETAIL_INLINE void fetch_ahead(const Pair& pair, ReportPlace from, ReportPlace to) const {
+        prefetch(&store[pair.low], sizeof(Collider<D, T>));
+        prefetch(&store[pair.high], sizeof(Collider<D, T>));
+        prefetch(old_contacts + lesser(from.contact + 8, old_end.contact), sizeof(Contact<D, T>));
+        prefetch(contacts + lesser(to.contact + 8, end.contact), sizeof(Contact<D, T>));
+        prefetch(events + lesser(to.event + 12, end.event), 1);
+    }
+
     /// For a run of pairs that sleep. It returns the end of their new place.
-    [[nodiscard]] ReportPlace pass_on(ReportPlace from, ReportPlace end, ReportPlace to) const {
-        const ReportPlace size{end.event - from.event, end.contact - from.contact};
+    [[nodiscard]] ReportPlace pass_on(ReportPlace from, ReportPlace until, ReportPlace to) const {
+        const ReportPlace size{until.event - from.event, until.contact - from.contact};
         if (contacts != old_contacts) std::copy_n(old_contacts + from.contact, size.contact, contacts + to.contact);
         if (events != old_events) std::copy_n(old_events + from.event, size.event, events + to.event);
         if (to.contact != from.contact)

@@ -22,7 +22,7 @@ struct Anchor {
         const Collider<D, T>& larger = *both[a_is_less];
         const Collider<D, T>& less = *both[!a_is_less];
         const Rotation<D, T> back = larger.pose.rotation.inverse();
-        center = back * (less.center - larger.pose.position);
+        center = back * (less.box.center() - larger.pose.position);
         rotation = back * less.pose.rotation;
     }
 
@@ -47,7 +47,11 @@ struct StepMotion {
 
     GRAZE_DETAIL_INLINE StepMotion(const Collider<D, T>& c, bool is_posed) {
         if (!is_posed) return;
-        turn = c.turn;
+        turn = c.pose.rotation * c.start.rotation.inverse();
+        if constexpr (D == 2) {
+            const Vec<2, T> unit = axes_of<T>(turn).column[0];
+            turn = {unit.x, unit.y};
+        }
         pivot = c.start.position;
         shift = c.pose.position - pivot;
     }

@@ -19,8 +19,8 @@ struct Neighbour {
 /// Whether one collider feels another as a piece of its `Scenery`. One-way colliders are judged pair by pair.
 template <int D, class T>
 [[nodiscard]] bool feels_as_scenery(const ColliderStore<D, T>& store, std::uint32_t body, std::uint32_t other) {
-    return store[body].merges && store[other].is_static && !store[body].is_trigger &&
-           store[body].one_way == Vec<D, T>(0) && store[other].one_way == Vec<D, T>(0);
+    return store[body].merges && store[other].is_static && !store[body].is_trigger && !store[body].is_one_way &&
+           !store[other].is_one_way;
 }
 
 /// The static colliders around one that merges its contacts, as one level. A search finds only the parts of `focus`.
@@ -42,13 +42,15 @@ public:
     }
 
     [[nodiscard]] const AnyForm<D, T>& whole_of(const Part<D, T>& part) const override {
-        return store_.form(part.owner);
+        return store_.kept_form(part.owner);
     }
 
     void search(const PartSearch<D, T>& search) const override { level_of(focus_.scenery).search(search); }
 
 private:
-    [[nodiscard]] FormLevel<D, T> level_of(std::uint32_t i) const { return FormLevel<D, T>(store_.form(i), {}, i); }
+    [[nodiscard]] FormLevel<D, T> level_of(std::uint32_t i) const {
+        return FormLevel<D, T>(store_.kept_form(i), {}, i);
+    }
 
     const ColliderStore<D, T>& store_;
     Neighbour focus_;

@@ -46,10 +46,10 @@ private:
         for (Pair& pair : pairs()) {
             if (((store.marks()[pair.low] | store.marks()[pair.high]) & mark::edited) == 0) continue;
             for (const auto& [edited, place] : store.edits()) {
-                if ((edited != pair.low && edited != pair.high) || !has_parts(store.form(edited))) continue;
+                if ((edited != pair.low && edited != pair.high) || !has_parts(store.kept_form(edited))) continue;
                 const Aabb<D, T>& other = store[pair.low ^ pair.high ^ edited].box;
                 const Aabb<D, T> reach = expand(other, greatest_component(other.size()));
-                if (boxes_meet(store.form(edited).parts.to_world(place), reach)) pair.flags |= Pair::woken;
+                if (boxes_meet(store.kept_form(edited).parts.to_world(place), reach)) pair.flags |= Pair::woken;
             }
         }
     }

@@ -6,46 +6,55 @@
 
 namespace graze::detail {
 
-/// All that a world knows of a collider but its shape. What is read together lies together.
+/// How far a form reaches from the centre of its bounds.
 template <int D, class T>
-struct Collider {
+[[nodiscard]] T radius_of(const AnyForm<D, T>& form, const Aabb<D, T>& bounds) {
+    if (form.kind == Kind::half_space) return infinity<T>;
+    if (form.kind == Kind::ball) return form.ball.radius;
+    if (form.kind == Kind::obb) return static_cast<T>(norm(Wide<D>(form.obb.half_extents)));
+    if (form.kind != Kind::parts && form.kind != Kind::aabb) {
+        if (const ConvexProxy<D, T> m = proxy_of(form); m.has_vertices()) {
+            double farthest = 0;
+            for (std::uint32_t v = 0; v < m.vertex_count(); ++v)
+                farthest = greater(norm_squared(m.vertex(v) - Wide<D>(bounds.center())), farthest);
+            return static_cast<T>(root(farthest) + m.radius);
+        }
+    }
+    return static_cast<T>(norm(Wide<D>(bounds.half_extents())));
+}
+
+/// What a world keeps of a collider, beside its shape. A frame of many colliders is bound by memory, so in `float` this
+/// is just two cache lines in 2D and three in 3D, and moving a convex collider touches nothing else.
+template <int D, class T>
+struct alignas(64) Collider {
     std::uint64_t user = 0; ///< Of a free slot, the index of the next one.
     LayerBits bits{};
     std::uint32_t group = 0;
     std::uint32_t generation = 0; ///< Odd while the slot is in use.
-    Kind kind{};
-    bool is_enabled = false;
-    bool is_static = false; ///< Static, and not a trigger.
+    Kind kind{};                  ///< Of its shape.
     bool is_trigger = false;
-    bool is_fast = false;
-    bool is_swept = false; ///< Whether it is fast and has moved from `start`.
-    bool is_one_way = false;
-    bool merges = false;
+    bool is_placed =
+        false; ///< Whether its form is kept in the world's frame, and not placed each time that it is used.
+    bool is_enabled : 1 = false;
+    bool is_static : 1 = false; ///< Static, and not a trigger.
+    bool is_fast : 1 = false;
+    bool is_swept : 1 = false; ///< Whether it is fast and has moved from `start`.
+    bool is_one_way : 1 = false;
+    bool merges : 1 = false;
     T margin = 0;
-    T radius = 0;           ///< Of a ball around the shape and its margin. It covers the whole way of a sweep.
-    Vec<D, T> center{T(0)}; ///< Of that ball.
-    Aabb<D, T> box{};       ///< The same as a box.
+    T radius = 0;     ///< Of a ball about the centre of `box`, which holds all that that must.
+    Aabb<D, T> box{}; ///< Around the shape and its margin, and the whole way of a sweep.
     Pose<D, T> pose{};
     Ball<D, T> ball{};     ///< Around the shape, in its own frame.
     Pose<D, T> start{};    ///< If its pose was set in this step: where the step began.
-    Rotation<D, T> turn{}; ///< From `start` to `pose`, if contacts are reused.
-    Aabb<D, T> envelope{}; ///< Holds `box`, with room to move. Pairs are sought again only when that leaves it.
-    Vec<D, T> one_way{T(0)};
+    Vec<D, T> half{T(0)};  ///< Of the shape's bounds in its own frame, whose centre is the ball's.
+    Aabb<D, T> envelope{}; ///< Holds the same as `box`, with room to move. Only leaving it calls for new pairs.
 
     [[nodiscard]] GRAZE_DETAIL_INLINE bool is_live() const { return generation % 2 == 1; }
     [[nodiscard]] bool is_mover() const { return is_live() && !is_static; }
     /// Whether its contacts are simply those of its form.
     [[nodiscard]] GRAZE_DETAIL_INLINE bool is_plain() const {
-        return !(is_swept | is_one_way | merges | (kind == Kind::parts));
-    }
-
-    /// In the world; zero if it is solid from all sides.
-    [[nodiscard]] GRAZE_DETAIL_INLINE Vec<D, T> front() const {
-        return is_one_way ? pose.rotation * one_way : Vec<D, T>(0);
-    }
-
-    [[nodiscard]] ColliderOptions<D, T> options() const {
-        return {pose, bits.layers, bits.mask, group, is_static, is_trigger, is_fast, one_way, user, margin, merges};
+        return !(is_swept || is_one_way || merges) && kind != Kind::parts;
     }
 
     /// A new pose is a teleport.
@@ -59,10 +68,45 @@ struct Collider {
         is_swept = is_swept && is_fast && pose == given.pose;
         pose = given.pose;
         if (!is_swept) start = pose;
-        one_way = unit_or(given.one_way, Vec<D, T>(0));
-        is_one_way = one_way != Vec<D, T>(0);
+        is_one_way = given.one_way != Vec<D, T>(0);
         margin = given.margin;
         merges = given.merge_contacts;
+    }
+
+    void measure(const AnyForm<D, T>& form) {
+        const Aabb<D, T> bounds = bounds_of(form);
+        kind = form.kind;
+        half = bounds.half_extents();
+        ball = {kind == Kind::half_space ? Vec<D, T>(0) : bounds.center(), radius_of(form, bounds) * T(1.001)};
+    }
+
+    /// Around the shape and its margin at a pose, if it is bounded: the tighter of its turned box and its ball.
+    [[nodiscard]] GRAZE_DETAIL_INLINE Aabb<D, T> box_at(const Pose<D, T>& at) const {
+        const Matrix<D, T> axes = axes_of<T>(at.rotation);
+        const Vec<D, T> center = at.position + axes * ball.center;
+        const Vec<D, T> reach = lesser(axes.reach(half), Vec<D, T>(ball.radius)) + (margin + blur_at(at));
+        return {center - reach, center + reach};
+    }
+
+    /// Takes a new `box`, which is that of its present pose.
+    GRAZE_DETAIL_INLINE void enclose(const Aabb<D, T>& now) {
+        box = now;
+        radius = ball.radius + margin + 3 * blur_at(pose);
+        if (!is_swept) [[likely]]
+            return;
+        radius = start.rotation == pose.rotation
+                     ? radius + T(0.501) * norm(pose.position - start.position) + 3 * blur_at(start)
+                     : largest<T>;
+    }
+
+private:
+    /// How far rounding, and the drift in a rotation's length, may move the shape.
+    [[nodiscard]] GRAZE_DETAIL_INLINE T blur_at(const Pose<D, T>& at) const {
+        const T arm = component_sum(absolute(ball.center)) + ball.radius;
+        return arm *
+               (2 * std::abs(norm_squared(at.rotation) - 1) +
+                16 * epsilon<T>)+(greatest_component(absolute(at.position)) + margin) *
+               (8 * epsilon<T>);
     }
 };
 
@@ -75,26 +119,8 @@ template <int D, class T>
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool may_touch(const Collider<D, T>& a, const Collider<D, T>& b) {
     const bool boxes_do = boxes_meet(a.box, b.box);
-    return boxes_do & !(norm_squared(a.center - b.center) > squared(a.radius + b.radius));
-}
-
-template <int D, class T>
-[[nodiscard]] Ball<D, T> ball_around(const AnyForm<D, T>& form) {
-    if (form.kind == Kind::half_space) return {Vec<D, T>(0), infinity<T>};
-    if (form.kind == Kind::ball) return {form.ball.center, form.ball.radius * T(1.001)};
-    const Aabb<D, T> box = bounds_of(form);
-    double radius = norm(Wide<D>(box.half_extents()));
-    if (form.kind == Kind::obb) {
-        radius = norm(Wide<D>(form.obb.half_extents));
-    } else if (form.kind != Kind::parts && form.kind != Kind::aabb) {
-        if (const ConvexProxy<D, T> m = proxy_of(form); m.has_vertices()) {
-            double farthest = 0;
-            for (std::uint32_t v = 0; v < m.vertex_count(); ++v)
-                farthest = greater(norm_squared(m.vertex(v) - Wide<D>(box.center())), farthest);
-            radius = root(farthest) + m.radius;
-        }
-    }
-    return {box.center(), static_cast<T>(radius * 1.001)};
+    return boxes_do &
+           !(norm_squared((a.box.min - b.box.min) + (a.box.max - b.box.max)) > 4 * squared(a.radius + b.radius));
 }
 
 /// Whether an envelope holds a box, and is not far too large for it.

@@ -60,26 +60,21 @@ void ColliderStore<D, T>::reserve(std::uint32_t count) {
 }
 
 template <int D, class T>
-GRAZE_DETAIL_OUTLINE Aabb<D, T> ColliderStore<D, T>::place(const AnyForm<D, T>& local, const Pose<D, T>& pose,
-                                                           AnyForm<D, T>& form) {
-    return local.visit_any([&](const auto& known) GRAZE_DETAIL_LAMBDA {
-        const auto in_world = placed(known, pose);
-        std::construct_at(&form, in_world);
-        return bounds_of(in_world);
-    });
+GRAZE_DETAIL_OUTLINE void ColliderStore<D, T>::place(const AnyForm<D, T>& local, const Pose<D, T>& pose,
+                                                     AnyForm<D, T>& form) {
+    local.visit_any([&](const auto& known) GRAZE_DETAIL_LAMBDA { std::construct_at(&form, placed(known, pose)); });
 }
 
 template <int D, class T>
-GRAZE_DETAIL_OUTLINE Aabb<D, T> ColliderStore<D, T>::swept(const Aabb<D, T>& box, const AnyForm<D, T>& local,
-                                                           const Pose<D, T>& start, const Pose<D, T>& pose) {
-    if (start.rotation == pose.rotation && is_finite(box.size())) {
-        const Vec<D, T> back = start.position - pose.position;
-        return padded(merge(box, Aabb<D, T>{box.min + back, box.max + back}), T(0));
-    }
-    const RigidMotion<D> motion(start, pose);
+GRAZE_DETAIL_OUTLINE Aabb<D, T> ColliderStore<D, T>::long_box_of(const Collider<D, T>& c, const AnyForm<D, T>& local,
+                                                                 const Pose<D, T>& pose, const Pose<D, T>* start) {
+    if (c.kind == Kind::half_space && start == nullptr) return padded(bounds_of(placed(local, pose)), c.margin);
+    if (c.kind != Kind::half_space && start->rotation == pose.rotation) return merge(c.box_at(*start), c.box_at(pose));
+    const RigidMotion<D> motion(*start, pose);
     const Aabb<D, T> turned = turned_bounds(bounds_of(local), motion);
     const Vec<D, T> way(motion.way());
-    return merge(merge(box, turned), Aabb<D, T>{turned.min + way, turned.max + way});
+    const Aabb<D, T> box = padded(merge(turned, Aabb<D, T>{turned.min + way, turned.max + way}), c.margin);
+    return c.kind == Kind::half_space ? box : merge(box, c.box_at(pose));
 }
 
 template <int D, class T>
@@ -87,15 +82,16 @@ GRAZE_DETAIL_OUTLINE bool ColliderStore<D, T>::rewrite(std::uint32_t i, Collider
                                                        const AnyForm<D, T>& local, unsigned marks, Dynamics& dynamics) {
     Page& page = pages_.own(i);
     Collider<D, T>& c = page.colliders[i % page_size];
+    next.is_placed = next.is_static || next.kind == Kind::parts;
+    next.enclose(box_of(next, local, next.pose, next.is_swept ? &next.start : nullptr));
     AnyForm<D, T> form;
-    const Aabb<D, T> box = place(local, next.pose, form);
-    next.box = padded(next.is_swept ? swept(box, local, next.start, next.pose) : box, next.margin);
-    next.kind = form.kind;
-    place_ball(next);
+    if (next.is_placed) place(local, next.pose, form);
+    // What will stand still is worth its exact bounds.
+    const Aabb<D, T> least = next.is_static ? padded(bounds_of(form), next.margin) : next.box;
 
     const bool stays = c.is_enabled && next.is_enabled && c.is_static == next.is_static;
-    const bool moves = !stays || !suits(c.envelope, next.box);
-    if (moves) next.envelope = next.box;
+    const bool moves = !stays || !suits(c.envelope, least);
+    if (moves) next.envelope = least;
     if (moves || c.bits != next.bits || c.group != next.group || c.is_trigger != next.is_trigger) {
         const auto tree_of = [&](const Collider<D, T>& of) -> Tree* {
             return !of.is_enabled ? nullptr : of.is_static ? &own_statics() : &movers_;
@@ -118,7 +114,7 @@ GRAZE_DETAIL_OUTLINE bool ColliderStore<D, T>::rewrite(std::uint32_t i, Collider
     totals_.has_merging |= next.merges;
     totals_.has_one_way |= next.is_one_way;
     c = next;
-    page.forms[i % page_size] = form;
+    page.forms[i % page_size] = next.is_placed ? form : local;
     if (i == index_end()) marks_.push_back(0);
     if (marks != 0) add_marks(i, marks);
     return true;
@@ -136,10 +132,11 @@ std::optional<ColliderId> ColliderStore<D, T>::add(const AnyShape<D, T>& shape, 
     Collider<D, T> next;
     next.generation = reuses ? (*this)[i].generation + 1 : 1;
     next.is_enabled = true;
-    next.ball = ball_around(form_of(shape));
+    next.measure(form_of(shape));
     next.set(options);
     if (!rewrite(i, next, form_of(shape), mark::changed | mark::altered, dynamics)) return std::nullopt;
     pages_.of(i).shapes[i % page_size] = shape;
+    pages_.of(i).one_ways[i % page_size] = unit_or(options.one_way, Vec<D, T>(0));
     totals_.first_free = next_free;
     ++totals_.size;
     return ColliderId{i, next.generation};
@@ -168,7 +165,8 @@ void ColliderStore<D, T>::clear(Dynamics& dynamics) {
 template <int D, class T>
 bool ColliderStore<D, T>::set_enabled(std::uint32_t i, bool enabled, Dynamics& dynamics) {
     Collider<D, T> next = (*this)[i];
-    if (std::exchange(next.is_enabled, enabled) == enabled) return true;
+    if (next.is_enabled == enabled) return true;
+    next.is_enabled = enabled;
     next.start = next.pose;
     next.is_swept = false;
     return rewrite(i, next, form_of(shape(i)), mark::changed | mark::altered, dynamics);
@@ -177,9 +175,11 @@ bool ColliderStore<D, T>::set_enabled(std::uint32_t i, bool enabled, Dynamics& d
 template <int D, class T>
 bool ColliderStore<D, T>::set_options(std::uint32_t i, const ColliderOptions<D, T>& options, Dynamics& dynamics) {
     Collider<D, T> next = (*this)[i];
-    if (next.options() == options) return true;
+    if (this->options(i) == options) return true;
     next.set(options);
-    return rewrite(i, next, form_of(shape(i)), mark::changed | mark::altered, dynamics);
+    if (!rewrite(i, next, form_of(shape(i)), mark::changed | mark::altered, dynamics)) return false;
+    if (one_way(i) != options.one_way) pages_.of(i).one_ways[i % page_size] = unit_or(options.one_way, Vec<D, T>(0));
+    return true;
 }
 
 template <int D, class T>
@@ -199,7 +199,7 @@ void ColliderStore<D, T>::set_user(std::uint32_t i, std::uint64_t user) {
 template <int D, class T>
 void ColliderStore<D, T>::set_shape(std::uint32_t i, const AnyShape<D, T>& shape, bool is_new, Dynamics& dynamics) {
     Collider<D, T> next = (*this)[i];
-    next.ball = ball_around(form_of(shape));
+    next.measure(form_of(shape));
     rewrite(i, next, form_of(shape), is_new ? mark::changed | mark::altered : 0, dynamics);
     pages_.of(i).shapes[i % page_size] = shape;
 }
@@ -246,13 +246,10 @@ bool ColliderStore<D, T>::shift_origin(const Vec<D, T>& point, Dynamics& dynamic
 template <int D, class T>
 GRAZE_DETAIL_OUTLINE void ColliderStore<D, T>::renew_envelope(std::uint32_t i, const Aabb<D, T>& box, bool teleports,
                                                               Dynamics& dynamics) {
-    Page& page = pages_.of(i);
-    Collider<D, T>& c = page.colliders[i % page_size];
+    Collider<D, T>& c = pages_.of(i).colliders[i % page_size];
     const Aabb<D, T> envelope = teleports ? box : envelope_for(c.box, box);
-    Undo misplaced([&] { (void)place(form_of(shape(i)), c.pose, page.forms[i % page_size]); });
     Tree& tree = c.is_static ? own_statics() : movers_;
     if (!c.is_static) dynamics.move(i, envelope);
-    misplaced.dismiss();
     tree.move(i, envelope);
     c.envelope = envelope;
     add_marks(i, mark::unpaired);
@@ -260,29 +257,22 @@ GRAZE_DETAIL_OUTLINE void ColliderStore<D, T>::renew_envelope(std::uint32_t i, c
 
 template <int D, class T>
 void ColliderStore<D, T>::set_pose(std::uint32_t i, const Pose<D, T>& pose, bool teleports, Dynamics& dynamics) {
+    // Games mostly move their colliders in order.
+    prefetch(&(*this)[lesser(i + 12, index_end() - 1)], sizeof(Collider<D, T>));
     if (!teleports && (*this)[i].pose == pose) return;
-    Page& page = pages_.own(i);
+    Page& page = (*this)[i].is_static ? pages_.own(i) : pages_.of(i);
     Collider<D, T>& c = page.colliders[i % page_size];
     const AnyForm<D, T>& local = form_of(page.shapes[i % page_size]);
-    // Games mostly move their colliders in order.
-    const std::uint32_t ahead = lesser(i + 6, index_end() - 1);
-    prefetch(&(*this)[ahead], sizeof c + 63);
-    prefetch(&form(ahead), 128);
-    prefetch(&form_of(shape(ahead)), 128);
-
     const Pose<D, T>& start = teleports ? pose : (marks_[i] & mark::posed) != 0 ? c.start : c.pose;
     const bool is_swept = c.is_fast && !teleports;
-    Aabb<D, T> box = place(local, pose, page.forms[i % page_size]);
-    if (is_swept) box = swept(box, local, start, pose);
-    box = padded(box, c.margin);
+    const Aabb<D, T> box = box_of(c, local, pose, is_swept ? &start : nullptr);
     if (!suits(c.envelope, box) && c.is_enabled) renew_envelope(i, box, teleports, dynamics);
 
-    if (totals_.reuse_distance > 0) c.turn = (pose.rotation * start.rotation.inverse()).normalized();
+    if (c.is_placed) place(local, pose, page.forms[i % page_size]);
     c.start = start;
     c.pose = pose;
     c.is_swept = is_swept;
-    c.box = box;
-    place_ball(c);
+    c.enclose(box);
     add_marks(i, mark::changed | mark::posed | (teleports ? mark::altered : 0U) | (is_swept ? mark::swept : 0U));
 }
 
@@ -303,8 +293,7 @@ void ColliderStore<D, T>::settle() {
         if ((std::exchange(marks_[i], std::uint8_t{0}) & mark::swept) == 0 || !(*this)[i].is_swept) continue;
         Collider<D, T>& c = pages_.of(i).colliders[i % page_size];
         c.is_swept = false;
-        c.box = padded(bounds_of(form(i)), c.margin);
-        place_ball(c);
+        c.enclose(box_of(c, form_of(shape(i)), c.pose, nullptr));
         marks_[i] = mark::changed | mark::altered;
         marked_[left++] = i;
     }

@@ -14,8 +14,9 @@ public:
 
     struct Page {
         Collider<D, T> colliders[page_size];
-        AnyForm<D, T> forms[page_size]; ///< In the world.
+        AnyForm<D, T> forms[page_size]; ///< In the world's frame if the collider `is_placed`, and else in its own.
         AnyShape<D, T> shapes[page_size];
+        Vec<D, T> one_ways[page_size]{}; ///< Unit or zero, in the collider's own frame.
         /// How many of them may be changed with no call to `own`. While there are any, the page is not shared.
         std::uint32_t pins = 0;
     };

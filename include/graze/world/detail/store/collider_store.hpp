@@ -1,6 +1,5 @@
 #pragma once
 
-#include <graze/core/detail/undo.hpp>
 #include <graze/world/detail/store/collider_pages.hpp>
 #include <graze/world/detail/store/dynamic_index.hpp>
 #include <graze/world/detail/tree/collider_tree.hpp>
@@ -62,9 +61,25 @@ public:
     [[nodiscard]] GRAZE_DETAIL_INLINE const Collider<D, T>& operator[](std::uint32_t i) const {
         return pages_.of(i).colliders[i % page_size];
     }
-    /// In the world.
-    [[nodiscard]] GRAZE_DETAIL_INLINE const AnyForm<D, T>& form(std::uint32_t i) const {
+    /// In the world's frame if the collider `is_placed`, as one that is static or has parts is. Else in its own.
+    [[nodiscard]] GRAZE_DETAIL_INLINE const AnyForm<D, T>& kept_form(std::uint32_t i) const {
         return pages_.of(i).forms[i % page_size];
+    }
+    /// In the world. It is made in `room`, if need be.
+    [[nodiscard]] GRAZE_DETAIL_INLINE const AnyForm<D, T>& form(std::uint32_t i, AnyForm<D, T>& room) const {
+        if ((*this)[i].is_placed) return kept_form(i);
+        place(kept_form(i), (*this)[i].pose, room);
+        return room;
+    }
+    [[nodiscard]] const Vec<D, T>& one_way(std::uint32_t i) const { return pages_.of(i).one_ways[i % page_size]; }
+    /// In the world; zero if the collider is solid from all sides.
+    [[nodiscard]] GRAZE_DETAIL_INLINE Vec<D, T> front(std::uint32_t i) const {
+        return (*this)[i].is_one_way ? (*this)[i].pose.rotation * one_way(i) : Vec<D, T>(0);
+    }
+    [[nodiscard]] ColliderOptions<D, T> options(std::uint32_t i) const {
+        const Collider<D, T>& c = (*this)[i];
+        return {c.pose,    c.bits.layers, c.bits.mask, c.group,  c.is_static, c.is_trigger,
+                c.is_fast, one_way(i),    c.user,      c.margin, c.merges};
     }
     [[nodiscard]] const AnyShape<D, T>& shape(std::uint32_t i) const { return pages_.of(i).shapes[i % page_size]; }
     [[nodiscard]] GRAZE_DETAIL_INLINE ColliderId id_of(std::uint32_t i) const { return {i, (*this)[i].generation}; }
@@ -127,22 +142,15 @@ private:
         marks_[i] |= static_cast<std::uint8_t>(marks);
     }
 
-    /// Places a shape, and returns its bounds.
-    [[nodiscard]] static Aabb<D, T> place(const AnyForm<D, T>& local, const Pose<D, T>& pose, AnyForm<D, T>& form);
-    /// Around a box at `pose`, and the shape's whole way there from `start`.
-    [[nodiscard]] static Aabb<D, T> swept(const Aabb<D, T>& box, const AnyForm<D, T>& local, const Pose<D, T>& start,
-                                          const Pose<D, T>& pose);
+    static void place(const AnyForm<D, T>& local, const Pose<D, T>& pose, AnyForm<D, T>& form);
 
-    /// Brings the collider's ball up to date.
-    GRAZE_DETAIL_INLINE static void place_ball(Collider<D, T>& c) {
-        c.center = c.pose * c.ball.center;
-        c.radius = c.ball.radius + c.margin + 8 * epsilon<T> * greatest_component(absolute(c.center));
-        if (!c.is_swept) [[likely]]
-            return;
-        c.radius += T(1.001) * norm(c.center - c.start * c.ball.center);
-        // The middle of the shape swings off the straight line by at most its distance from the origin.
-        if (c.start.rotation != c.pose.rotation) c.radius += 4 * norm(c.ball.center);
+    /// What `Collider::box` is to be at `pose`. `start` is null unless it is swept from there.
+    [[nodiscard]] GRAZE_DETAIL_INLINE static Aabb<D, T> box_of(const Collider<D, T>& c, const AnyForm<D, T>& local,
+                                                               const Pose<D, T>& pose, const Pose<D, T>* start) {
+        return start == nullptr && c.kind != Kind::half_space ? c.box_at(pose) : long_box_of(c, local, pose, start);
     }
+    [[nodiscard]] static Aabb<D, T> long_box_of(const Collider<D, T>& c, const AnyForm<D, T>& local,
+                                                const Pose<D, T>& pose, const Pose<D, T>* start);
 
     [[nodiscard]] std::shared_ptr<Tree> copy_of(const Tree& tree) const;
     Tree& own_statics();
