@@ -1,5 +1,6 @@
 // Fuzzes sequences of calls on a world. A twin gets only the calls that succeed, and must stay the same.
 
+#include "../support/failing_memory.hpp"
 #include "contracts.hpp"
 
 #include <graze/motion/move_and_slide.hpp>
@@ -27,7 +28,7 @@ bool is_same(const glm::vec<D, Real>& a, const glm::vec<D, Real>& b) {
 template <int D>
 class Trial {
 public:
-    explicit Trial(Input& in) : in_(in), world_(&in.memory), twin_(std::make_unique<World>(&in.memory)) {}
+    explicit Trial(Input& in) : in_(in), world_(&memory_), twin_(std::make_unique<World>(&in.memory)) {}
 
     void run() {
         for (int count = 0; count < 64 && !in_.is_spent(); ++count) {
@@ -36,7 +37,7 @@ public:
             else if (kind < 6) add();
             else if (kind < 12) change();
             else if (kind < 14) query();
-            else if (kind < 15) walk();
+            else if (kind < 15) in_.one_in(3) ? adjust() : walk();
             else roll_back();
         }
         step();
@@ -78,10 +79,7 @@ private:
         return {in_.below(4), filter.ignore, in_.below(3), in_.one_in(2)};
     }
 
-    void add() {
-        if (members_.size() == member_limit) return;
-        const Specimen<D> specimen = fuzz::draw_shape<D>(in_, 1);
-        in_.say("is added at");
+    graze::ColliderOptions<D, Real> draw_options() {
         const Pose<D> pose = in_.pose<D>();
         const graze::ColliderFilter filter = draw_collider_filter();
         graze::ColliderOptions<D, Real> options{pose,          filter.layers, filter.mask,  filter.group,
@@ -91,9 +89,57 @@ private:
         if (options.is_static) in_.say("  static");
         if (options.is_trigger) in_.say("  trigger");
         if (options.is_fast) in_.say("  fast");
-        const auto id = world_.add(specimen.shape, options);
-        in_.require(id.has_value() == (validate(specimen.shape) && validate(pose) && is_finite(options.one_way) &&
-                                       options.margin >= 0 && options.margin < fuzz::infinity),
+        return options;
+    }
+
+    static bool are_valid(const graze::ColliderOptions<D, Real>& options) {
+        return validate(options.pose) && is_finite(options.one_way) && options.margin >= 0 &&
+               options.margin < fuzz::infinity;
+    }
+
+    /// The world's allocations fail one by one, and the call is repeated. The twin shows whether that left a trace.
+    template <class Call>
+    void persist(Call call) {
+        memory_.persist(call, [] {});
+    }
+
+    /// The calls that are about no one collider.
+    void adjust() {
+        const std::uint32_t kind = in_.below(8);
+        const auto in_both = [&](auto call) {
+            bool is_done = false;
+            persist([&] { is_done = call(world_).has_value(); });
+            return is_done && call(*twin_).has_value();
+        };
+        if (kind < 3) {
+            in_.say("shift origin");
+            const Vec<D> origin = in_.point<D>();
+            const bool is_done = in_both([&](World& w) { return w.shift_origin(origin); });
+            in_.require(!in_.is_ordinary() || is_done == is_finite(origin), "a finite origin is taken");
+            if (is_done) shifted_ += fuzz::reach_of(origin);
+        } else if (kind < 6) {
+            in_.say("reuse contacts");
+            const Real distance = in_.length();
+            if (in_both([&](World& w) { return w.set_contact_reuse(distance); })) reuse_ = distance;
+        } else if (kind == 6) {
+            const std::size_t count = in_.byte();
+            in_.require(in_both([&](World& w) { return w.reserve(count); }), "room is made");
+        } else {
+            in_.say("clear");
+            persist([&] { world_.clear(); });
+            twin_->clear();
+            for (Member& member : members_) member.is_live = false;
+        }
+    }
+
+    void add() {
+        if (members_.size() == member_limit) return;
+        const Specimen<D> specimen = fuzz::draw_shape<D>(in_, 1);
+        in_.say("is added at");
+        const auto options = draw_options();
+        graze::Result<ColliderId> id = graze::Error{};
+        persist([&] { id = world_.add(specimen.shape, options); });
+        in_.require(id.has_value() == (validate(specimen.shape) && are_valid(options)),
                     "a world takes a collider if it is valid");
         if (!id) return in_.say("  refused");
         in_.require(*twin_->add(specimen.shape, options) == *id, "a failed call changes nothing");
@@ -105,12 +151,13 @@ private:
         ColliderId id;
         Member* const member = draw_member(id);
         const auto attempt = [&](bool is_valid, auto call) {
-            const bool is_done = call(world_).has_value();
+            bool is_done = false;
+            persist([&] { is_done = call(world_).has_value(); });
             in_.require(is_done == (is_valid && member != nullptr && member->is_live),
                         "a call succeeds if its id is live and its arguments are valid");
             return is_done && call(*twin_).has_value();
         };
-        const std::uint32_t kind = in_.below(12);
+        const std::uint32_t kind = in_.below(13);
         if (kind < 6) {
             in_.say(kind == 5 ? "teleport" : "set pose");
             const Pose<D> pose = in_.pose<D>();
@@ -133,6 +180,10 @@ private:
             const std::uint64_t user = in_.byte();
             in_.say("wake, or set user");
             attempt(true, [&](World& w) { return user == 0 ? w.wake(id) : w.set_user(id, user); });
+        } else if (kind == 12) {
+            in_.say("set options");
+            const auto options = draw_options();
+            attempt(are_valid(options), [&](World& w) { return w.set_options(id, options); });
         } else {
             in_.say(kind == 10 ? "enable" : "disable");
             attempt(true, [&](World& w) { return w.set_enabled(id, kind == 10); });
@@ -144,13 +195,14 @@ private:
         const World saved = world_;
         for (const Member& member : members_) (void)world_.remove(member.id);
         collide(world_);
-        world_ = saved;
+        persist([&] { world_ = saved; });
+        persist([&] { swap(world_, *twin_); });
         twin_ = std::make_unique<World>(*twin_);
     }
 
     void step() {
         in_.say("step");
-        collide(world_);
+        persist([&] { collide(world_); });
         collide(*twin_, [](std::size_t count, const graze::Task& task) {
             while (count > 0) task(--count);
         });
@@ -200,7 +252,7 @@ private:
         if (!in_.is_ordinary() || (here.is_endless && there.is_endless)) return;
         const double distance = distance_of(here, there);
         const double margin = double{first.margin} + second.margin;
-        const double slack = 2 * tolerance_of(here, there, margin);
+        const double slack = 2 * (tolerance_of(here, there, margin + shifted_) + double{reuse_});
         in_.require(touch ? distance <= margin + slack || first.is_fast || second.is_fast
                           : distance >= -slack - joint_of(here, there) || is_one_sided,
                     "colliders have an event if they touch",
@@ -225,6 +277,14 @@ private:
         const auto hit = world_.raycast(ray, filter);
         in_.require(!in_.is_ordinary() || hit.has_value() == (first < fuzz::infinity), "a ray has a first hit if any");
         in_.require(hit.has_value() == world_.any_hit(ray, filter), "a ray has a first hit if any");
+        graze::WorldCrossing<D, Real> places[6];
+        Real last = 0;
+        for (const auto& place : std::span(places, world_.crossings(ray, places, filter))) {
+            check_found(place.collider, filter, validate(ray).has_value());
+            in_.require(!in_.is_ordinary() ||
+                            (place.t >= std::exchange(last, place.t) && place.t <= ray.max_t && is_unit(place.normal)),
+                        "crossings are on the ray, in order, with unit normals");
+        }
     }
 
     void query() {
@@ -234,10 +294,11 @@ private:
 
         const graze::AnyShape<D, Real> shape = fuzz::draw_shape<D>(in_, 1).shape;
         const bool is_valid = validate(shape).has_value();
-        const std::size_t allocations = in_.memory.allocations;
+        const std::size_t allocations = memory_.allocations;
         if (kind == 1) {
             in_.say("overlaps");
             world_.for_each_overlap(shape, filter, [&](ColliderId id) { check_found(id, filter, is_valid); });
+            world_.for_each_in_box(bounds(shape), filter, [&](ColliderId id) { check_found(id, filter, true); });
         } else if (kind == 2) {
             in_.say("has contacts within");
             const auto check = [&](const graze::WorldManifold<D, Real>& m) {
@@ -252,16 +313,22 @@ private:
                 check_found(hit->collider, filter, is_valid && is_finite(way));
                 check_hit(in_, *hit, 1);
             }
+            graze::WorldHit<D, Real> hits[3];
+            for (const auto& hit : std::span(hits, world_.sweep_all(shape, way, hits, filter))) {
+                check_found(hit.collider, filter, is_valid && is_finite(way));
+                check_hit(in_, hit, 1);
+            }
         } else {
             in_.say("has a closest within");
             const Real limit = in_.one_in(2) ? fuzz::infinity : in_.coordinate();
-            if (const auto gap = world_.closest(shape, limit, filter)) {
-                check_found(gap->collider, filter, is_valid);
-                in_.require(gap->distance <= limit && (!in_.is_ordinary() || is_unit(gap->normal)),
-                            "the closest is within the limit, with a unit normal");
+            graze::WorldSeparation<D, Real> gaps[3];
+            for (const auto& gap : std::span(gaps, world_.nearest(shape, limit, gaps, filter))) {
+                check_found(gap.collider, filter, is_valid);
+                in_.require(gap.distance <= limit && (!in_.is_ordinary() || is_unit(gap.normal)),
+                            "the nearest are within the limit, with a unit normal");
             }
         }
-        in_.require(in_.memory.allocations == allocations, "scene queries do not allocate");
+        in_.require(memory_.allocations == allocations, "scene queries do not allocate");
     }
 
     void walk() {
@@ -297,11 +364,14 @@ private:
     }
 
     Input& in_;
+    expect::FailingMemory memory_;
     World world_;
     std::unique_ptr<World> twin_;
     std::vector<Member> members_;
     std::set<Ids> touching_;
     graze::Footing<D, Real> footing_;
+    Real reuse_ = 0;
+    double shifted_ = 0; ///< Sleeping pairs keep the rounding of where they were tested.
 };
 
 } // namespace

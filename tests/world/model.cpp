@@ -1,5 +1,6 @@
 #include "any_broad_phase.hpp"
 #include "support.hpp"
+#include "support/failing_memory.hpp"
 
 #include <graze/core/thread_pool.hpp>
 #include <graze/graze.hpp>
@@ -17,8 +18,8 @@ using AnyWorld = World<3, float, AnyBroadPhase>;
 using Key = std::pair<ColliderId, ColliderId>;
 
 template <class B>
-AnyWorld world_with() {
-    return AnyWorld(AnyBroadPhase(std::in_place_type<B>));
+AnyWorld world_with(std::pmr::memory_resource* memory = nullptr) {
+    return AnyWorld(AnyBroadPhase(std::in_place_type<B>), memory);
 }
 
 bool are_friends(const ColliderPair& pair) { return (pair.user_a + 2 * pair.user_b) % 13 != 0; }
@@ -33,11 +34,15 @@ struct Body {
 };
 
 /// Makes the same random changes to worlds with every broad phase and to a plain list, which it tests pair by pair.
+/// The last world's allocations fail, and its calls are repeated.
 class Model {
+    expect::FailingMemory memory_;
+
 public:
+    int failures = 0;
     std::vector<AnyWorld> worlds{world_with<BruteForce<3>>(),    world_with<UniformGrid<3>>(),
                                  world_with<Orthtree<3>>(),      world_with<Bvh<3>>(),
-                                 world_with<SweepAndPrune<3>>(), world_with<DefaultBroadPhase<3>>()};
+                                 world_with<SweepAndPrune<3>>(), world_with<DefaultBroadPhase<3>>(&memory_)};
 
     Model(unsigned seed, bool has_fast) : random_(seed), has_fast_(has_fast) {
         for (AnyWorld& world : worlds) world.set_pair_predicate(are_friends);
@@ -49,29 +54,46 @@ public:
         const ColliderId id = chosen->first;
         Body& body = chosen->second;
         ColliderOptions<3>& o = body.options;
-        const unsigned what = below(16);
+        const unsigned what = below(18);
         if (what == 0) {
             add();
         } else if (what == 1) {
             bodies_.erase(chosen);
-            for (AnyWorld& world : worlds) REQUIRE(world.remove(id));
+            in_each([&](AnyWorld& world) { return world.remove(id); });
         } else if (what == 2) {
             const bool enabled = below(4) != 0;
             if (std::exchange(body.is_enabled, enabled) != enabled) body.start = o.pose;
-            for (AnyWorld& world : worlds) REQUIRE(world.set_enabled(id, enabled));
+            in_each([&](AnyWorld& world) { return world.set_enabled(id, enabled); });
         } else if (what == 3) {
             refilter(o);
-            for (AnyWorld& world : worlds) REQUIRE(world.set_filter(id, {o.layers, o.mask, o.group}));
+            in_each([&](AnyWorld& world) { return world.set_filter(id, {o.layers, o.mask, o.group}); });
         } else if (what == 4) {
             body.shape = shape();
-            for (AnyWorld& world : worlds) REQUIRE(world.set_shape(id, body.shape));
+            in_each([&](AnyWorld& world) { return world.set_shape(id, body.shape); });
         } else if (what == 5) {
             body.start = o.pose = pose();
-            for (AnyWorld& world : worlds) REQUIRE(world.teleport(id, o.pose));
+            in_each([&](AnyWorld& world) { return world.teleport(id, o.pose); });
+        } else if (what == 7) {
+            const ColliderOptions<3> old = std::exchange(o, options(below(2) == 0 ? pose() : o.pose));
+            if (o.pose != old.pose || origin_of({{}, old, body.start}) == old.pose || origin_of(body) == o.pose)
+                body.start = o.pose;
+            in_each([&](AnyWorld& world) { return world.set_options(id, o); });
+        } else if (what == 8 && below(8) == 0) {
+            const Vec3 origin = point(0.5f);
+            for (auto& [other_id, other] : bodies_) {
+                other.start.position -= origin;
+                other.options.pose.position -= origin;
+            }
+            // Its sleeping pairs keep the rounding of the old place, which `check_pair` does not allow for.
+            in_each([&](AnyWorld& world) { return world.shift_origin(origin); });
+            for (AnyWorld& world : worlds) world.set_pair_predicate(are_friends);
+        } else if (what == 8) {
+            const std::size_t count = bodies_.size() + below(100);
+            in_each([&](AnyWorld& world) { return world.reserve(count); });
         } else {
             if (what == 6) o.pose = pose();
             else o.pose.position += point(0.3f);
-            for (AnyWorld& world : worlds) REQUIRE(world.set_pose(id, o.pose));
+            in_each([&](AnyWorld& world) { return world.set_pose(id, o.pose); });
         }
     }
 
@@ -82,9 +104,11 @@ public:
         };
         for (std::size_t n = 0; n < worlds.size(); ++n) {
             CAPTURE(n);
-            if (n == 0 || (n + frame) % 3 == 0) collide(worlds[n]);
-            else if ((n + frame) % 3 == 1) collide(worlds[n], pool_);
-            else collide(worlds[n], backwards);
+            persist(worlds[n], [&] {
+                if (n == 0 || (n + frame) % 3 == 0) collide(worlds[n]);
+                else if ((n + frame) % 3 == 1) collide(worlds[n], pool_);
+                else collide(worlds[n], backwards);
+            });
             REQUIRE(std::ranges::equal(worlds[n].contacts(), worlds[0].contacts()));
             REQUIRE(std::ranges::equal(worlds[n].events(), worlds[0].events()));
             REQUIRE(worlds[n].statistics() == worlds[0].statistics());
@@ -94,7 +118,20 @@ public:
         for (auto& [id, body] : bodies_) body.start = body.options.pose;
     }
 
-    void check_queries() {
+    /// Each world is saved, spoilt and restored; every other one by a swap.
+    void roll_back() {
+        for (std::size_t n = 0; n < worlds.size(); ++n) {
+            std::optional<AnyWorld> saved;
+            persist(worlds[n], [&] { saved.emplace(worlds[n]); });
+            persist(worlds[n], [&] { worlds[n].clear(); });
+            REQUIRE(worlds[n].add(Sphere{{0, 0, 0}, 3}, {.is_static = true}));
+            collide(worlds[n]);
+            persist(worlds[n], [&] { n % 2 == 0 ? swap(worlds[n], *saved) : void(worlds[n] = *saved); });
+        }
+    }
+
+    /// Only the worlds from `first` on are asked, so that their trees grow differently from the others'.
+    void check_queries(std::size_t first = 0) {
         const Filter filter{1U + below(7), std::next(bodies_.begin(), below(bodies_.size()))->first, below(4),
                             below(2) == 0};
         const auto wanted = [](ColliderId, std::uint64_t user) { return user % 5 != 0; };
@@ -105,6 +142,11 @@ public:
 
         std::set<ColliderId> on_ray;
         std::set<ColliderId> overlapped;
+        std::set<ColliderId> boxed;
+        std::multiset<std::pair<float, ColliderId>> distances;
+        std::multiset<std::pair<float, ColliderId>> times;
+        std::multiset<std::pair<float, ColliderId>> crossed;
+        const Aabb3 box = expand(bounds(probe), 2);
         float ray_t = 99;
         float sweep_t = 99;
         float distance = 99;
@@ -118,13 +160,24 @@ public:
                 on_ray.insert(id);
                 ray_t = std::min(ray_t, hit->t);
             }
-            if (const auto hit = sweep(probe, way, target)) sweep_t = std::min(sweep_t, hit->t);
+            if (const auto hit = sweep(probe, way, target)) times.emplace(hit->t, id);
+            Crossing3 places[4];
+            for (const Crossing3& c : std::span(places, crossings(ray, target, places))) crossed.emplace(c.t, id);
+            if (detail::boxes_meet(bounds(target), box)) boxed.insert(id);
             if (overlaps(probe, target)) overlapped.insert(id);
-            if (const float apart = separation(probe, target).distance; apart <= reach)
-                distance = std::min(distance, apart);
+            if (const float apart = separation(probe, target).distance; apart <= reach) distances.emplace(apart, id);
         }
+        if (!times.empty()) sweep_t = times.begin()->first;
+        if (!distances.empty()) distance = distances.begin()->first;
 
-        for (const AnyWorld& world : worlds) {
+        for (const AnyWorld& world : std::span(worlds).subspan(first)) {
+            const std::size_t allocations = memory_.allocations;
+            WorldSeparation3 gaps[3];
+            WorldHit3 hits[3];
+            WorldCrossing3 places[5];
+            check_least(gaps, world.nearest(probe, reach, gaps, filter, wanted), &Separation3::distance, distances);
+            check_least(hits, world.sweep_all(probe, way, hits, filter, {}, wanted), &Hit3::t, times);
+            check_least(places, world.crossings(ray, places, filter, wanted), &Hit3::t, crossed);
             const auto hit = world.raycast(ray, filter, wanted);
             const auto swept = world.sweep(probe, way, filter, {}, wanted);
             const auto nearest = world.closest(probe, reach, filter, wanted);
@@ -132,17 +185,20 @@ public:
             REQUIRE(is_about(swept ? swept->t : 99, sweep_t));
             REQUIRE(is_about(nearest ? nearest->distance : 99, distance));
             REQUIRE((!hit || hit->user == bodies_.at(hit->collider).options.user));
-            REQUIRE(hit == worlds[0].raycast(ray, filter, wanted));
-            REQUIRE(swept == worlds[0].sweep(probe, way, filter, {}, wanted));
-            REQUIRE(nearest == worlds[0].closest(probe, reach, filter, wanted));
+            REQUIRE(hit == worlds.back().raycast(ray, filter, wanted));
+            REQUIRE(swept == worlds.back().sweep(probe, way, filter, {}, wanted));
+            REQUIRE(nearest == worlds.back().closest(probe, reach, filter, wanted));
             REQUIRE(world.any_hit(ray, filter, wanted) == !on_ray.empty());
 
-            std::multiset<ColliderId> found;
-            world.for_each_hit(ray, filter, [&](const WorldHit<3>& h) { found.insert(h.collider); }, wanted);
+            std::vector<ColliderId> found;
+            world.for_each_hit(ray, filter, [&](const WorldHit<3>& h) { found.push_back(h.collider); }, wanted);
             REQUIRE(std::ranges::equal(found, on_ray));
             found.clear();
-            world.for_each_overlap(probe, filter, [&](ColliderId id) { found.insert(id); }, wanted);
+            world.for_each_overlap(probe, filter, [&](ColliderId id) { found.push_back(id); }, wanted);
             REQUIRE(std::ranges::equal(found, overlapped));
+            found.clear();
+            world.for_each_in_box(box, filter, [&](ColliderId id) { found.push_back(id); }, wanted);
+            REQUIRE(std::ranges::equal(found, boxed));
             int calls = 0;
             world.for_each_overlap(probe, filter, [&](ColliderId) { return ++calls == 0; }, wanted);
             REQUIRE(calls == (overlapped.empty() ? 0 : 1));
@@ -152,12 +208,48 @@ public:
                 probe, filter, [&](const WorldManifold<3>& m) { calls += overlapped.contains(m.collider) ? 1 : -999; },
                 {}, wanted);
             REQUIRE((overlapped.empty() ? calls == 0 : calls > 0));
+            REQUIRE(memory_.allocations == allocations);
         }
     }
 
     [[nodiscard]] std::size_t ends() const { return ends_; }
 
 private:
+    /// Makes a call until its allocations succeed. A failure must change nothing.
+    template <class Call>
+    void persist(const AnyWorld& world, Call call) {
+        const auto state = [&] {
+            std::vector<std::pair<ColliderId, ColliderOptions3>> all;
+            world.for_each_collider([&](ColliderId id) { all.emplace_back(id, *world.options(id)); });
+            return std::tuple(all, std::vector(world.contacts().begin(), world.contacts().end()),
+                              std::vector(world.events().begin(), world.events().end()), world.statistics());
+        };
+        if (&world != &worlds[5]) return call();
+        const auto before = state();
+        failures += memory_.persist(call, [&] { REQUIRE((state() == before)); });
+    }
+
+    template <class Call>
+    void in_each(Call call) {
+        for (AnyWorld& world : worlds) {
+            bool is_done = false;
+            persist(world, [&] { is_done = call(world).has_value(); });
+            REQUIRE(is_done);
+        }
+    }
+
+    /// The answers must be the first of `all`.
+    template <class Answer, std::size_t Size, class Measure>
+    static void check_least(const Answer (&answers)[Size], std::size_t count, Measure measure,
+                            const std::multiset<std::pair<float, ColliderId>>& all) {
+        REQUIRE(count == std::min(Size, all.size()));
+        auto expected = all.begin();
+        for (const Answer& answer : std::span(answers, count)) {
+            REQUIRE((answer.*measure == expected->first && answer.collider == expected->second));
+            ++expected;
+        }
+    }
+
     unsigned below(std::size_t end) { return static_cast<unsigned>(random_() % end); }
     float number(float reach) { return reach * (static_cast<float>(below(20001)) / 10000 - 1); }
     Vec3 point(float reach) { return {number(reach), number(reach), number(reach)}; }
@@ -180,17 +272,22 @@ private:
         o.group = below(4);
     }
 
+    ColliderOptions<3> options(const Pose3& place) {
+        ColliderOptions<3> made{.pose = place,
+                                .is_static = below(4) == 0,
+                                .is_trigger = below(6) == 0,
+                                .is_fast = has_fast_ && below(4) == 0,
+                                .user = below(1000),
+                                .margin = below(3) == 0 ? 0.1f : 0};
+        refilter(made);
+        return made;
+    }
+
     void add() {
         Body body{shape(), {}, pose()};
-        body.options = {.pose = body.start,
-                        .is_static = below(4) == 0,
-                        .is_trigger = below(6) == 0,
-                        .is_fast = has_fast_ && below(4) == 0,
-                        .user = below(1000),
-                        .margin = below(3) == 0 ? 0.1f : 0};
-        refilter(body.options);
+        body.options = options(body.start);
         std::set<ColliderId> ids;
-        for (AnyWorld& world : worlds) ids.insert(*world.add(body.shape, body.options));
+        for (AnyWorld& world : worlds) persist(world, [&] { ids.insert(*world.add(body.shape, body.options)); });
         REQUIRE(ids.size() == 1);
         REQUIRE(bodies_.emplace(*ids.begin(), body).second);
     }
@@ -288,7 +385,11 @@ TEST_CASE("worlds with every broad phase and executor, and their copies, match b
         Model model(has_fast ? 1 : 2, has_fast);
         for (std::size_t frame = 0; frame < 70; ++frame) {
             CAPTURE(has_fast, frame);
-            for (std::size_t n = 0; n < (frame % 4 == 0 ? 120 : frame % 7); ++n) model.change();
+            for (std::size_t n = 0; n < (frame % 4 == 0 ? 120 : frame % 7); ++n) {
+                model.change();
+                if (n % 16 == 5) model.check_queries(4);
+            }
+            if (frame % 8 == 5) model.roll_back();
             if (frame == 50) {
                 // The copies are made with changes pending, and one is assigned over a world with other contents.
                 const std::vector<AnyWorld> originals = model.worlds;
@@ -302,5 +403,8 @@ TEST_CASE("worlds with every broad phase and executor, and their copies, match b
             model.check_queries();
         }
         CHECK(model.ends() > 200);
+#ifdef __cpp_exceptions
+        CHECK(model.failures > 100);
+#endif
     }
 }

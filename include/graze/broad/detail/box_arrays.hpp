@@ -94,12 +94,12 @@ private:
         const std::size_t wanted = greater(count + count / 8, sides_.size() / side_count * 3 / 2) + box_lanes;
         // An odd number of cache lines keeps the arrays out of each other's cache sets.
         const std::size_t stride = ((wanted + 15) / 16 | 1) * 16;
+        ids_.reserve(stride);
         Buffer<T> larger(sides_.memory());
         larger.resize(stride * side_count);
         for (std::size_t i = 0; i < ids_.size(); ++i) store_sides((*this)[i], larger.data() + i, stride);
         sides_ = std::move(larger);
         stride_ = stride;
-        ids_.reserve(stride);
     }
 
     Buffer<T> sides_;

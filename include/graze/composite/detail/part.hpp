@@ -25,6 +25,8 @@ struct Part {
     Front<D, T> front{};
     /// A triangle in 3D or a segment in 2D, with no inside.
     bool is_surface = false;
+    /// Whether its corners run the other way round than they did in its composite.
+    bool is_mirrored = false;
     /// Needed if `form` has a radius: `form` is this, moved by `shift`. It lives as long as the composite.
     const AnyForm<D, T>* model = nullptr;
     Vec<D, T> shift{T(0)};

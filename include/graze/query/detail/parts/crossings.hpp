@@ -153,7 +153,8 @@ private:
         const double start = greater(greater(crossed_at_[0], crossed_at_[1]), 0.0);
         const Found found = nearest(start, [&](const Part<D, T>& part) -> Found {
             if (!part.is_surface) return std::nullopt;
-            const Wide<D> normal = unit_or(surface_normal(part.form) * (D == 2 ? -1.0 : 1.0), Wide<D>(0));
+            const Wide<D> normal =
+                unit_or(surface_normal(part.form) * (part.is_mirrored == (D == 3) ? -1.0 : 1.0), Wide<D>(0));
             const double leaving = dot(normal, Wide<D>(ray_.direction));
             const std::optional<T> t = leaving == 0 ? std::nullopt : time_to_surface(part.form);
             const double last = crossed_at_[leaving > 0];

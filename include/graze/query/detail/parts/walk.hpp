@@ -29,6 +29,7 @@ template <int D, class T>
     const AnyForm<D, T>& f = local.form;
     if (local.front.exists())
         part.front.direction = Vec<D, T>(unit_or(whole.normal_to_world(local.front.direction), Wide<D>(0)));
+    part.is_mirrored = whole.placing == Placing::affine && whole.linear.determinant() < 0;
     // Corners go one by one, so that neighbours still share theirs bit for bit.
     if (f.kind == Kind::triangle)
         part.form =

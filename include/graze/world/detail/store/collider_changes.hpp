@@ -257,8 +257,6 @@ GRAZE_DETAIL_OUTLINE void ColliderStore<D, T>::renew_envelope(std::uint32_t i, c
 
 template <int D, class T>
 void ColliderStore<D, T>::set_pose(std::uint32_t i, const Pose<D, T>& pose, bool teleports, Dynamics& dynamics) {
-    // Games mostly move their colliders in order.
-    prefetch(&(*this)[lesser(i + 12, index_end() - 1)], sizeof(Collider<D, T>));
     if (!teleports && (*this)[i].pose == pose) return;
     Page& page = (*this)[i].is_static ? pages_.own(i) : pages_.of(i);
     Collider<D, T>& c = page.colliders[i % page_size];

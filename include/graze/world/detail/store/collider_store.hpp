@@ -88,6 +88,13 @@ public:
         return id.index < marks_.size() && (*this)[id.index].generation == id.generation && id.generation % 2 == 1;
     }
 
+    /// Asks for a collider that is about to be moved. Games mostly go in order, so for a later one too.
+    GRAZE_DETAIL_INLINE void fetch(std::uint32_t i) const {
+        if (i >= index_end()) return;
+        prefetch(&(*this)[i], sizeof(Collider<D, T>));
+        prefetch(&(*this)[lesser(i + 12, index_end() - 1)], sizeof(Collider<D, T>));
+    }
+
     ///@{
     /// Shapes, poses and options must be valid. These fail, with nothing changed, if the broad phase is full.
     [[nodiscard]] std::optional<ColliderId> add(const AnyShape<D, T>& shape, const ColliderOptions<D, T>& options,
