@@ -11,6 +11,7 @@
 #include <graze/query/time_of_impact.hpp>
 #include <graze/shapes/at.hpp>
 #include <graze/shapes/point.hpp>
+#include <graze/shapes/scaled.hpp>
 
 using namespace graze;
 using namespace expect;
@@ -204,6 +205,27 @@ TEST_CASE("A nested shape is named by its outer child and its inner place", "[co
     for (const auto& piece : inner.pieces) outer.pieces.emplace_back(PartId{1, piece.first.child}, piece.second);
     for (const auto& piece : chain.pieces) outer.pieces.emplace_back(PartId{2, piece.first.element}, piece.second);
     check_in_every_placing(outer, dice);
+}
+
+TEST_CASE("Deeply nested compounds keep their places and names", "[compound]") {
+    const Pose2 step{{1, 0.5f}, Rotation2::from_angle(0.3f)};
+    AnyShape2 nest =
+        *Compound2::from_shapes({Circle{{0, 0}, 0.25f}, *Chain::from_points({{-1, 40}, {0, 40}, {1, 40}})});
+    Vec2 bead(0, 0);
+    Vec2 wire(0.5f, 40);
+    for (int depth = 3; depth <= Compound2::max_depth; ++depth) {
+        const Vec2 stretch(depth % 5 == 0 ? -1.25f : 1, 1);
+        nest = *Compound2::from_shapes({Circle{{0, -500}, 1}, Circle{{0, 500}, 1}, at(scaled(nest, stretch), step)});
+        bead = step * (bead * stretch);
+        wire = step * (wire * stretch);
+        CAPTURE(depth);
+        for (const bool is_wire : {false, true}) {
+            const PartId name{2, depth > 3 ? 2U : is_wire ? 1U : 0U};
+            const Vec2 place = is_wire ? wire : bead;
+            CHECK(collide(nest, Circle{place, 0.01f})->part_a == name);
+            CHECK(raycast(Ray2{place + Vec2(0.7f, 0.6f), {-0.7f, -0.6f}, 1.01f}, nest)->part == name);
+        }
+    }
 }
 
 TEST_CASE("A compound meets a chain where any two of their parts meet", "[compound][chain]") {

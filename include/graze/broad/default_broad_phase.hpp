@@ -15,6 +15,10 @@ public:
 
     /// `memory` must outlive this and its copies. Null means the default resource.
     explicit DefaultBroadPhase(std::pmr::memory_resource* memory) : DefaultBroadPhase::BroadPhaseBase(memory) {}
+
+private:
+    template <int, Scalar, class>
+    friend class World;
 };
 
 #define GRAZE_DETAIL_DEFAULT_BROAD_PHASE_CODE(EMIT, D)                                                                 \

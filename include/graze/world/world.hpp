@@ -375,7 +375,7 @@ private:
     void copy(const World& other, detail::CallRef<void()> last_to_fail);
 
     detail::DynamicIndexIn<D, T, Broad> dynamics_;
-    /// An assignment copies the broad phase here first, since one that fails may be left in any state.
+    /// An assignment copies a broad phase with hints here first, since one that fails may be left in any state.
     std::optional<Broad> spare_;
     detail::ColliderStore<D, T> store_;
     detail::Step<D, T> step_;
@@ -400,11 +400,15 @@ template <int D, Scalar T, class Broad>
 World<D, T, Broad>& World<D, T, Broad>::operator=(const World& other) {
     if (this == &other) return *this;
     copy(other, [&] {
-        detail::Undo spoilt([&] { spare_.reset(); });
-        if (!spare_) spare_.emplace(dynamics_.broad_phase);
-        *spare_ = other.dynamics_.broad_phase;
-        spoilt.dismiss();
-        std::swap(*spare_, dynamics_.broad_phase);
+        if constexpr (std::same_as<Broad, DefaultBroadPhase<D, T>>) {
+            dynamics_.broad_phase.take_boxes(other.dynamics_.broad_phase);
+        } else {
+            detail::Undo spoilt([&] { spare_.reset(); });
+            if (!spare_) spare_.emplace(dynamics_.broad_phase);
+            *spare_ = other.dynamics_.broad_phase;
+            spoilt.dismiss();
+            std::swap(*spare_, dynamics_.broad_phase);
+        }
     });
     return *this;
 }

@@ -108,6 +108,14 @@ public:
         are_ids_positions_ &= i == last;
     }
 
+    /// As assignment, but it takes only the room that is in use, and allocates nothing after `reserve`.
+    void copy(const BoxList& from) {
+        reserve(from.size());
+        ids_ = from.ids_;
+        if (size() != 0) std::memcpy(records_.data(), from.records(), size() * record_size * sizeof(T));
+        are_ids_positions_ = from.are_ids_positions_;
+    }
+
     /// Becomes the boxes of `from` at the positions `order`.
     void gather(const BoxList& from, const Buffer<std::uint32_t>& order) {
         clear();

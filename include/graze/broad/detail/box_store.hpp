@@ -92,6 +92,18 @@ public:
         is_flooded_ = false;
     }
 
+    /// Takes the boxes of `other`, all as changed. It allocates before it changes anything.
+    void copy(const BoxStore& other) {
+        boxes_.reserve(other.boxes_.size());
+        places_.reserve(other.places_.size());
+        changed_ = other.changed_;
+        places_ = other.places_;
+        boxes_.copy(other.boxes_);
+        listed_ = other.listed_;
+        direct_end_ = 0;
+        flood();
+    }
+
     void flood() { is_flooded_ = true; }
 
     void settle() {

@@ -145,6 +145,13 @@ protected:
         return *this;
     }
 
+    /// For a world, whose results owe nothing to the index: an assignment that leaves that to be built again. If it
+    /// throws, nothing has changed.
+    void take_boxes(const BroadPhaseBase& other) {
+        store_.copy(other.store_);
+        index_.clear();
+    }
+
 private:
     /// A rebuild costs about as much as testing each box this many times.
     static constexpr std::uint64_t tests_per_rebuild = 8;

@@ -27,11 +27,18 @@ struct Part {
     bool is_surface = false;
     /// Whether its corners run the other way round than they did in its composite.
     bool is_mirrored = false;
+    /// Whether `id` names all of its own parts too.
+    bool is_named = false;
     /// Needed if `form` has a radius: `form` is this, moved by `shift`. It lives as long as the composite.
     const AnyForm<D, T>* model = nullptr;
     Vec<D, T> shift{T(0)};
     /// In a world, the index of the collider.
     std::uint32_t owner = 0;
+
+    /// The name, in the outer shape, of one of its own parts.
+    [[nodiscard]] PartId id_of_inner(PartId inner) const {
+        return is_named ? id : PartId{id.child, form.parts.data->element_when_nested(inner)};
+    }
 };
 
 /// As `search.rank`, with no call for a slide.

@@ -57,7 +57,7 @@ template <int D, class T>
         if (!hit || lets_ray_through(part.front, *hit) || lets_ray_through(front, *hit)) return true;
         if (best && !(hit->t < best->t)) return true;
 
-        hit->part = {part.id.child, is_nested ? part.form.parts.data->element_when_nested(hit->part) : part.id.element};
+        hit->part = is_nested ? part.id_of_inner(hit->part) : part.id;
         best = hit;
         limit = hit->t;
         return !hit->started_inside;

@@ -122,11 +122,8 @@ GRAZE_DETAIL_OUTLINE void ColliderTree<D, T>::grow(std::size_t count, std::size_
 
 template <int D, class T>
 void ColliderTree<D, T>::copy(const ColliderTree& other) {
-    members_.clear();
-    for (std::uint32_t n = 0; n < other.size(); ++n) {
-        members_.push_back(other.members_.ids()[n], other.members_[n]);
-        positions_[other.members_.ids()[n]] = n;
-    }
+    members_.copy(other.members_);
+    for (std::uint32_t n = 0; n < size(); ++n) positions_[members_.ids()[n]] = n;
     bits_ = other.bits_;
     all_bits_ = other.all_bits_;
     shy_count_ = other.shy_count_;
