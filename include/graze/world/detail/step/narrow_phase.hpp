@@ -35,7 +35,8 @@ struct PairChunk {
     std::uint32_t outcomes = 0;
     ReportPlace old_size, new_size;
     ReportPlace old_start, new_start; ///< Set once all sizes are known.
-    std::uint32_t tested = 0, sleeping = 0, begins = 0, ends = 0;
+    std::uint32_t tested = 0, begins = 0, ends = 0;
+    std::uint32_t renewed = 0;                         ///< Pairs that were tested, and touch.
     bool moves_events = false, moves_contacts = false; ///< Whether any pair now has more or fewer.
     bool has_news = false;
     bool is_done = false; ///< It is not, if it ran out of room for results.
@@ -116,31 +117,37 @@ private:
     static constexpr std::uint32_t kind_count = static_cast<std::uint32_t>(Kind::ball) + 1;
     static constexpr std::uint32_t results_a_time = 16;
 
+    /// Most pairs sleep, or were apart and have boxes that still are. Those get no outcome.
     void list_outcomes() {
+        const ColliderStore<D, T>& store = store_;
+        const std::uint8_t* const marks = marks_;
+        const Pair* const last = pairs_ + end_ - 1;
+        Outcome* next = outcomes_;
         ReportPlace place;
-        std::uint32_t count = 0;
-        std::uint32_t open = 0;
-        for (std::uint32_t n = begin_; n < end_; ++n) {
-            const Pair& pair = pairs_[n];
-            if (pair.is_awake(marks_) | pair.has(Pair::has_news)) {
-                outcomes_[count].pair = n;
-                outcomes_[count++].was = place;
-            } else {
-                open += pair.events;
+        for (const Pair* pair = pairs_ + begin_; pair <= last; ++pair) {
+            const unsigned marked = marks[pair->low] | marks[pair->high];
+            const unsigned flags = pair->flags;
+            if (((marked & mark::changed) | (flags & (Pair::woken | Pair::has_news))) != 0) {
+                prefetch(&store[(last - pair > 12 ? pair + 12 : last)->high], 128);
+                const unsigned must_tell = Pair::touches | Pair::woken | Pair::has_news |
+                                           ((marked & mark::altered) != 0 ? Pair::anchored : 0U);
+                next->pair = static_cast<std::uint32_t>(pair - pairs_);
+                next->was = place;
+                const bool is_near = boxes_meet(store[pair->low], store[pair->high]);
+                next += is_near | ((flags & must_tell) != 0);
             }
-            place = place + ReportPlace{pair.events, pair.contacts};
+            place = place + ReportPlace{pair->events, pair->contacts};
         }
-        chunk_.outcomes = count;
-        chunk_.sleeping = open;
+        chunk_.outcomes = static_cast<std::uint32_t>(next - outcomes_);
         chunk_.old_size = chunk_.new_size = place;
     }
 
     /// Whether the pair's contacts, or its lack of any, can stand for this step too.
     [[nodiscard]] GRAZE_DETAIL_INLINE bool is_reusable(const Pair& pair, const Collider<D, T>& a,
                                                        const Collider<D, T>& b) const {
-        if ((pair.flags & (Pair::anchored | Pair::woken)) != Pair::anchored ||
+        if ((pair.flags & (Pair::anchored | Pair::woken | Pair::refused)) != Pair::anchored ||
             ((marks_[pair.low] | marks_[pair.high]) & (mark::altered | mark::swept)) != 0 ||
-            (pair.low + pair.high + clock_) % reuse_steps == 0)
+            ((pair.low + pair.high + clock_) % reuse_steps == 0 && pair.has(Pair::touches)))
             return false;
         const T radius = lesser(a.ball.radius, b.ball.radius);
         return Anchor<D, T>(a, b).distance_to(list_.anchors[pair.slot], radius) < store_.reuse_distance();
@@ -148,50 +155,46 @@ private:
 
     /// Pairs of the same two kinds are tested together, so that the kernels' branches are predictable.
     void test_by_kind() {
-        constexpr std::uint32_t untested = kind_count * kind_count;
-        std::uint8_t kinds[most_pairs];
-        std::uint16_t starts[untested + 2] = {};
+        std::uint16_t listed[most_pairs];
+        std::uint16_t kinds[most_pairs];
+        std::uint16_t starts[kind_count * kind_count + 1] = {};
         const bool reuses = store_.reuse_distance() > 0;
         const std::uint32_t count = chunk_.outcomes;
+        std::uint32_t tested = 0;
         for (std::uint32_t n = 0; n < count; ++n) {
-            const Pair& ahead = pairs_[outcomes_[lesser(n + 12, count - 1)].pair];
-            prefetch(&store_[ahead.low], 128);
-            prefetch(&store_[ahead.high], 128);
-            if (reuses) prefetch(&list_.anchors[ahead.slot], 1);
+            if (reuses) prefetch(&list_.anchors[pairs_[outcomes_[lesser(n + 12, count - 1)].pair].slot], 1);
             Outcome& outcome = outcomes_[n];
-            const Pair& pair = pairs_[outcome.pair];
+            const Pair pair = pairs_[outcome.pair];
             const Collider<D, T>& a = store_[pair.low];
             const Collider<D, T>& b = store_[pair.high];
             const bool is_awake = pair.is_awake(marks_);
-            bool needs_test = is_awake & may_touch(a, b) & !pair.has(Pair::gone | Pair::refused);
+            if (!is_awake || (reuses && is_reusable(pair, a, b))) {
+                outcome.source = is_awake ? Source::carried : Source::kept;
+                outcome.contacts = pair.contacts;
+                outcome.flags = pair.flags & static_cast<std::uint8_t>(~(Pair::has_news | Pair::refused));
+                continue;
+            }
             outcome.source = Source::tested;
             outcome.contacts = 0;
             outcome.flags = pair.flags & Pair::gone;
-            if (!is_awake || (reuses && needs_test && is_reusable(pair, a, b))) {
-                outcome.source = is_awake ? Source::carried : Source::kept;
-                outcome.contacts = pair.contacts;
-                outcome.flags =
-                    pair.flags & (Pair::touches | Pair::passes | Pair::gone | Pair::anchored | Pair::has_passage);
-                needs_test = false;
-            }
-            const auto both = static_cast<std::uint32_t>(a.kind) * kind_count + static_cast<std::uint32_t>(b.kind);
-            kinds[n] = static_cast<std::uint8_t>(untested - (untested - both) * needs_test);
-        }
-        std::uint16_t listed[most_pairs];
-        std::uint32_t tested = 0;
-        for (std::uint32_t n = 0; n < count; ++n) {
             listed[tested] = static_cast<std::uint16_t>(n);
-            tested += static_cast<std::uint32_t>(kinds[n] != untested);
+            kinds[tested] = static_cast<std::uint16_t>(static_cast<std::uint32_t>(a.kind) * kind_count +
+                                                       static_cast<std::uint32_t>(b.kind));
+            tested += static_cast<std::uint32_t>(may_touch(a, b) & !pair.has(Pair::gone | Pair::refused));
         }
-        for (std::uint32_t n = 0; n < tested; ++n) ++starts[kinds[listed[n]] + 1];
-        for (std::uint32_t k = 0; k < untested; ++k)
-            starts[k + 1] = static_cast<std::uint16_t>(starts[k + 1] + starts[k]);
+        for (std::uint32_t n = 0; n < tested; ++n) ++starts[kinds[n] + 1];
+        for (std::uint32_t k = 1; k < std::size(starts); ++k)
+            starts[k] = static_cast<std::uint16_t>(starts[k] + starts[k - 1]);
         std::uint16_t order[most_pairs];
-        for (std::uint32_t n = 0; n < tested; ++n) order[starts[kinds[listed[n]]]++] = listed[n];
+        for (std::uint32_t n = 0; n < tested; ++n) order[starts[kinds[n]]++] = listed[n];
+        const auto fetch = [&](std::uint32_t n) GRAZE_DETAIL_LAMBDA {
+            const Pair& pair = pairs_[outcomes_[order[n]].pair];
+            prefetch(&store_.kept_form(pair.low), 128);
+            prefetch(&store_.kept_form(pair.high), 128);
+        };
+        for (std::uint32_t n = 0; n < lesser(tested, 6U); ++n) fetch(n);
         for (std::uint32_t n = 0; n < tested; ++n) {
-            const Pair& ahead = pairs_[outcomes_[order[lesser(n + 6, tested - 1)]].pair];
-            prefetch(&store_.kept_form(ahead.low), 128);
-            prefetch(&store_.kept_form(ahead.high), 128);
+            if (n + 6 < tested) fetch(n + 6);
             test(outcomes_[order[n]], reuses);
         }
         chunk_.tested = tested;
@@ -290,24 +293,35 @@ private:
         next_ = chunk_.is_done ? static_cast<std::uint32_t>(first) : 0;
     }
 
+    /// Works out the events, and drops the outcomes that change nothing.
     void conclude() {
-        for (Outcome& outcome : std::span(outcomes_, chunk_.outcomes)) {
-            const Pair& pair = pairs_[outcome.pair];
-            const bool is_open = (outcome.flags & (Pair::touches | Pair::passes)) == Pair::touches;
-            const bool goes_on =
-                is_open & pair.is_open() & (((marks_[pair.low] | marks_[pair.high]) & mark::reborn) == 0);
-            outcome.ends = pair.is_open() & !goes_on;
-            outcome.begins = is_open & !goes_on;
-            outcome.flags |= static_cast<std::uint8_t>((outcome.ends | outcome.begins) * Pair::has_news);
-            const std::uint32_t events = std::uint32_t{is_open} + outcome.ends;
-            chunk_.new_size = chunk_.new_size + ReportPlace{events - pair.events, outcome.contacts - pair.contacts};
-            chunk_.moves_events |= events != pair.events;
-            chunk_.moves_contacts |= outcome.contacts != pair.contacts;
-            chunk_.has_news |= (outcome.flags & Pair::has_news) != 0;
-            chunk_.sleeping += static_cast<std::uint32_t>(is_open & (outcome.source != Source::tested));
-            chunk_.begins += outcome.begins;
-            chunk_.ends += outcome.ends;
+        PairChunk chunk = chunk_;
+        Outcome* next = outcomes_;
+        for (Outcome outcome : std::span(outcomes_, chunk.outcomes)) {
+            const Pair pair = pairs_[outcome.pair];
+            outcome.ends = outcome.begins = false;
+            if (outcome.source == Source::tested || pair.has(Pair::has_news)) {
+                const bool is_open = (outcome.flags & (Pair::touches | Pair::passes)) == Pair::touches;
+                const bool is_reborn = ((marks_[pair.low] | marks_[pair.high]) & mark::reborn) != 0;
+                const bool goes_on = is_open & pair.is_open() & !is_reborn;
+                outcome.ends = pair.is_open() & !goes_on;
+                outcome.begins = is_open & !goes_on;
+                outcome.flags |= static_cast<std::uint8_t>((outcome.ends | outcome.begins) * Pair::has_news);
+                const std::uint32_t events = std::uint32_t{is_open} + outcome.ends;
+                chunk.new_size = chunk.new_size + ReportPlace{events - pair.events, outcome.contacts - pair.contacts};
+                chunk.moves_events |= events != pair.events;
+                chunk.moves_contacts |= outcome.contacts != pair.contacts;
+                chunk.has_news |= (outcome.flags & Pair::has_news) != 0;
+                chunk.renewed += static_cast<std::uint32_t>(is_open & (outcome.source == Source::tested));
+                chunk.begins += outcome.begins;
+                chunk.ends += outcome.ends;
+            }
+            const unsigned idle_flags = outcome.source == Source::tested ? 0U : Pair::anchored;
+            *next = outcome;
+            next += ((pair.flags | outcome.flags) & ~idle_flags) != 0;
         }
+        chunk.outcomes = static_cast<std::uint32_t>(next - outcomes_);
+        chunk_ = chunk;
     }
 
     const ColliderStore<D, T>& store_;

@@ -147,6 +147,14 @@ struct Report<D, T>::Writer {
             if (was.event != from.event) to = pass_on(from, was, to);
             Pair& pair = list.pairs[outcome.pair];
             from = was + ReportPlace{pair.events, pair.contacts};
+            if (outcome.source == Outcome::Source::carried && outcome.flags == pair.flags) {
+                // It is open, since else it would have no outcome.
+                if (events != old_events) events[to.event] = old_events[was.event];
+                if (to.contact != was.contact) events[to.event].first_contact = to.contact;
+                carry_on(pair, was, to, true);
+                to = to + ReportPlace{1, pair.contacts};
+                continue;
+            }
             pair.events = write(outcome, pair, was, to);
             pair.contacts = outcome.contacts;
             pair.flags = outcome.flags;
@@ -157,7 +165,6 @@ struct Report<D, T>::Writer {
 
 private:
     GRAZE_DETAIL_INLINE void fetch_ahead(const Pair& pair, ReportPlace from, ReportPlace to) const {
-        prefetch(&store[pair.low], sizeof(Collider<D, T>));
         prefetch(&store[pair.high], sizeof(Collider<D, T>));
         prefetch(old_contacts + lesser(from.contact + 8, old_end.contact), sizeof(Contact<D, T>));
         prefetch(contacts + lesser(to.contact + 8, end.contact), sizeof(Contact<D, T>));
@@ -173,6 +180,17 @@ private:
             for (Event& event : std::span(events + to.event, size.event))
                 event.first_contact += to.contact - from.contact;
         return to + size;
+    }
+
+    GRAZE_DETAIL_INLINE void carry_on(const Pair& pair, ReportPlace was, ReportPlace to, bool has_moved) const {
+        const StepMotion<D, T> a(store[pair.low], (store.marks()[pair.low] & mark::posed) != 0);
+        const StepMotion<D, T> b(store[pair.high], (store.marks()[pair.high] & mark::posed) != 0);
+        for (std::uint32_t n = 0; n < pair.contacts; ++n) {
+            Contact<D, T>& contact = contacts[to.contact + n];
+            const Contact<D, T>& old = old_contacts[was.contact + n];
+            if (contacts != old_contacts) contact = old;
+            if (has_moved) carry(old.manifold, a, b, contact.manifold);
+        }
     }
 
     /// Returns how many events it wrote.
@@ -208,12 +226,7 @@ private:
                 own[n].t = narrow.results[at].t;
             }
         } else {
-            const StepMotion<D, T> a(low, (store.marks()[pair.low] & mark::posed) != 0);
-            const StepMotion<D, T> b(high, (store.marks()[pair.high] & mark::posed) != 0);
-            for (std::uint32_t n = 0; n < outcome.contacts; ++n) {
-                if (contacts != old_contacts) own[n] = old_contacts[was.contact + n];
-                if (outcome.source == Outcome::Source::carried) carry(own[n].manifold, a, b);
-            }
+            carry_on(pair, was, to, outcome.source == Outcome::Source::carried);
         }
         return static_cast<std::uint8_t>(outcome.ends + 1);
     }

@@ -69,20 +69,23 @@ struct StepMotion {
     }
 };
 
-/// Takes a manifold along for one step, and brings its depths up to date.
+/// Takes a manifold along for one step, and brings its depths up to date. `now` is `was`, or a copy of it.
 template <int D, class T>
-GRAZE_DETAIL_INLINE void carry(Manifold<D, T>& m, const StepMotion<D, T>& a, const StepMotion<D, T>& b) {
-    const Vec<D, T> normal = a.turn * m.normal;
+GRAZE_DETAIL_INLINE void carry(const Manifold<D, T>& was, const StepMotion<D, T>& a, const StepMotion<D, T>& b,
+                               Manifold<D, T>& now) {
+    const Vec<D, T> normal = a.turn * was.normal;
     T deepest = -largest<T>;
-    for (ContactPoint<D, T>& point : m.points) {
+    ContactPoint<D, T>* next = now.points.begin();
+    for (const ContactPoint<D, T>& point : was.points) {
         const Vec<D, T> with_a = a.at(point.position);
         const Vec<D, T> with_b = b.at(point.position);
-        point.position += (with_a + with_b) * T(0.5);
-        point.depth -= dot(with_b - with_a, normal);
-        deepest = greater(point.depth, deepest);
+        const T depth = point.depth - dot(with_b - with_a, normal);
+        next->position = point.position + (with_a + with_b) * T(0.5);
+        next++->depth = depth;
+        deepest = greater(depth, deepest);
     }
-    m.normal = normal;
-    m.depth = deepest;
+    now.normal = normal;
+    now.depth = deepest;
 }
 
 } // namespace graze::detail

@@ -128,12 +128,13 @@ void Step<D, T>::run(ColliderStore<D, T>& store, DynamicIndex<D, T>& dynamics, c
     has_news_ = has_asked_ = false;
     for (const PairChunk& chunk : narrow_phase_.chunks) {
         statistics.tested_pairs += chunk.tested;
-        statistics.sleeping_pairs += chunk.sleeping;
+        statistics.sleeping_pairs -= chunk.renewed;
         statistics.begins += chunk.begins;
         statistics.ends += chunk.ends;
         has_news_ |= chunk.has_news;
     }
     statistics.touching_pairs = report.events().size() - statistics.ends;
+    statistics.sleeping_pairs += statistics.touching_pairs;
     statistics.contacts = report.contacts().size();
     ++clock_;
     store.settle();

@@ -31,6 +31,8 @@ struct alignas(64) Collider {
     LayerBits bits{};
     std::uint32_t group = 0;
     std::uint32_t generation = 0; ///< Odd while the slot is in use.
+    Aabb<D, T> box{};             ///< Around the shape and its margin, and the whole way of a sweep.
+    T radius = 0;                 ///< Of a ball about the centre of `box`, which holds the same.
     Kind kind{};                  ///< Of its shape.
     bool is_trigger = false;
     bool is_placed =
@@ -42,8 +44,6 @@ struct alignas(64) Collider {
     bool is_one_way : 1 = false;
     bool merges : 1 = false;
     T margin = 0;
-    T radius = 0;     ///< Of a ball about the centre of `box`, which holds all that that must.
-    Aabb<D, T> box{}; ///< Around the shape and its margin, and the whole way of a sweep.
     Pose<D, T> pose{};
     Ball<D, T> ball{};     ///< Around the shape, in its own frame.
     Pose<D, T> start{};    ///< If its pose was set in this step: where the step began.
@@ -117,10 +117,28 @@ template <int D, class T>
 }
 
 template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool boxes_meet(const Collider<D, T>& a, const Collider<D, T>& b) {
+    using L = Lanes<T, 4>;
+    if constexpr (D == 2) {
+        const L first = L::of(a.box.min.x, a.box.min.y, a.box.max.x, a.box.max.y);
+        const L second = L::of(b.box.min.x, b.box.min.y, b.box.max.x, b.box.max.y).template flipped<2>();
+        const L signs = L::of(T(1), T(1), T(-1), T(-1));
+        return (first * signs <= second * signs).bits() == 15;
+    } else {
+        const auto low = [](const Aabb<D, T>& box)
+                             GRAZE_DETAIL_LAMBDA { return L::of(box.min.x, box.min.y, box.min.z, box.max.x); };
+        const auto high = [](const Aabb<D, T>& box) GRAZE_DETAIL_LAMBDA {
+            return L::of(box.min.z, box.max.x, box.max.y, box.max.z).template shuffled<1, 2, 3, 0>();
+        };
+        return (((low(a.box) <= high(b.box)) & (low(b.box) <= high(a.box))).bits() & 7) == 7;
+    }
+}
+
+template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool may_touch(const Collider<D, T>& a, const Collider<D, T>& b) {
-    const bool boxes_do = boxes_meet(a.box, b.box);
-    return boxes_do &
-           !(norm_squared((a.box.min - b.box.min) + (a.box.max - b.box.max)) > 4 * squared(a.radius + b.radius));
+    const bool boxes_do = boxes_meet(a, b);
+    const Vec<D, T> twice_between = (a.box.min - b.box.min) + (a.box.max - b.box.max);
+    return boxes_do & !(norm_squared(twice_between) > 4 * squared(a.radius + b.radius));
 }
 
 /// Whether an envelope holds a box, and is not far too large for it.
