@@ -24,7 +24,7 @@ public:
             if (run.run_type == Run::RT_Iteration && run.iterations > 0 && run.real_accumulated_time > 0)
                 results.add({run.run_name.function_name,
                              run.real_accumulated_time / static_cast<double>(run.iterations), counter(run, "boxes"),
-                             counter(run, "bytes")});
+                             counter(run, "bytes"), counter(run, "serial")});
     }
 
     bench::Results results;

@@ -8,9 +8,9 @@
 
 namespace bench {
 
-/// A benchmark whose iteration is one query of the job that `make()` gives. The job is made only if it is run.
+/// A benchmark whose iteration is one query or frame of the job that `make()` gives, which is made only if it is run.
 template <class Make>
-void register_job(const std::string& name, Make make) {
+auto* register_job(const std::string& name, Make make) {
     const auto time = [make, job = std::make_shared<std::unique_ptr<Job>>()](benchmark::State& state) {
         if (!*job) {
             *job = make();
@@ -24,7 +24,7 @@ void register_job(const std::string& name, Make make) {
         }
         state.counters["hit"] = static_cast<double>(pass.tally.hits) / static_cast<double>(size);
     };
-    benchmark::RegisterBenchmark(name.c_str(), time)->UseManualTime();
+    return benchmark::RegisterBenchmark(name.c_str(), time)->UseManualTime();
 }
 
 } // namespace bench

@@ -10,6 +10,7 @@ struct Timing {
     std::string name;
     double seconds = 0;          ///< Of one iteration.
     double boxes = 0, bytes = 0; ///< The counters of those names, if it has them.
+    double serial = 0;           ///< Its counter of the seconds that were spent outside an executor.
 };
 
 /// One scene, timed with several strategies at several sizes.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
 namespace bench {
 namespace {
@@ -61,13 +62,28 @@ void print_loads(const std::vector<Timing>& loads) {
 
 /// A row named BASE-statics-WHERE is also given as a multiple of the row BASE.
 void print_worlds(const std::vector<Timing>& worlds) {
-    std::printf("\n| %-34s | Milliseconds a frame | Against no statics |\n", "Benchmark");
+    std::printf("\n| %-34s | %20s | Against no statics |\n", "A frame, query or copy", "Microseconds");
     std::printf("| %s | %s: | %s: |\n", rule(34).c_str(), rule(19).c_str(), rule(17).c_str());
     for (const Timing& world : worlds) {
-        std::printf("| %-34s | %20.3f |", world.name.c_str(), world.seconds * 1e3);
+        std::printf("| %-34s | %20.2f |", world.name.c_str(), world.seconds * 1e6);
         const auto base = std::ranges::find(worlds, world.name.substr(0, world.name.find("-statics-")), &Timing::name);
         if (base == worlds.end() || base->name == world.name) std::printf(" %18s |\n", "");
         else std::printf(" %17.2fx |\n", world.seconds / base->seconds);
+    }
+}
+
+/// Each row named BASE-two-threads, beside the row BASE.
+void print_threads(const std::vector<Timing>& worlds) {
+    bool has_head = false;
+    for (const Timing& two : worlds) {
+        const auto one = std::ranges::find(worlds, two.name.substr(0, two.name.find("-two-threads")), &Timing::name);
+        if (one == worlds.end() || one->name == two.name) continue;
+        if (!std::exchange(has_head, true))
+            std::printf("\n| %-34s | One thread | Two threads | Speed-up | Outside the executor |\n"
+                        "| %s | ---------: | ----------: | -------: | -------------------: |\n",
+                        "Milliseconds a step", rule(34).c_str());
+        std::printf("| %-34s | %10.3f | %11.3f | %7.2fx | %13.3f (%3.0f%%) |\n", one->name.c_str(), one->seconds * 1e3,
+                    two.seconds * 1e3, one->seconds / two.seconds, two.serial * 1e3, 100 * two.serial / two.seconds);
     }
 }
 
@@ -90,6 +106,7 @@ void print_tables(const Results& results) {
     for (const League& league : results.leagues) print_league(league);
     if (!results.loads.empty()) print_loads(results.loads);
     if (!results.worlds.empty()) print_worlds(results.worlds);
+    print_threads(results.worlds);
     if (results.singles.empty()) return;
 
     std::printf("\n| %-40s | %11s |\n| %s | %s: |\n", "Benchmark", "Nanoseconds", rule(40).c_str(), rule(10).c_str());

@@ -1,6 +1,8 @@
-// Whole frames of a world: setting the poses, the step, and reading every contact.
+// Crowds in a world: whole frames, the step alone on one thread and on two, and saving the world for rollback.
 
-#include "workloads/with_graze.hpp"
+#include "crowds.hpp"
+
+#include <graze/core/thread_pool.hpp>
 
 #include <benchmark/benchmark.h>
 
@@ -9,166 +11,132 @@
 namespace bench::with_graze {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+constexpr std::uint32_t crowd_size = 10'000;
 
-/// Between neighbours that are about one unit across, so that some touch and some just miss.
-constexpr float spacing = 1.1f;
-/// Bodies go back and forth over this many frames of 1/60 s, so a scene is the same however long it runs.
-constexpr int frames_one_way = 40;
-constexpr int warm_up_frames = 8;
-constexpr std::uint32_t static_count = 100'000;
-/// Between rows of static boxes. It leaves a corridor that is wider than any body.
-constexpr float corridor_pitch = 3;
-
-enum class Statics { none, elsewhere, among };
-
-template <int D>
-struct Body {
-    graze::Vec<D> start;
-    float speed; ///< Along x.
-    graze::Rotation<D> rotation;
-    graze::Vec3 axis;
-    float spin;
-    std::size_t shape;
-
-    [[nodiscard]] graze::Pose<D> pose_at(float time) const {
-        graze::Vec<D> position = start;
-        position.x += speed * time;
-        if constexpr (D == 2) return {position, graze::Rotation2::from_angle(spin * time) * rotation};
-        else return {position, graze::Rotation3::from_axis_angle(axis, spin * time) * rotation};
+/// `frame()` steps the world, and returns the seconds that count.
+template <int D, class Frame>
+void time_crowd(benchmark::State& state, const graze::World<D>& world, Frame frame) {
+    for (int warm_up = 0; warm_up < 8; ++warm_up) frame();
+    state.counters.clear();
+    std::size_t contacts = 0;
+    for ([[maybe_unused]] auto iteration : state) {
+        state.SetIterationTime(frame());
+        contacts += world.statistics().contacts;
     }
-};
-
-template <int D>
-std::vector<graze::AnyShape<D>> mixed_shapes() {
-    std::vector<graze::AnyShape<D>> shapes;
-    const auto add = [&](Kind kind, auto convert) {
-        for (const Shape& shape : shape_pool(D, kind)) shapes.emplace_back(convert(shape));
-    };
-    add(Kind::ball, to_shape<D, Kind::ball>);
-    add(Kind::capsule, to_shape<D, Kind::capsule>);
-    add(Kind::box, to_shape<D, Kind::box>);
-    add(Kind::hull, to_shape<D, Kind::hull>);
-    return shapes;
+    state.counters["contacts"] = static_cast<double>(contacts);
+    for (auto& counter : state.counters) counter.second.flags = benchmark::Counter::kAvgIterations;
 }
 
-/// The side of the least square or cube with `count` sites.
+/// Setting the poses, the step, and reading every contact.
 template <int D>
-std::uint32_t side_for(std::uint32_t count) {
-    std::uint32_t side = 1;
-    while (side * side * (D == 2 ? 1 : side) < count) ++side;
-    return side;
+void time_whole_frames(benchmark::State& state, Crowd<D> scene) {
+    std::uint64_t static_contacts = 0;
+    time_crowd(state, scene.world, [&] {
+        scene.plan();
+        return seconds_of([&] {
+            scene.move();
+            graze::collide(scene.world);
+            float depths = 0;
+            for (const auto& contact : scene.world.contacts()) {
+                depths += contact.manifold.depth;
+                static_contacts += contact.user_a | contact.user_b;
+            }
+            keep(depths);
+        });
+    });
+    if (static_contacts > 0) state.SkipWithError("a mover touched a static collider");
 }
 
-/// In rows along x, which are `pitch` apart.
-template <int D>
-graze::Vec<D> site(std::uint32_t index, std::uint32_t side, float pitch) {
-    const std::uint32_t row = index / side;
-    const glm::uvec3 steps(index % side, row % side, row / side);
-    return graze::Vec<D>(glm::vec3(steps) * glm::vec3(spacing, pitch, pitch));
-}
-
-/// A body on each site, in random order. Those of one row share a speed, so rows slide past each other.
-template <int D>
-std::vector<Body<D>> bodies_on(std::vector<std::uint32_t> sites, std::uint32_t side, float pitch) {
-    support::Random random(D);
-    for (std::size_t i = sites.size(); i > 1; --i) std::swap(sites[i - 1], sites[random.below(i)]);
-    return converted(sites, [&](std::uint32_t index) {
-        return Body<D>{site<D>(index, side, pitch) + random.in_cube<D>(-0.05f, 0.05f),
-                       support::Random(index / side).between(-2.0f, 2.0f),
-                       random.rotation<D>(),
-                       random.direction<3>(),
-                       random.between(-1.0f, 1.0f),
-                       random.below(4 * pool_size)};
+/// `collide` alone, after `move()`.
+template <int D, class Move>
+void time_steps(benchmark::State& state, graze::World<D>& world, std::size_t threads, Move move) {
+    graze::ThreadPool pool(threads);
+    time_crowd(state, world, [&] {
+        move();
+        if (threads == 1) return seconds_of([&] { graze::collide(world); });
+        double inside = 0;
+        const auto executor = [&](std::size_t count, const graze::Task& task) {
+            inside += seconds_of([&] { pool(count, task); });
+        };
+        const double seconds = seconds_of([&] { graze::collide(world, executor); });
+        state.counters["serial"].value += seconds - inside;
+        return seconds;
     });
 }
 
 template <int D>
-std::vector<Body<D>> crowd(std::uint32_t count) {
-    std::vector<std::uint32_t> sites(count);
-    for (std::uint32_t i = 0; i < count; ++i) sites[i] = i;
-    return bodies_on<D>(sites, side_for<D>(count), spacing);
+void time_crowd_steps(benchmark::State& state, std::size_t threads) {
+    Crowd<D> scene(crowd<D>(crowd_size), crowd_size);
+    time_steps(state, scene.world, threads, [&] {
+        scene.plan();
+        scene.move();
+    });
 }
 
-/// 100 files of 10 bodies, each in a corridor of its own, from all over the field of static boxes.
-template <int D>
-std::vector<Body<D>> convoys() {
-    constexpr std::uint32_t count = 100, length = 10;
-    const std::uint32_t side = side_for<D>(static_count);
-    support::Random random(1);
-    std::vector<std::uint32_t> sites;
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const std::uint32_t row = i * (static_count / side) / count;
-        const auto first = row * side + static_cast<std::uint32_t>(random.below(side - length));
-        for (std::uint32_t k = 0; k < length; ++k) sites.push_back(first + k);
+/// Crates slide over the terrain, clear of each other. Each lies 0.05 deep in it, across several triangles.
+void time_terrain_steps(benchmark::State& state, std::size_t threads) {
+    support::Random random(3);
+    std::vector<Slider<3>> crates;
+    for (std::uint32_t i = 0; i < crowd_size; ++i) {
+        const graze::Vec3 start = 100.0f + 5.0f * graze::Vec3(glm::uvec3(i % 100, 0, i / 100));
+        crates.push_back({start + random.in_cube<3>(0, 0.5f),
+                          random.between(-2.0f, 2.0f),
+                          {},
+                          {0, 1, 0},
+                          random.between(-1.0f, 1.0f),
+                          crate_shape});
     }
-    return bodies_on<D>(sites, side, corridor_pitch);
-}
-
-template <int D>
-bool add_statics(graze::World<D>& world, Statics statics) {
-    if (statics == Statics::none) return true;
-    const std::uint32_t side = side_for<D>(static_count);
-    graze::Vec<D> shift(corridor_pitch / 2);
-    shift.x = statics == Statics::among ? 0 : 2 * spacing * static_cast<float>(side);
-    const graze::Aabb<D> block{graze::Vec<D>(-0.5f), graze::Vec<D>(0.5f)};
-    for (std::uint32_t i = 0; i < static_count; ++i)
-        if (!world.add(block, {.pose = {site<D>(i, side, corridor_pitch) + shift, {}}, .is_static = true, .user = 1}))
-            return false;
-    return true;
-}
-
-template <int D>
-void time_world(benchmark::State& state, const std::vector<Body<D>>& bodies, bool moving, Statics statics) {
-    const auto shapes = mixed_shapes<D>();
-    graze::World<D> world;
-    bool accepted = add_statics(world, statics);
-    const auto ids = converted(
-        bodies, [&](const Body<D>& body) { return *world.add(shapes[body.shape], {.pose = body.pose_at(0)}); });
-
-    std::vector<graze::Pose<D>> poses(moving ? bodies.size() : 0);
-    std::size_t contacts = 0;
-    std::uint64_t static_contacts = 0;
-    int frame_number = 0;
-    const auto frame = [&] {
-        const int phase = std::abs(++frame_number % (2 * frames_one_way) - frames_one_way);
-        const float time = static_cast<float>(frames_one_way - phase) / 60;
-        for (std::size_t i = 0; i < poses.size(); ++i) poses[i] = bodies[i].pose_at(time);
-
-        const auto start = Clock::now();
-        for (std::size_t i = 0; i < poses.size(); ++i) accepted &= world.set_pose(ids[i], poses[i]).has_value();
-        graze::collide(world);
-        float depths = 0;
-        for (const auto& contact : world.contacts()) {
-            depths += contact.manifold.depth;
-            static_contacts += contact.user_a | contact.user_b;
+    Crowd<3> scene(std::move(crates), crowd_size);
+    const graze::HeightField ground = terrain();
+    *scene.world.add(ground, {.is_static = true});
+    time_steps(state, scene.world, threads, [&] {
+        for (graze::Pose3& pose : scene.plan()) {
+            const auto below = *ground.sample({pose.position.x, pose.position.z});
+            pose.position.y = below.height;
+            pose.position += 0.45f * below.normal;
+            pose.rotation = graze::Rotation3(glm::quat({0, 1, 0}, below.normal)) * pose.rotation;
         }
-        keep(depths);
-        contacts += world.contacts().size();
-        return std::chrono::duration<double>(Clock::now() - start).count();
-    };
+        scene.move();
+    });
+}
 
-    for (int i = 0; i < warm_up_frames; ++i) frame();
-    contacts = 0;
-    for ([[maybe_unused]] auto iteration : state) state.SetIterationTime(frame());
-    state.counters["contacts"] = benchmark::Counter(static_cast<double>(contacts), benchmark::Counter::kAvgIterations);
-    if (!accepted) state.SkipWithError("the world refused a collider or a pose");
-    else if (static_contacts > 0) state.SkipWithError("a mover touched a static collider");
+/// The copy alone, after each step.
+template <int D>
+void time_rollback(benchmark::State& state) {
+    Crowd<D> scene(convoys<D>(10), 100, Statics::among);
+    graze::World<D> saved;
+    time_crowd(state, scene.world, [&] {
+        scene.plan();
+        scene.move();
+        graze::collide(scene.world);
+        return seconds_of([&] { saved = scene.world; });
+    });
 }
 
 template <int D>
 void register_rows() {
-    const auto add = [](const char* row, auto make_bodies, bool moving, Statics statics) {
-        const std::string name = std::string(D == 2 ? "world/2d/" : "world/3d/") + row;
-        const auto time = [=](benchmark::State& state) { time_world<D>(state, make_bodies(), moving, statics); };
-        benchmark::RegisterBenchmark(name.c_str(), time)->UseManualTime()->Unit(benchmark::kMillisecond);
+    const auto add = [](const std::string& row, auto time, auto... arguments) {
+        const std::string name = (D == 2 ? "world/2d/" : "world/3d/") + row;
+        benchmark::RegisterBenchmark(name.c_str(), time, arguments...)->UseManualTime()->Unit(benchmark::kMicrosecond);
     };
-    add("crowd", [] { return crowd<D>(10'000); }, true, Statics::none);
-    add("crowd-resting", [] { return crowd<D>(10'000); }, false, Statics::none);
-    if constexpr (D == 2) add("crowd-100000", [] { return crowd<D>(100'000); }, true, Statics::none);
-    add("movers", convoys<D>, true, Statics::none);
-    add("movers-statics-elsewhere", convoys<D>, true, Statics::elsewhere);
-    add("movers-statics-among", convoys<D>, true, Statics::among);
+    const auto add_frames = [&](const char* row, auto bodies, std::uint32_t count, std::size_t movers,
+                                Statics statics) {
+        add(row, [=](benchmark::State& state) { time_whole_frames<D>(state, {bodies(count), movers, statics}); });
+    };
+    const auto add_steps = [&](const std::string& row, auto time) {
+        add(row, time, std::size_t{1});
+        add(row + "-two-threads", time, std::size_t{2});
+    };
+    add_frames("crowd", crowd<D>, crowd_size, crowd_size, Statics::none);
+    add_frames("crowd-resting", crowd<D>, crowd_size, 0, Statics::none);
+    add_frames("crowd-20-moving", crowd<D>, crowd_size, 20, Statics::none);
+    if constexpr (D == 2) add_frames("crowd-100000", crowd<D>, 100'000, 100'000, Statics::none);
+    add_frames("movers", convoys<D>, 100, 1000, Statics::none);
+    add_frames("movers-statics-elsewhere", convoys<D>, 100, 1000, Statics::elsewhere);
+    add_frames("movers-statics-among", convoys<D>, 100, 1000, Statics::among);
+    add("rollback", time_rollback<D>);
+    add_steps("step", time_crowd_steps<D>);
+    if constexpr (D == 3) add_steps("step-terrain", time_terrain_steps);
 }
 
 [[maybe_unused]] const bool has_world_rows = [] {

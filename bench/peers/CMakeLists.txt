@@ -39,7 +39,7 @@ find_package(box2d 3 CONFIG QUIET)
 if(TARGET box2d::box2d)
     graze_add_peer(box2d box2d::box2d)
     if(box2d_VERSION VERSION_LESS 3.2) # Its casts take other arguments.
-        set_source_files_properties(box2d/casts.cpp PROPERTIES HEADER_FILE_ONLY ON)
+        set_source_files_properties(box2d/casts.cpp box2d/worlds.cpp PROPERTIES HEADER_FILE_ONLY ON)
     endif()
 endif()
 

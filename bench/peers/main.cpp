@@ -39,7 +39,9 @@ std::optional<Options> parse(int argc, char** argv) {
 bool is_peer(const Entry& entry) { return entry.contender != home; }
 
 bool has_rival(const Entry& ours) {
-    return std::ranges::any_of(entries(), [&](const Entry& entry) { return is_peer(entry) && entry.row == ours.row; });
+    return std::ranges::any_of(entries(), [&](const Entry& entry) {
+        return is_peer(entry) && entry.row == ours.row && (ours.needs.empty() || entry.contender == ours.needs);
+    });
 }
 
 int run(const Options& options) {

@@ -57,7 +57,7 @@ Row race(const Entry& ours, double seconds) {
             } while (Clock::now() < stop);
         }
     }
-    return {ours.row, scores.front(), {scores.begin() + 1, scores.end()}};
+    return {ours.row, scores.front(), {scores.begin() + 1, scores.end()}, jobs.front()->times_frames()};
 }
 
 bool is_same_work(const Tally& ours, const Tally& theirs) {

@@ -17,6 +17,7 @@ struct Entry {
     std::string contender;
     std::function<std::unique_ptr<Job>()> make; ///< Called only if the row is run.
     std::string variant{}; ///< Of a peer that enters a row with several settings, the fastest races.
+    std::string needs{};   ///< A peer without which graze cannot run the row.
 };
 
 /// Each source file adds its entries before `main` starts. Rows run in the order of graze's entries.
@@ -35,7 +36,7 @@ inline constexpr auto in_3d = [](const auto& row) { return row.dimension == 3; }
 
 struct Score {
     std::string contender;
-    double nanoseconds = 0; ///< Of one query in the fastest pass.
+    double nanoseconds = 0; ///< Of one query or frame in the fastest pass.
     Tally tally;
     std::string variant;
 };
@@ -44,6 +45,7 @@ struct Row {
     std::string name;
     Score ours;
     std::vector<Score> theirs; ///< Of the peers that entered.
+    bool times_frames = false;
 };
 
 /// Times graze's entry and all others of its row, for about `seconds` each.

@@ -50,6 +50,13 @@ struct Tally {
         digest += support::scramble(support::scramble(pair) + static_cast<std::uint64_t>(frame));
     }
 
+    /// Each has a value of 1.
+    void add_hits(long count) {
+        hits += count;
+        points += count;
+        sum += static_cast<double>(count);
+    }
+
     void add(Found found) {
         const int hit = found.value > 0;
         hits += hit;
@@ -71,8 +78,11 @@ public:
     Job& operator=(const Job&) = delete;
     virtual ~Job() = default;
 
-    /// The number of queries in a pass, or of boxes times frames.
+    /// The number of queries in a pass, of boxes times frames, or of whole frames.
     [[nodiscard]] virtual std::size_t size() const = 0;
+
+    /// Whether `size` counts whole frames.
+    [[nodiscard]] virtual bool times_frames() const { return false; }
 
     /// Does the work once. Preparation is off the clock.
     virtual Pass time_pass() = 0;

@@ -27,11 +27,12 @@ inline void start() {
 }
 
 inline JPH::Vec3 to_vec(const glm::vec3& v) { return {v.x, v.y, v.z}; }
+inline JPH::Quat to_quat(const glm::quat& q) { return {q.x, q.y, q.z, q.w}; }
 
 /// Jolt places a shape by its centre of mass.
 inline JPH::Mat44 place(const JPH::ShapeRefC& shape, const Pose& pose) {
-    const JPH::Quat rotation(pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w);
-    return JPH::Mat44::sRotationTranslation(rotation, to_vec(pose.position)).PreTranslated(shape->GetCenterOfMass());
+    return JPH::Mat44::sRotationTranslation(to_quat(pose.rotation), to_vec(pose.position))
+        .PreTranslated(shape->GetCenterOfMass());
 }
 
 inline JPH::ShapeRefC to_shape(const Shape& shape) {
