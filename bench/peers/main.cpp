@@ -63,7 +63,7 @@ int run(const Options& options) {
     int status = 0;
     for (const Row& row : rows) {
         for (const Score& score : row.theirs) {
-            if (is_same_work(row.ours.tally, score.tally)) continue;
+            if (is_same_work(row.name, row.ours.tally, score.tally)) continue;
             std::printf("\n%s: %s and graze found different things\n", row.name.c_str(), score.contender.c_str());
             status = 1;
         }

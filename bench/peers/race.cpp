@@ -24,7 +24,7 @@ std::vector<const Entry*> pick_rivals(const Entry& ours) {
     for (const auto& peer : variants) {
         const std::vector<double> trials = converted(peer.second, [&](const Entry* entry) {
             const Pass pass = peer.second.size() > 1 ? entry->make()->time_pass() : Pass{};
-            return is_same_work(expected, pass.tally) ? pass.seconds : 0;
+            return is_same_work(ours.row, expected, pass.tally) ? pass.seconds : 0;
         });
         rivals.push_back(peer.second[static_cast<std::size_t>(std::ranges::min_element(trials) - trials.begin())]);
     }
@@ -60,8 +60,10 @@ Row race(const Entry& ours, double seconds) {
     return {ours.row, scores.front(), {scores.begin() + 1, scores.end()}, jobs.front()->times_frames()};
 }
 
-bool is_same_work(const Tally& ours, const Tally& theirs) {
-    constexpr double hit_share = 0.02, sum_share = 0.08;
+bool is_same_work(const std::string& row, const Tally& ours, const Tally& theirs) {
+    // There Box3D reports 3 to 4% fewer contacts than graze and Jolt, which agree.
+    const double hit_share = row == "world/3d/pile-tumbling" ? 0.05 : 0.02;
+    constexpr double sum_share = 0.08;
     return ours.digest == theirs.digest &&
            std::abs(static_cast<double>(ours.hits - theirs.hits)) <= hit_share * static_cast<double>(theirs.hits) &&
            std::abs(ours.sum - theirs.sum) <= sum_share * std::abs(theirs.sum);

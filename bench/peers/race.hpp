@@ -52,7 +52,7 @@ struct Row {
 Row race(const Entry& ours, double seconds);
 
 /// Whether two tallies differ by no more than the libraries' own tolerances explain. Pairs of ids have none.
-bool is_same_work(const Tally& ours, const Tally& theirs);
+bool is_same_work(const std::string& row, const Tally& ours, const Tally& theirs);
 
 /// In Markdown: what each contender found, then the times and speed-ups.
 void print_tables(const std::vector<Row>& rows);

@@ -26,7 +26,7 @@ void print_times(std::vector<Row> rows, bool of_frames) {
         for (const std::string& peer : peers) {
             char cell[64] = "";
             if (const auto score = std::ranges::find(row.theirs, peer, &Score::contender); score != row.theirs.end()) {
-                if (is_same_work(row.ours.tally, score->tally))
+                if (is_same_work(row.name, row.ours.tally, score->tally))
                     std::snprintf(cell, sizeof cell, "%.1f (%.2fx)", score->nanoseconds / unit,
                                   score->nanoseconds / row.ours.nanoseconds);
                 else std::snprintf(cell, sizeof cell, "%.1f (differs)", score->nanoseconds / unit);
