@@ -10,4 +10,6 @@ for source in "$here"/../../examples/*.cpp; do "$bin/$(basename "$source" .cpp)"
 "$here/games.sh" "$bin"
 "$bin/bench" --plot="$bin/bench.svg" --benchmark_min_time=0 \
     --benchmark_filter='/1000(/|$)|^narrow/|^level/|^build/mesh/100000/|^scale/.*threads|^game/'
+"$bin/bench" --benchmark_min_time=0 \
+    --benchmark_filter='^world/2d/[a-z-]*/|^world/3d/(sweep|triggers|rollback|step-terrain-two-threads)/'
 "$bin/bench" --matrix --matrix_cases=1 | tail -n 1
