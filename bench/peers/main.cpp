@@ -39,7 +39,9 @@ std::optional<Options> parse(int argc, char** argv) {
 bool is_peer(const Entry& entry) { return entry.contender != home; }
 
 bool has_rival(const Entry& ours) {
-    return std::ranges::any_of(entries(), [&](const Entry& entry) { return is_peer(entry) && entry.row == ours.row; });
+    return std::ranges::any_of(entries(), [&](const Entry& entry) {
+        return is_peer(entry) && entry.row == ours.row && (ours.needs.empty() || entry.contender == ours.needs);
+    });
 }
 
 int run(const Options& options) {
@@ -61,7 +63,7 @@ int run(const Options& options) {
     int status = 0;
     for (const Row& row : rows) {
         for (const Score& score : row.theirs) {
-            if (is_same_work(row.ours.tally, score.tally)) continue;
+            if (is_same_work(row.name, row.ours.tally, score.tally)) continue;
             std::printf("\n%s: %s and graze found different things\n", row.name.c_str(), score.contender.c_str());
             status = 1;
         }
