@@ -35,12 +35,30 @@ template <int D, class T>
     return true;
 }
 
+/// Whether GJK finds the cores within `limit` of each other.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE bool gjk_within(const MinkowskiDifference<D, T>& shapes, double limit) {
+    Simplex<D> simplex;
+    ClosestPoints<D> closest;
+    return start_gjk(shapes, shapes.first_heading(), limit, simplex) &&
+           gjk(shapes, Wide<D>(0), limit, shapes.tiny, simplex, closest) != GjkOutcome::beyond;
+}
+
+/// The verdict on what a short cut has found. Near the limit it is GJK's, but the points stay the short cut's, or the
+/// normal of cores that just touch would depend on the margin.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool is_within(const MinkowskiDifference<D, T>& shapes, double limit,
+                                                 ShortCut outcome, const ClosestPoints<D>& found) {
+    const ShortCut cut = held_to(shapes, limit, outcome, found);
+    return cut == ShortCut::unknown ? gjk_within(shapes, limit) : cut == ShortCut::found;
+}
+
 /// As `search_closest`, unless a short cut serves. That leaves the simplex alone.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool find_closest(const MinkowskiDifference<D, T>& shapes, double limit,
                                                     Simplex<D>& simplex, ClosestPoints<D>& out) {
-    const ShortCut cut = held_to(shapes, limit, at_flat_side(shapes, limit, out), out);
-    return cut == ShortCut::unknown ? search_closest(shapes, limit, simplex, out) : cut == ShortCut::found;
+    const ShortCut cut = at_flat_side(shapes, limit, out);
+    return cut == ShortCut::unknown ? search_closest(shapes, limit, simplex, out) : is_within(shapes, limit, cut, out);
 }
 
 /// The whole search. False if the cores are over `limit` apart.
@@ -196,6 +214,7 @@ template <class A, class B>
 
 #define GRAZE_DETAIL_GJK_CODE(EMIT, D)                                                                                 \
     EMIT MaybeManifold<D, float> gjk_contact(const MinkowskiDifference<D, float>&, double);                            \
+    EMIT bool gjk_within(const MinkowskiDifference<D, float>&, double);                                                \
     EMIT bool gjk_overlap(const MinkowskiDifference<D, float>&);                                                       \
     EMIT ClosestPoints<D> gjk_distance(const MinkowskiDifference<D, float>&);
 GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_GJK_CODE)

@@ -139,9 +139,9 @@ template <int D, class T>
     const Wide<D> guess = norm_squared(cache.normal) > 0.5 ? cache.normal : shapes.first_direction();
     out.normal = guess;
     if (cache.count == 0 && !start_gjk(shapes, guess, limit, simplex)) return false;
-    if (const ShortCut cut = held_to(shapes, limit, at_flat_side(shapes, limit, out), out); cut != ShortCut::unknown) {
+    if (const ShortCut cut = at_flat_side(shapes, limit, out); cut != ShortCut::unknown) {
         simplex.count = 0;
-        return cut == ShortCut::found;
+        return is_within(shapes, limit, cut, out);
     }
     if constexpr (D == 3) {
         // A pair that keeps failing, because it is deep or moves fast, is tried only now and then.
@@ -169,11 +169,11 @@ template <int D, class T>
     if (!shapes.a.has_vertices() || !shapes.b.has_vertices()) return gjk_contact(shapes, margin);
     Simplex<D> simplex;
     ClosestPoints<D> closest;
-    const bool is_within = resume_search(shapes, shapes.radius + margin + shapes.slack, cache, simplex, closest);
+    const bool is_near = resume_search(shapes, shapes.radius + margin + shapes.slack, cache, simplex, closest);
     cache.normal = closest.normal;
-    cache.count = is_within ? lesser(simplex.count, D) : 0;
+    cache.count = is_near ? lesser(simplex.count, D) : 0;
     for (int i = 0; i < cache.count; ++i) cache.simplex[i] = {simplex.vertex[i].vertex_a, simplex.vertex[i].vertex_b};
-    if (!is_within) return std::nullopt;
+    if (!is_near) return std::nullopt;
     return build_manifold(shapes, closest, margin);
 }
 
