@@ -10,6 +10,10 @@ namespace graze::detail {
 template <class T>
 inline constexpr double sliding_angle = 16 * double{epsilon<T>};
 
+/// A body is put at rest only to the rounding of its coordinates. However coarse that is, a cut of more than this share
+/// of its size is no graze.
+inline constexpr double graze_share_of_size = 0.05;
+
 /// A core drawn out along a line, by `reach` in both directions.
 template <int D, class T>
 struct Extruded {
@@ -31,14 +35,14 @@ template <int D, class T>
                                                     const CastResult<D>& arrival, double distance) {
     // Long enough that the way out of `b` is never through an end.
     constexpr double spans = 4;
-    // A body is put at rest only to the rounding of its coordinates; however coarse, that must not let it through.
-    constexpr double most_of_size = 0.05;
     const double rounding = 4 * double{epsilon<T>} * (greatest_component(absolute(shapes.origin)) + shapes.span);
-    const double allowance = lesser(rounding, most_of_size * shapes.size) + 2 * shapes.tolerance + shapes.slack;
+    const double allowance = lesser(rounding, graze_share_of_size * shapes.size) + 2 * shapes.tolerance + shapes.slack;
 
-    // Where it arrives from a clear start, a ball of the two radii and the skin fits behind the surface.
+    // Where it arrives from a clear start, a ball of the two radii and the skin fits behind the surface. A cast may end
+    // eight tolerances short of that ball, with a normal that leans by the root of as much.
+    const double sure_cut = 2 * allowance + 32 * shapes.tolerance;
     const double squareness = squared(dot(arrival.normal, way)) / norm_squared(way);
-    if (arrival.t > 0 && (shapes.radius + distance) * squareness / 2 > allowance) return false;
+    if (arrival.t > 0 && (shapes.radius + distance) * squareness / 2 > sure_cut) return false;
 
     shapes.b.position -= way * arrival.t;
     const Extruded<D, T> path{shapes.a, unit_or(way, Wide<D>(0)) * (spans * shapes.span)};
@@ -70,6 +74,17 @@ template <int D, class T>
     return hit_from<D, T>({gap / closing, Wide<D>(start.normal), point});
 }
 
+/// A cast of a curved shape ends on any plane that is within its tolerance, which near a part's rim may lean far from
+/// the side that is met. This takes the side's own normal, if the shape has arrived straight over one.
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE void take_flat_side(MinkowskiDifference<D, T> shapes, const Wide<D>& way, CastResult<D>& arrival) {
+    shapes.b.position -= way * arrival.t;
+    ClosestPoints<D> closest;
+    if (at_flat_side(shapes, largest<double>, closest) == ShortCut::found && closest.distance >= 0 &&
+        dot(closest.normal, way) > sliding_angle<T> * norm(way))
+        arrival.normal = closest.normal;
+}
+
 /// A kernel's hit that is within this share of `max_t` past it may be an exact touch at the end.
 inline constexpr double late_share = 1e-6;
 
@@ -92,6 +107,8 @@ template <int D, class T>
         const ClosestPoints<D> start = gjk_distance(shapes);
         arrival = {0, start.normal, start.on_b};
         distance = start.distance;
+    } else if (shapes.a.has_vertices() != shapes.b.has_vertices()) {
+        take_flat_side(shapes, way, arrival);
     }
     if (options.ignore_leaving &&
         (dot(arrival.normal, way) <= sliding_angle<T> * norm(way) || only_grazes(shapes, way, arrival, distance)))
