@@ -148,3 +148,23 @@ TEMPLATE_TEST_CASE("A time of impact steps over no contact, and ends on one", "[
     }
     CHECK(hits > 100);
 }
+
+TEMPLATE_TEST_CASE("A ray in the plane of a hull that is flat but for rounding hits only the hull", "", float, double) {
+    using T = TestType;
+    using V = graze::Vec<3, T>;
+    Dice<3> dice(1);
+    int wrong = 0;
+    for (int i = 0; i < 1500; ++i) {
+        const glm::dvec3 center = dice.direction() * dice.power(0, 3);
+        const glm::dvec3 u = dice.direction();
+        const glm::dvec3 v = glm::normalize(glm::cross(u, dice.direction()));
+        std::vector<V> corners;
+        for (int k = 0; k < 6; ++k) corners.emplace_back(center + u * std::cos(k * 1.0472) + v * std::sin(k * 1.0472));
+        const auto hull = *graze::Hull<3, T>::from_points(corners);
+        for (const double aside : {0.0, 0.5, 3.0}) {
+            const auto hit = graze::raycast(graze::Ray<3, T>{V(center - u * 5.0 + v * aside), V(u)}, hull);
+            wrong += static_cast<int>(hit && graze::separation(hit->point, hull).distance > T(2e-3));
+        }
+    }
+    CHECK(wrong == 0);
+}

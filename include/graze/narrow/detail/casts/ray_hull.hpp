@@ -57,8 +57,7 @@ template <class T>
     using L = Lanes<T, 8>;
     const HullData<3, T>& hull = *placed_hull.data;
     const T speed_squared = dot(pack(ray.direction), pack(ray.direction)).first();
-    if (hull.offsets.empty() || hull.face_count <= 3 || !(speed_squared > T(1e-20) && speed_squared < T(1e20)))
-        [[unlikely]]
+    if (hull.offsets.empty() || !(speed_squared > T(1e-20) && speed_squared < T(1e20))) [[unlikely]]
         return Verdict::unsure;
 
     // Times count from the ray's nearest point to the hull's centre, so that all terms are of the hull's own size.
@@ -70,7 +69,7 @@ template <class T>
     const PackedRotation<T> turn(placed_hull.pose.rotation);
     const Vec<3, T> middle = unpack(turn.transposed_times(nearest));
     const Vec<3, T> way = unpack(turn.transposed_times(close.way));
-    const T slack = 16 * epsilon<T> * size;
+    const T slack = hull.plane_rounding();
 
     L latest(-largest<T>);
     L earliest(largest<T>);
@@ -97,9 +96,10 @@ template <class T>
     const T rate = dot(normal, way);
     const T time = (hull.offsets[face] - dot(normal, middle)) / rate;
     const Vec<3, T> point = middle + way * time;
+    const T doubt = 2 * (slack + hull.warp);
     int faces_near = 0;
     for (std::size_t b = 0; b < hull.normals.size(); ++b)
-        faces_near += std::popcount((hull.normals[b].along(point) > L::load(&hull.offsets[8 * b]) - 2 * slack).bits());
+        faces_near += std::popcount((hull.normals[b].along(point) > L::load(&hull.offsets[8 * b]) - doubt).bits());
     const int copies = face + 1 == hull.face_count ? static_cast<int>(hull.offsets.size() - face) : 1;
     if (!((faces_near == copies) & ((time - start) * rate < -slack))) [[unlikely]]
         return Verdict::unsure;

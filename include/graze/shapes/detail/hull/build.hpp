@@ -118,6 +118,7 @@ template <class T, class Index = std::uint32_t>
     hull->face_starts[0] = 0;
     for (Index i = 0; i < faces.ends.size(); ++i) hull->face_starts[i + 1] = faces.ends[i];
     for (Index i = 0; i < faces.corners.size(); ++i) hull->face_vertices[i] = vertex_of[faces.corners[i]];
+    hull->measure_warp();
     return hull;
 }
 

@@ -81,8 +81,10 @@ template <int D, class T>
 struct HullData {
     std::span<VecBlock<D, T>> points;  ///< The vertices less `center`, which keeps their rounding small.
     std::span<VecBlock<D, T>> normals; ///< Of the faces; unit and outward.
-    std::span<T> offsets;   ///< Eight a block of `normals`: how far `points` reach along each. A large hull has none.
-    Vec<D, T> center{T(0)}; ///< Of the bounds.
+    /// Eight a block of `normals`: how far `points` reach along each. A large hull has none, nor has a flat one in 3D.
+    std::span<T> offsets;
+    T warp = 0;                   ///< 3D, with `offsets`: the most that a face's corner lies under its plane.
+    Vec<D, T> center{T(0)};       ///< Of the bounds.
     Vec<D, T> half_extents{T(0)}; ///< Of the bounds.
     std::uint32_t count = 0;      ///< Of the vertices.
     std::uint32_t face_count = 0;
@@ -147,6 +149,31 @@ struct HullData {
             most.store(&offsets[8 * b]);
         }
     }
+
+    /// Derives `warp`, once the faces are listed and measured.
+    ///
+    /// A point of one plane that is over twice that far under all the others is on its face, provided that some point
+    /// of the hull is as far under every plane. Otherwise the planes may not close the rim, so they are dropped.
+    void measure_warp() {
+        if (offsets.empty()) return;
+        Wide<D> middle(0);
+        for (std::uint32_t i = 0; i < count; ++i) middle += about_center(i);
+        middle /= static_cast<double>(count);
+        double most = 0;
+        double room = infinity<double>;
+        for (std::uint32_t face = 0; face < face_count; ++face) {
+            const Wide<D> outward(normal(face));
+            const double offset = offsets[face];
+            room = lesser(offset - dot(outward, middle), room);
+            for (std::uint32_t i = face_starts[face]; i < face_starts[face + 1]; ++i)
+                most = greater(offset - dot(outward, about_center(face_vertices[i])), most);
+        }
+        warp = static_cast<T>(most);
+        if (!(room > 4 * (most + double{plane_rounding()}))) offsets = {};
+    }
+
+    /// Bounds the error of a height over a plane, for a point of about the hull's own size.
+    [[nodiscard]] GRAZE_DETAIL_INLINE T plane_rounding() const { return 16 * epsilon<T> * component_sum(half_extents); }
 
     /// Derives the rest from `vertices`.
     void index_vertices() {
