@@ -151,3 +151,14 @@ TEST_CASE("The time of impact agrees with dense sampling") {
     SECTION("plank and cone") { check_against_sampling<3>(plank, Cone{{0, 0, 0}, {0, 2, 0}, 1}); }
     SECTION("3D half-space") { check_against_sampling<3>(plank, HalfSpace3{{0, 1, 0}, -2}); }
 }
+
+TEST_CASE("A turning shape has started inside only if it touches, whatever its skin") {
+    const Aabb2 floor{{-10, -1}, {10, 0}};
+    for (const float gap : {0.005F, -0.005F}) {
+        const auto hit = time_of_impact(Circle{{0, 0}, 0.5F}, {{0, 0.5F + gap}}, {{0, 0}, Rotation2::from_angle(0.5F)},
+                                        floor, {}, {}, {.skin = 0.01F, .ignore_leaving = true});
+        REQUIRE(hit.has_value());
+        CHECK(hit->t == 0);
+        CHECK(hit->started_inside == (gap < 0));
+    }
+}

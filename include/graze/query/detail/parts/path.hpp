@@ -80,6 +80,7 @@ public:
                                       const SweepOptions<T>& options, T max_t) const override {
         MaybeHit<D, T> hit = convex_impact(grown(piece, options.skin), shape_, part, level_, lesser(max_t, T(1)));
         if (!hit) return hit;
+        if (hit->started_inside && options.skin > 0) hit->started_inside = overlap(placed(piece, pose(0)), part);
         const Matrix<D, double> axes = level_.axes(hit->t);
         hit->point = Vec<D, T>(axes.transposed_times(Wide<D>(hit->point) - level_.position(hit->t)));
         hit->normal = Vec<D, T>(axes.transposed_times(Wide<D>(hit->normal)));
