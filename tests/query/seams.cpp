@@ -55,6 +55,10 @@ AnyShape3 slabs() {
     return *Compound3::from_shapes(children);
 }
 
+AnyShape3 field() {
+    return at(*HeightField::from_samples(std::vector<float>(17 * 17), 17, 17, {0.5f, 0.5f}), {{-4, 0, -4}});
+}
+
 /// Counts what goes wrong as each body slides, sunk by 0.01, over a floor in `pose`.
 std::string faults_on(const AnyShape3& floor, const Pose3& pose) {
     const auto ground = at(floor, pose);
@@ -193,6 +197,82 @@ TEST_CASE("A corner in the crease between two solid parts is pushed out of it, a
                 CHECK(found->normal.y > 0.7f);
                 CHECK(std::abs(found->depth - (depth * std::cos(slope) + std::abs(tip.x) * std::sin(slope))) < 1e-4f);
             }
+        }
+    }
+}
+
+TEST_CASE("A card falls through no seam, and slides out of one that it stands in", "[seams]") {
+    const AnyShape3 cards[] = {Aabb3{{0, 0, -0.5f}, {0, 1, 1.5f}}, Triangle3{{0, 0, -0.5f}, {0, 1, 0}, {0, 0, 1.5f}},
+                               *ConvexHull::from_points({{0, 0, -0.5f}, {0, 1, 0}, {0, 1, 1}, {0, 0, 1.5f}})};
+    const SweepOptions<> sliding{.ignore_leaving = true};
+    for (const AnyShape3& floor : {slabs(), field()}) {
+        for (const AnyShape3& card : cards) {
+            for (const float x : {-1.0f, 0.0f, 2.0f}) {
+                for (const float height : {1.0f, 0.0f, -0.005f}) {
+                    CAPTURE(x, height);
+                    const auto hit = sweep(at(card, {{x, height, 0}}), {0, -4, 0}, floor, sliding);
+                    REQUIRE(hit);
+                    CHECK(std::abs(hit->t - std::max(height, 0.0f) / 4) < 1e-5f);
+                    CHECK(hit->normal.y > 0.9999f);
+                    CHECK(!sweep(at(card, {{x, height, 0}}), {1, 0, 0.5f}, floor, sliding));
+                }
+            }
+        }
+    }
+}
+
+TEST_CASE("A body that is all but flush with a floor slides over its seams", "[seams]") {
+    Dice dice(2);
+    int caught = 0;
+    for (const AnyShape3& floor : {slabs(), field()}) {
+        for (const AnyShape3& body : {AnyShape3(Aabb3{{-0.5f, 0, -0.5f}, {0.5f, 0.5f, 0.5f}}),
+                                      AnyShape3(Cylinder{{0, 0, 0}, {0, 0.5f, 0}, 1})}) {
+            for (int i = 0; i < 400; ++i) {
+                const glm::dvec3 place = glm::round(dice.in_box(-1, 1) * 2.0) / 2.0;
+                const glm::dvec3 heading = dice.in_box(-1, 1);
+                const auto tilt =
+                    Rotation3::from_axis_angle(Vec3(dice.direction()), static_cast<float>(dice.power(-5, -3)));
+                const float skin = i % 2 == 0 ? 0.01f : 0;
+                caught += sweep(at(body, {{place.x, skin - 0.005f, place.z}, tilt}), {heading.x, 0, heading.z}, floor,
+                                {.skin = skin, .ignore_leaving = true})
+                              .has_value();
+            }
+        }
+    }
+    CHECK(caught == 0);
+}
+
+TEST_CASE("A tip that is pressed into a vertex of the floor gets the floor's normal", "[seams]") {
+    const AnyShape3 floor = field();
+    Dice dice(3);
+    int tilted = 0;
+    for (int i = 0; i < 600; ++i) {
+        const Vec3 tip(i % 3, -dice.between(0, 1e-3), i % 2);
+        const Cone cone{tip + Vec3(dice.in_box(-0.3, 0.3)) + Vec3(0, 2, 0), tip, 0.25f};
+        const auto hit = sweep(cone, {dice.between(-2, 2), -1, dice.between(-2, 2)}, floor, {.ignore_leaving = true});
+        tilted += !hit || hit->t > 1e-5f || hit->normal.y < 0.999f;
+    }
+    CHECK(tilted == 0);
+}
+
+TEST_CASE("A flat box that lands on a vertex of a chain gets the normal of the side that it came from", "[seams]") {
+    const auto chain = *Chain::from_points({{0, 0}, {1, 0}, {2, 0}, {3, 0}, {4, 0}});
+    for (const float x : {0.5f, 1.0f, 1.25f, 2.0f}) {
+        for (const float side : {1.0f, -1.0f}) {
+            const auto hit = sweep(Aabb2{{x, side}, {x + 1.5f, side}}, {0, -2 * side}, chain);
+            REQUIRE(hit);
+            CHECK(hit->normal == Vec2(0, side));
+        }
+    }
+}
+
+TEST_CASE("A point in a triangle's plane is on its front, however small the margin", "[seams]") {
+    const Triangle3 triangle{{0, 0, 0}, {0, 0, 1}, {1, 0, 1}};
+    for (const float margin : {0.0f, 1e-8f, 1e-3f}) {
+        for (const Vec3& point : {Vec3(0.5f, 0, 0.5f), Vec3(0.25f, 0, 0.5f)}) {
+            const auto contact = collide(triangle, Sphere{point, 0}, {.margin = margin});
+            REQUIRE(contact);
+            CHECK(contact->normal == Vec3(0, 1, 0));
         }
     }
 }

@@ -50,6 +50,9 @@ private:
     /// A fast collider brushes past what cuts it by less than this share of half its least width.
     static constexpr double brush_share = 0.05;
 
+    /// A normal within this angle of a side may be that of a piece that lies on it.
+    static constexpr T flush_angle = T(1e-2);
+
     /// A contact at the start.
     struct Rest {
         Vec<D, T> normal;
@@ -65,6 +68,12 @@ private:
         return -dot(normal, path_.way) - static_cast<T>(sliding_angle<T>) * norm(path_.way);
     }
 
+    /// The way in which the piece came to a hit's point, at any length. Zero if it started there.
+    [[nodiscard]] Vec<D, T> approach(const Hit<D, T>& hit) const {
+        if (hit.t == 0 || !path_.turns) return hit.t == 0 ? Vec<D, T>(0) : path_.way;
+        return hit.point - path_.pose(hit.t - T(0.01)) * (path_.pose(hit.t).inverse() * hit.point);
+    }
+
     void take(const Part<D, T>& piece) {
         piece_ = piece;
         start_ = path_.turns ? at(0) : piece.form;
@@ -72,11 +81,45 @@ private:
         const bool is_bounded = !is_half_space(start_);
         size_ = is_bounded ? greatest_component(box_.size()) : 0;
         core_ = proxy_of(start_);
-        is_thin_ = is_bounded && core_.source <= Source::segment && core_.radius == 0 && rules_.options.skin == 0;
+        girth_ = is_bounded && rules_.options.ignore_leaving ? rough_half_width(core_) + rules_.options.skin
+                                                             : infinity<double>;
         const T rounding = greater(is_bounded ? rounding_of(box_) : 0, rules_.rounding);
         near_ = (rules_.leeway > 0 ? T(1e-3) * rules_.leeway : nearness_for(size_)) + 4 * rounding;
         resting_ = 8 * rounding +
                    (rules_.leeway > 0 ? resting_depth_of_collider(rules_.leeway) : resting_depth_of_sweep(size_));
+    }
+
+    /// Whether the piece is so thin that a cut of half its width into the part may pass for a graze.
+    [[nodiscard]] bool is_thin_for(const Part<D, T>& part) const {
+        if (girth_ > graze_share_of_size * size_) return false;
+        const T of_part = is_half_space(part.form) ? 0 : rounding_of(bounds_of_part(part.form));
+        return girth_ <= nearness_for(size_) + 16 * (rounding_of(box_) + of_part);
+    }
+
+    /// Whether the piece slides along a side of the part, no deeper behind it than it already rests in the same ground.
+    /// A piece that is all but flush touches the part's rim with its own normal, which leans too little to be a ghost.
+    [[nodiscard]] bool skims(const Part<D, T>& part, const Vec<D, T>& normal) const {
+        if (count_ == 0 || closing(normal) > flush_angle * norm(path_.way) || is_half_space(part.form)) return false;
+        for (const Wide<D>& side : Sides<D>(proxy_of(part.form))) {
+            const Vec<D, T> up(side);
+            if (norm(up - normal) > flush_angle || closing(up) > 0) continue;
+            const double depth = top_along(part.form, side) + top_along(start_, -side);
+            for (const Rest& rest : std::span(rests_, count_))
+                if (norm(up - rest.normal) <= flush_angle && depth <= rest.depth + near_) return true;
+        }
+        return false;
+    }
+
+    /// The rest that the piece presses on, if a part that it meets at `t` is more of that ground.
+    [[nodiscard]] const Rest* pressed_ground(const Part<D, T>& part, T t) const {
+        const Rest* hardest = nullptr;
+        for (const Rest& rest : std::span(rests_, count_)) {
+            if (closing(rest.normal) > (hardest ? closing(hardest->normal) : 0) &&
+                top_along(part.form, Wide<D>(rest.normal)) <= rest.top + near_ &&
+                (t == 0 || is_side_normal(part, rest.normal)))
+                hardest = &rest;
+        }
+        return hardest;
     }
 
     /// Whether a one-way part or piece lets the other through at `t`.
@@ -156,8 +199,8 @@ private:
 
     /// The cast of the piece when it is lifted along a rest's normal. That of a sweep goes on past its end, or a sweep
     /// could end a little way into a ramp.
-    [[nodiscard]] MaybeHit<D, T> lifted(const Part<D, T>& part, const Rest& rest, T lift) const {
-        return path_.cast(piece_.form, placed(part.form, {rest.normal * -lift}), {rules_.options.skin},
+    [[nodiscard]] MaybeHit<D, T> lifted(const Part<D, T>& part, const Rest& rest, T lift, T growth = 0) const {
+        return path_.cast(piece_.form, placed(part.form, {rest.normal * -lift}), {rules_.options.skin + growth},
                           is_exact_ ? largest<T> : 1);
     }
 
@@ -180,7 +223,7 @@ private:
     AnyForm<D, T> start_;
     ConvexProxy<D, T> core_;
     Aabb<D, T> box_;
-    bool is_thin_ = false;
+    double girth_ = 0; ///< About half its least width, with the skin. Infinite unless grazes are ignored.
     T size_ = 0;
     T near_ = 0;      ///< A gap that counts as touching.
     T resting_ = 0;   ///< A depth that counts as resting.
@@ -199,14 +242,16 @@ MaybeHit<D, T> LevelCast<D, T>::against(const Part<D, T>& part) {
         const bool is_resting = rest.depth <= resting_ && !(is_exact_ && closing(rest.normal) > 0);
         if (is_resting && is_cleared(rest, rest.depth + clearance_)) return std::nullopt;
     }
-    // A point or a needle that goes through a seam only grazes the parts on both sides, so its grazes count.
-    const bool ignores_grazes = rules_.options.ignore_leaving && !is_thin_;
+    // A point, needle or card that goes through a seam only grazes the parts on both sides, so its grazes count.
+    const bool is_thin = is_thin_for(part);
+    const bool ignores_grazes = rules_.options.ignore_leaving && !is_thin;
     MaybeHit<D, T> hit = path_.cast(piece_.form, part.form, {skin, ignores_grazes}, static_cast<T>(limit_));
     if (!hit || hit->t > limit_ || (best_.hit && hit->t == limit_)) return std::nullopt;
     if (is_hopeful_ && hit->t == 0) return hit;
     // A one-way part that touches at the start, and gave no contact that stops or holds, is being passed.
     const bool is_one_way = part.front.exists() || piece_.front.exists();
     if (hit->t == 0 && is_one_way && (!rules_.options.ignore_leaving || count_ == 0)) return std::nullopt;
+    if (is_exact_ && skims(part, hit->normal)) return std::nullopt;
 
     // A wall is real if any of the points where the piece meets it is.
     const AnyForm<D, T> arrived = at(hit->t);
@@ -219,24 +264,32 @@ MaybeHit<D, T> LevelCast<D, T>::against(const Part<D, T>& part) {
     if (!touch || touch->points.size() == 1) touch = single_contact<D, T>(hit->normal, 0, hit->point);
     bool is_ghost = !is_face && ghosts.is_ghost(part, *touch);
 
-    // What is really there can be passed only by a shape that is still just resting, or that starts on it.
-    const bool is_sure = !is_ghost && is_exact_ && !is_thin_ && (is_face || hit->t == 0);
+    // What is really there can be passed only by a shape that is still just resting, or that starts on it. Nor can a
+    // ghost that it cuts at once, by sinking into the part's own side.
+    const Rest* const ground = is_ghost || is_thin ? pressed_ground(part, hit->t) : nullptr;
+    const bool sinks = ground && hit->t == 0 && closing(ground->normal) > flush_angle * norm(path_.way) &&
+                       is_side_normal(part, ground->normal);
+    const bool is_sure = is_exact_ && !is_thin && (is_ghost ? sinks : is_face || hit->t == 0);
     MaybeHit<D, T> gentlest;
     for (const Rest& rest : is_sure ? rests.first(0) : rests) {
-        const T lift = rest.depth + (is_thin_ ? greater(nearby, clearance_) : clearance_);
+        const T lift = rest.depth + (is_thin ? greater(nearby, clearance_) : clearance_);
         const bool has_left = rest.start - top_along(arrived, -Wide<D>(rest.normal)) > lift;
         if (!is_ghost && hit->t > 0 && (has_left || rest.depth > resting_)) continue;
-        const MaybeHit<D, T> again = lifted(part, rest, lift);
+        // The rounding of the lift must not take a thin piece to the other side of a seam.
+        const MaybeHit<D, T> again = lifted(part, rest, lift, is_thin ? nearby / 4 : 0);
         if (!again) return std::nullopt;
         if (again->t > 0 && (!gentlest || again->t > gentlest->t)) gentlest = again;
     }
     if (gentlest && path_.turns && hit->t == 0 && dot(gentlest->normal, hit->normal) < same_ground && !is_ghost) {
         // It turns on a part that it rests on, and meets another side of it.
         hit = gentlest;
-    } else if (gentlest && (is_ghost || is_thin_)) {
+    } else if (ground) {
+        // Lifted, it would land on that ground first, and what it then met of this part might be another ghost.
+        hit->normal = ground->normal;
+    } else if (gentlest && (is_ghost || is_thin)) {
         hit->normal = gentlest->normal;
     } else if (is_ghost) {
-        is_ghost = !ghosts.take_exposed_side(part, *hit, nearby - skin);
+        is_ghost = !ghosts.take_exposed_side(part, *hit, nearby - skin, approach(*hit));
         if (is_ghost ? is_one_way : rules_.options.ignore_leaving && !path_.turns && !(closing(hit->normal) > 0))
             return std::nullopt;
     }

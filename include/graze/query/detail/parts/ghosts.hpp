@@ -65,11 +65,12 @@ public:
     [[nodiscard]] MaybeManifold<D, T> side_contact(const Part<D, T>& part, const Wide<D>& normal, T margin) const;
 
     /// Gives a ghostly hit the normal of a side that is in the open there, and that the shape is at most `depth`
-    /// behind.
-    /// False if there is none.
-    GRAZE_DETAIL_SMALL bool take_exposed_side(const Part<D, T>& part, Hit<D, T>& hit, T depth) const {
+    /// behind. Of two that are back to back, it is the one that faces the `way` it came. False if there is none.
+    GRAZE_DETAIL_SMALL bool take_exposed_side(const Part<D, T>& part, Hit<D, T>& hit, T depth,
+                                              const Vec<D, T>& way) const {
         bool found = false;
-        try_sides(part, [&](const Wide<D>& normal) {
+        try_sides(part, [&](const Wide<D>& side) {
+            const Wide<D> normal = dot(side, Wide<D>(way)) > 0 && depth_along(part, -side) <= depth ? -side : side;
             const Vec<D, T> on_side =
                 hit.point + Vec<D, T>(normal * (top_along(part.form, normal) - dot(Wide<D>(hit.point), normal)));
             found = depth_along(part, normal) <= depth &&

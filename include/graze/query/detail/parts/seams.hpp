@@ -185,6 +185,13 @@ private:
         const Exit* const exit = exit_from(part);
         if (exit && (exit->is_passing || (exit->owner == part.owner && exit->part == part.id))) return true;
 
+        // A shape with no thickness that stands in a seam has no depth in the parts on either side.
+        if (!exit && ghost.manifold.depth <= ghosts_.nearness(part) &&
+            rough_half_width(ghosts_.core()) <= ghosts_.nearness(part)) {
+            MaybeManifold<D, T> side = mended(part, largest<T> / 2);
+            if (is_whole(part, side)) return report_exit(part, *side);
+        }
+
         // The level is at least as deep as any part of it. The slack spares most shapes a cluster.
         MaybeManifold<D, T> m = mended(part, greater(greater(deepest_, T(1.2) * deepest_), deepest_exit_));
         // A ghost that only grazes the shape's core has a nearer neighbour, whose contact is true.

@@ -120,6 +120,24 @@ template <int D, class T>
     return least;
 }
 
+/// Half a width of a form that is within a few times its least. Each chord is sought square to those before it, so the
+/// last is across a flat form, however it is turned.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_OUTLINE double rough_half_width(const ConvexProxy<D, T>& m) {
+    if (m.source <= (D == 2 ? Source::segment : Source::triangle)) return m.radius;
+    double least = infinity<double>;
+    const auto chord_along = [&](const Wide<D>& direction) {
+        const Wide<D> unit = unit_or(direction, axis_vector<D, double>(0));
+        const Wide<D> chord = m.support(unit).point - m.support(-unit).point;
+        least = lesser(dot(chord, unit), least);
+        return chord;
+    };
+    const Wide<D> first = chord_along(axis_vector<D, double>(0));
+    if constexpr (D == 2) chord_along(perpendicular(first));
+    else chord_along(cross(first, chord_along(Wide<3>(-first.y, first.x, 0))));
+    return least / 2 + m.radius;
+}
+
 /// Whether a point is within `reach`. It is mostly on an edge, where a contact would need a search for its normal.
 template <class T>
 [[nodiscard]] GRAZE_DETAIL_OUTLINE bool holds(const Triangle<3, T>& t, const Vec<3, T>& point, T reach) {
