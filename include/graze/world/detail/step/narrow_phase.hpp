@@ -180,7 +180,7 @@ private:
             listed[tested] = static_cast<std::uint16_t>(n);
             kinds[tested] = static_cast<std::uint16_t>(static_cast<std::uint32_t>(a.kind) * kind_count +
                                                        static_cast<std::uint32_t>(b.kind));
-            tested += static_cast<std::uint32_t>(may_touch(a, b) & !pair.has(Pair::gone | Pair::refused));
+            tested += static_cast<std::uint32_t>(!pair.has(Pair::gone | Pair::refused) && may_touch(a, b));
         }
         for (std::uint32_t n = 0; n < tested; ++n) ++starts[kinds[n] + 1];
         for (std::uint32_t k = 1; k < std::size(starts); ++k)
