@@ -175,11 +175,12 @@ GRAZE_DETAIL_INLINE void load_transposed(const T* const* rows, std::size_t offse
     }
 }
 
-/// Asks for memory that will soon be read, so that its cache lines come in side by side.
+/// Asks for memory that will soon be read, so that its cache lines come in side by side. Any address will do.
 GRAZE_DETAIL_INLINE void prefetch([[maybe_unused]] const void* first, [[maybe_unused]] std::size_t bytes) {
 #if defined(__GNUC__)
     for (std::size_t offset = 0; offset < bytes; offset += 64)
-        __builtin_prefetch(static_cast<const char*>(first) + offset);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(first) + offset));
 #endif
 }
 

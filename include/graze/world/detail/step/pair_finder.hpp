@@ -79,6 +79,8 @@ private:
             std::uint64_t* const keys = keys_.data() + first;
             std::size_t sought = 0;
             for (std::size_t n = 0; n < count; ++n) {
+                prefetch(&store[pairs[n].low], 1);
+                prefetch(&store[pairs[n].high], 1);
                 keys[sought] = key_of(pairs[n].low, pairs[n].high);
                 sought +=
                     static_cast<std::size_t>(((marks[pairs[n].low] | marks[pairs[n].high]) & mark::unpaired) != 0);
