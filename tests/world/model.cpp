@@ -123,6 +123,10 @@ public:
         for (std::size_t n = 0; n < worlds.size(); ++n) {
             std::optional<AnyWorld> saved;
             persist(worlds[n], [&] { saved.emplace(worlds[n]); });
+            // The last copy has many of the same pages, with other poses in them.
+            if (n >= saves_.size()) saves_.push_back(*saved);
+            persist(worlds[n], [&] { saves_[n] = worlds[n]; });
+            saved.emplace(saves_[n]);
             persist(worlds[n], [&] { worlds[n].clear(); });
             REQUIRE(worlds[n].add(Sphere{{0, 0, 0}, 3}, {.is_static = true}));
             collide(worlds[n]);
@@ -370,6 +374,7 @@ private:
         REQUIRE(found == expected);
     }
 
+    std::vector<AnyWorld> saves_;
     std::mt19937 random_;
     bool has_fast_;
     std::map<ColliderId, Body> bodies_;
@@ -389,7 +394,7 @@ TEST_CASE("worlds with every broad phase and executor, and their copies, match b
                 model.change();
                 if (n % 16 == 5) model.check_queries(4);
             }
-            if (frame % 8 == 5) model.roll_back();
+            if (frame % 4 != 0) model.roll_back();
             if (frame == 50) {
                 // The copies are made with changes pending, and one is assigned over a world with other contents.
                 const std::vector<AnyWorld> originals = model.worlds;

@@ -81,6 +81,10 @@ TEST_CASE("A query lists any number of colliders in order, and a frustum only th
     std::vector<std::uint32_t> seen;
     world.for_each_in_frustum(sides, {}, [&](ColliderId id) { seen.push_back(id.index); });
     CHECK(seen == std::vector<std::uint32_t>{0, 1, 2, 3, 200, 201, 202, 400, 401, 600});
+    const ColliderId ground = *world.add(HalfSpace2{{0, 1}, 0});
+    const HalfSpace2 sky[] = {{{0, -1}, -300}};
+    world.for_each_in_frustum(sky, {}, [&](ColliderId id) { seen.push_back(id.index); });
+    CHECK(seen.back() != ground.index);
 }
 
 TEST_CASE("After reserve, adding and querying allocate nothing", "[world]") {
@@ -179,6 +183,48 @@ TEST_CASE("An edit wakes only the pairs near it, and copies no data", "[world]")
     const HeightField flat = *HeightField::from_samples({0, 0, 0, 0}, 2, 2, {40, 40});
     REQUIRE(world.edit_shape(level, ground, [&](HeightField& f) { f = flat; }));
     CHECK(step(world) == "BE");
+}
+
+TEST_CASE("A sleeping body feels an edit that it is sunk near, and a hidden neighbour that leaves", "[world]") {
+    const auto check_fresh = [](World2& world, ColliderId body) {
+        const std::vector before(world.contacts().begin(), world.contacts().end());
+        collide(world);
+        const std::vector after(world.contacts().begin(), world.contacts().end());
+        REQUIRE(world.wake(body));
+        collide(world);
+        CHECK((after != before && std::ranges::equal(after, world.contacts())));
+    };
+    std::vector<int> tiles(25, 1);
+    tiles[23] = 0;
+    TileMap map = *TileMap::from_tiles(tiles, 5, 5, {1, 1});
+    World2 mine;
+    const ColliderId rock = *mine.add(map, {.is_static = true});
+    const ColliderId gem = *mine.add(Aabb2{{2.8f, 2.3f}, {3.2f, 2.7f}});
+    collide(mine);
+    REQUIRE(mine.edit_shape(rock, map, [](TileMap& m) { return m.set_tile(0, 2, 0); }));
+    check_fresh(mine, gem);
+
+    World2 wall;
+    const ColliderId lower = *wall.add(Aabb2{{0, -1}, {3, 0}}, {.is_static = true});
+    REQUIRE(wall.add(Aabb2{{0, 0}, {3, 1}}, {.is_static = true}));
+    const ColliderId ball = *wall.add(Circle{{1.44f, 0.49f}, 0.5f}, {.merge_contacts = true});
+    collide(wall);
+    REQUIRE(wall.remove(lower));
+    check_fresh(wall, ball);
+}
+
+TEST_CASE("A long diagonal sweep tests only what is along it, and then meets what is beside it", "[world]") {
+    World2 world;
+    for (int n = 0; n < 2500; ++n) REQUIRE(world.add(Circle{Vec2(n % 50, n / 50), 0.1f}, {.is_static = true}));
+    const ColliderId bullet = *world.add(Circle{{0, 0}, 0.1f}, {.pose = {{-1, -1}, {}}, .is_fast = true});
+    collide(world);
+    REQUIRE(world.set_pose(bullet, {{50, 50}, {}}));
+    collide(world);
+    CHECK((world.contacts().size() == 50 && world.statistics().tested_pairs == 50));
+    REQUIRE(world.teleport(bullet, {{49, 0}, {}}));
+    REQUIRE(world.set_pose(bullet, {{0, 49}, {}}));
+    collide(world);
+    CHECK(world.statistics().begins == 50);
 }
 
 TEST_CASE("Shifting the origin moves everything, and wakes, sweeps and carries nothing", "[world]") {

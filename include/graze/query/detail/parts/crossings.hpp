@@ -156,7 +156,8 @@ private:
             const Wide<D> normal =
                 unit_or(surface_normal(part.form) * (part.is_mirrored == (D == 3) ? -1.0 : 1.0), Wide<D>(0));
             const double leaving = dot(normal, Wide<D>(ray_.direction));
-            const std::optional<T> t = leaving == 0 ? std::nullopt : time_to_surface(part.form);
+            const std::optional<T> t =
+                std::abs(leaving) <= 16 * double{epsilon<T>} * speed_ ? std::nullopt : time_to_surface(part.form);
             const double last = crossed_at_[leaving > 0];
             if (!t || *t < start || (last >= 0 && *t <= last + blur(last)) ||
                 lets_through(front_, Vec<D, T>(leaving > 0 ? -normal : normal)))

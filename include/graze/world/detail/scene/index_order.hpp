@@ -18,6 +18,9 @@ public:
         return order.count_ <= capacity ? order.visit_list(visit) : order.visit_ranges(search, visit);
     }
 
+    /// Whether what is added now will be visited soon.
+    [[nodiscard]] GRAZE_DETAIL_INLINE bool is_short() const { return count_ < 32; }
+
     [[nodiscard]] GRAZE_DETAIL_INLINE bool add(std::uint32_t index) {
         if (is_bitmap_) [[unlikely]] {
             const std::uint32_t place = index - first_;

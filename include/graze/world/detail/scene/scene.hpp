@@ -91,7 +91,7 @@ private:
             const auto add = [&](const Node& node, unsigned lanes) GRAZE_DETAIL_LAMBDA {
                 for (; lanes != 0; lanes &= lanes - 1) {
                     const std::uint32_t i = node.children[lowest_lane(lanes)].bits;
-                    fetch(i);
+                    if (order.is_short()) fetch(i);
                     if (!order.add(i)) return false;
                 }
                 return true;
@@ -231,7 +231,7 @@ std::size_t Scene<D, T>::crossings(const Ray<D, T>& ray, std::span<WorldCrossing
         if (sees(i)) list_crossings<D, T>(ray, store_.form(i, room), {store_.front(i)}, add);
         return list.limit(ray.max_t);
     });
-    return list.size();
+    return list.finish();
 }
 
 template <int D, class T>
@@ -244,10 +244,11 @@ void Scene<D, T>::overlaps(const AnyForm<D, T>& shape, ColliderVisitor fn) const
 
 template <int D, class T>
 void Scene<D, T>::in_bounds(const Aabb<D, T>& box, std::span<const HalfSpace<D, T>> planes, ColliderVisitor fn) const {
-    // The corner that is deepest in a half-space decides. An endless box gives NaN or minus infinity, and is kept.
+    // The corner that is deepest in a half-space decides.
     const auto is_outside = [](const HalfSpace<D, T>& plane, const auto& side) {
-        auto height = side(plane.normal.x > 0 ? 0 : D) * plane.normal.x;
-        for (int k = 1; k < D; ++k) height = height + side(plane.normal[k] > 0 ? k : D + k) * plane.normal[k];
+        decltype(side(0)) height(0);
+        for (int k = 0; k < D; ++k)
+            if (plane.normal[k] != 0) height = height + side(plane.normal[k] > 0 ? k : D + k) * plane.normal[k];
         return height > plane.offset;
     };
     const auto test = [&](const Node& node) {
@@ -332,7 +333,7 @@ std::size_t Scene<D, T>::sweep_all(const AnyForm<D, T>& shape, const Vec<D, T>& 
         if (hit) list.add(named(*hit, i));
         return list.limit(T(1));
     });
-    return list.size();
+    return list.finish();
 }
 
 template <int D, class T>
@@ -358,7 +359,7 @@ std::size_t Scene<D, T>::nearest(const AnyForm<D, T>& shape, T max_distance,
         if (is_finite(found.distance) && found.distance <= max_distance && list.add(named(found, i))) limit = reach();
         return true;
     });
-    return list.size();
+    return list.finish();
 }
 
 #define GRAZE_DETAIL_SCENE_CODE(EMIT, D) EMIT class Scene<D, float>;

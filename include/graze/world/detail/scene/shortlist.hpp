@@ -2,6 +2,7 @@
 
 #include <graze/core/detail/math/scalar.hpp>
 
+#include <algorithm>
 #include <span>
 
 namespace graze::detail {
@@ -13,31 +14,39 @@ public:
     /// `out` is not empty.
     explicit Shortlist(std::span<Answer> out) : out_(out) {}
 
-    [[nodiscard]] std::size_t size() const { return size_; }
-
     /// No answer beyond this, or beyond `most`, would be kept.
     template <Scalar T>
     [[nodiscard]] T limit(T most) const {
-        return size_ == out_.size() ? lesser(out_.back().*Measure, most) : most;
+        return size_ == out_.size() ? lesser(out_.front().*Measure, most) : most;
     }
 
     /// False if it is not kept.
     bool add(const Answer& answer) {
-        std::size_t place = size_;
-        for (; place > 0 && is_before(answer, out_[place - 1]); --place)
-            if (place < out_.size()) out_[place] = out_[place - 1];
-        if (place == out_.size()) return false;
-        out_[place] = answer;
-        size_ = lesser(size_ + 1, out_.size());
+        if (size_ == out_.size()) {
+            if (!is_before(answer, out_.front())) return false;
+            std::pop_heap(out_.data(), out_.data() + size_--, is_before);
+        }
+        out_[size_++] = answer;
+        std::push_heap(out_.data(), out_.data() + size_, is_before);
         return true;
+    }
+
+    /// Puts them in order, and returns how many there are.
+    [[nodiscard]] std::size_t finish() {
+        std::sort_heap(out_.data(), out_.data() + size_, is_before);
+        return size_;
     }
 
 private:
     [[nodiscard]] static bool is_before(const Answer& a, const Answer& b) {
-        return a.*Measure < b.*Measure || (a.*Measure == b.*Measure && a.collider < b.collider);
+        if (a.*Measure != b.*Measure) return a.*Measure < b.*Measure;
+        if constexpr (requires { a.is_exit; }) {
+            if (a.collider == b.collider) return b.is_exit && !a.is_exit;
+        }
+        return a.collider < b.collider;
     }
 
-    std::span<Answer> out_;
+    std::span<Answer> out_; ///< A heap, with the worst in front.
     std::size_t size_ = 0;
 };
 

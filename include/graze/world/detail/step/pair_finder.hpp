@@ -50,9 +50,9 @@ public:
             const Collider<D, T>& c = store[i];
             if (!c.is_enabled) continue;
             // Of two seekers, the one that moves finds the other; or else the first.
-            if (!c.is_static && meets_statics) search(store, statics, i, 0);
+            if (!c.is_static && meets_statics) search(store, statics, i, 0, c.is_streak && c.is_swept);
             if (c.is_static ? meets_statics : searches_movers)
-                search(store, movers.current(), i, c.is_static ? broad_phase_id_limit : i + 1);
+                search(store, movers.current(), i, c.is_static ? broad_phase_id_limit : i + 1, false);
         }
         sort_keys(keys_, spare_, 2 * bits_);
     }
@@ -107,10 +107,16 @@ private:
 
     /// Other seekers below `first_seeker` are left out.
     GRAZE_DETAIL_OUTLINE void search(const ColliderStore<D, T>& store, const RTree<D, T>& tree, std::uint32_t i,
-                                     std::uint32_t first_seeker) {
+                                     std::uint32_t first_seeker, bool follows_way) {
         const Collider<D, T>& c = store[i];
+        std::optional<PathProbe<D, T>> way;
+        if (follows_way) {
+            const Aabb<D, T> end = c.box_at(c.pose);
+            way.emplace(expand(end, 16 * rounding_of(c.box)), c.start.position - c.pose.position);
+        }
         const auto test = [&](const RTreeNode<D, T>& node) GRAZE_DETAIL_LAMBDA {
-            return node.meeting(c.envelope) & node.in_layers(c.bits.mask) & node.wanting(c.bits.layers);
+            const unsigned met = way ? way->ranks(node, way->rank_at(1)).within.bits() : node.meeting(c.envelope);
+            return met & node.in_layers(c.bits.mask) & node.wanting(c.bits.layers);
         };
         walk_lanes(tree, test, [&](const RTreeNode<D, T>& node, unsigned lanes) GRAZE_DETAIL_LAMBDA {
             for (; lanes != 0; lanes &= lanes - 1) {

@@ -76,7 +76,10 @@ public:
     }
 
     /// Takes the finder's pairs in place of those that its seekers had. Nothing that a caller can see changes.
-    void merge(const PairFinder<D, T>& finder, const std::uint8_t* marks) {
+    void merge(const PairFinder<D, T>& finder, const ColliderStore<D, T>& store) {
+        const std::uint8_t* const marks = store.marks();
+        // A body that merges must hear of a neighbour that leaves, even one that it did not touch.
+        const bool keeps_all = store.has_merging();
         const std::size_t most = pairs.size() + finder.keys().size();
         pairs.reserve(most);
         spare_.resize(most);
@@ -100,7 +103,7 @@ public:
             const bool is_sought = ((marks[pair.low] | marks[pair.high]) & mark::unpaired) != 0;
             out->flags = static_cast<std::uint8_t>(pair.flags & ~(is_found * Pair::gone));
             if ((is_sought | pair.has(Pair::gone)) & !is_found) {
-                if (!pair.has(Pair::touches | Pair::has_news)) {
+                if (!pair.has(Pair::touches | Pair::has_news | Pair::woken) && (!keeps_all || pair.has(Pair::gone))) {
                     free_slots_.push_back(pair.slot);
                     continue;
                 }

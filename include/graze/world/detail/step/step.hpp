@@ -41,15 +41,24 @@ private:
         return pair.is_awake(store.marks()) && !pair.has(Pair::gone) && may_touch(store[pair.low], store[pair.high]);
     }
 
-    /// A contact depends on the parts that its body would meet on its way out, so that is allowed its own size.
+    /// A contact depends on the parts that its body would meet on its way out. For one that rests, those are within its
+    /// own size; for one that is sunk, they may be anywhere.
     void wake_near_edits(const ColliderStore<D, T>& store) {
+        std::size_t end = 0;
         for (Pair& pair : pairs()) {
+            end += pair.contacts;
             if (((store.marks()[pair.low] | store.marks()[pair.high]) & mark::edited) == 0) continue;
+            const auto contacts = report.contacts().subspan(end - pair.contacts, pair.contacts);
             for (const auto& [edited, place] : store.edits()) {
                 if ((edited != pair.low && edited != pair.high) || !has_parts(store.kept_form(edited))) continue;
-                const Aabb<D, T>& other = store[pair.low ^ pair.high ^ edited].box;
-                const Aabb<D, T> reach = expand(other, greatest_component(other.size()));
-                if (boxes_meet(store.kept_form(edited).parts.to_world(place), reach)) pair.flags |= Pair::woken;
+                const Collider<D, T>& body = store[pair.low ^ pair.high ^ edited];
+                const auto is_sunk = [&](const Contact<D, T>& c) {
+                    return c.manifold.depth >= least_component(body.half) / 4;
+                };
+                const Aabb<D, T> reach = expand(body.box, greatest_component(body.box.size()));
+                if (boxes_meet(store.kept_form(edited).parts.to_world(place), reach) ||
+                    std::any_of(contacts.begin(), contacts.end(), is_sunk))
+                    pair.flags |= Pair::woken;
             }
         }
     }
@@ -63,9 +72,7 @@ private:
                 if (((marks & mark::changed) == 0 && !pair.has(Pair::woken)) || !store[body].merges ||
                     store[body].is_static)
                     continue;
-                const bool may_be_scenery = store[other].is_static || (marks & mark::was_static) != 0;
-                if (may_be_scenery && (pair.has(Pair::touches) || boxes_meet(store[body].box, store[other].box)))
-                    store.wake(body);
+                if (store[other].is_static || (marks & mark::was_static) != 0) store.wake(body);
             }
         }
     }
@@ -108,7 +115,7 @@ void Step<D, T>::run(ColliderStore<D, T>& store, DynamicIndex<D, T>& dynamics, c
     }
     finder_.find(store, dynamics, workers);
     if (finder_.has_sought()) {
-        list_.merge(finder_, store.marks());
+        list_.merge(finder_, store);
         store.note_paired();
     }
     list_.fit_caches(store);

@@ -41,6 +41,9 @@ struct alignas(64) Collider {
     bool is_static : 1 = false; ///< Static, and not a trigger.
     bool is_fast : 1 = false;
     bool is_swept : 1 = false; ///< Whether it is fast and has moved from `start`.
+    /// Whether it was last swept far and straight. Its static pairs are then only those along that line, so any change
+    /// calls for new ones.
+    bool is_streak : 1 = false;
     bool is_one_way : 1 = false;
     bool merges : 1 = false;
     T margin = 0;
@@ -51,7 +54,6 @@ struct alignas(64) Collider {
     Aabb<D, T> envelope{}; ///< Holds the same as `box`, with room to move. Only leaving it calls for new pairs.
 
     [[nodiscard]] GRAZE_DETAIL_INLINE bool is_live() const { return generation % 2 == 1; }
-    [[nodiscard]] bool is_mover() const { return is_live() && !is_static; }
     /// Whether its contacts are simply those of its form.
     [[nodiscard]] GRAZE_DETAIL_INLINE bool is_plain() const {
         return !(is_swept || is_one_way || merges) && kind != Kind::parts;

@@ -90,7 +90,8 @@ GRAZE_DETAIL_OUTLINE bool ColliderStore<D, T>::rewrite(std::uint32_t i, Collider
     const Aabb<D, T> least = next.is_static ? padded(bounds_of(form), next.margin) : next.box;
 
     const bool stays = c.is_enabled && next.is_enabled && c.is_static == next.is_static;
-    const bool moves = !stays || !suits(c.envelope, least);
+    const bool moves = !stays || c.is_streak || !suits(c.envelope, least);
+    next.is_streak = false;
     if (moves) next.envelope = least;
     if (moves || c.bits != next.bits || c.group != next.group || c.is_trigger != next.is_trigger) {
         const auto tree_of = [&](const Collider<D, T>& of) -> Tree* {
@@ -110,7 +111,7 @@ GRAZE_DETAIL_OUTLINE bool ColliderStore<D, T>::rewrite(std::uint32_t i, Collider
     }
     if (c.is_trigger != next.is_trigger || c.generation != next.generation) marks |= mark::reborn;
     if (c.is_static && (marks & mark::changed) != 0) marks |= mark::was_static;
-    page.pins += static_cast<std::uint32_t>(next.is_mover()) - static_cast<std::uint32_t>(c.is_mover());
+    if (!next.is_live()) page.movers &= ~(1U << i % page_size);
     totals_.has_merging |= next.merges;
     totals_.has_one_way |= next.is_one_way;
     c = next;
@@ -207,7 +208,7 @@ void ColliderStore<D, T>::set_shape(std::uint32_t i, const AnyShape<D, T>& shape
 template <int D, class T>
 void ColliderStore<D, T>::begin_edit(std::uint32_t i) {
     if ((*this)[i].is_static) own_statics();
-    ++pages_.own(i).pins;
+    pages_.own(i).is_being_edited = true;
 }
 
 template <int D, class T>
@@ -258,13 +259,20 @@ GRAZE_DETAIL_OUTLINE void ColliderStore<D, T>::renew_envelope(std::uint32_t i, c
 template <int D, class T>
 void ColliderStore<D, T>::set_pose(std::uint32_t i, const Pose<D, T>& pose, bool teleports, Dynamics& dynamics) {
     if (!teleports && (*this)[i].pose == pose) return;
-    Page& page = (*this)[i].is_static ? pages_.own(i) : pages_.of(i);
+    if ((pages_.of(i).movers >> i % page_size & 1) == 0) [[unlikely]]
+        pages_.own(i).movers |= 1U << i % page_size;
+    Page& page = pages_.of(i);
     Collider<D, T>& c = page.colliders[i % page_size];
     const AnyForm<D, T>& local = form_of(page.shapes[i % page_size]);
     const Pose<D, T>& start = teleports ? pose : (marks_[i] & mark::posed) != 0 ? c.start : c.pose;
     const bool is_swept = c.is_fast && !teleports;
     const Aabb<D, T> box = box_of(c, local, pose, is_swept ? &start : nullptr);
-    if (!suits(c.envelope, box) && c.is_enabled) renew_envelope(i, box, teleports, dynamics);
+    const bool is_streak =
+        is_swept && start.rotation == pose.rotation &&
+        greatest_component(absolute(pose.position - start.position)) > 4 * (c.ball.radius + c.margin);
+    if ((is_streak || c.is_streak || !suits(c.envelope, box)) && c.is_enabled)
+        renew_envelope(i, box, teleports, dynamics);
+    c.is_streak = is_streak;
 
     if (c.is_placed) place(local, pose, page.forms[i % page_size]);
     c.start = start;

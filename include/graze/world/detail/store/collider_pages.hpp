@@ -3,10 +3,12 @@
 #include <graze/shapes/any_shape.hpp>
 #include <graze/world/detail/store/collider.hpp>
 
+#include <atomic>
+
 namespace graze::detail {
 
-/// Colliders and their shapes, by index. Copies of a world share the pages in which nothing moves, until one is
-/// changed.
+/// Colliders and their shapes, by index. Copies of a world share the pages in which nothing has moved, until one is
+/// changed. Of the other pages, an assignment copies only the colliders that move, unless more has changed.
 template <int D, class T>
 class ColliderPages {
 public:
@@ -17,11 +19,16 @@ public:
         AnyForm<D, T> forms[page_size]; ///< In the world's frame if the collider `is_placed`, and else in its own.
         AnyShape<D, T> shapes[page_size];
         Vec<D, T> one_ways[page_size]{}; ///< Unit or zero, in the collider's own frame.
-        /// How many of them may be changed with no call to `own`. While there are any, the page is not shared.
-        std::uint32_t pins = 0;
+        /// A bit for each collider that may be moved with no call to `own`. While there are any, it is not shared.
+        std::uint32_t movers = 0;
+        bool is_being_edited = false; ///< That keeps it from being shared too.
+        /// Two pages of one `family_` that have the same differ only in their movers' poses and what follows from
+        /// those.
+        std::uint64_t stamp = 0;
     };
 
-    explicit ColliderPages(std::pmr::memory_resource* memory) : pages_(resource_or_default(memory)) {}
+    explicit ColliderPages(std::pmr::memory_resource* memory)
+        : pages_(resource_or_default(memory)), family_(make_shared_in<std::atomic<std::uint64_t>>(memory, 0U)) {}
 
     [[nodiscard]] std::pmr::memory_resource* memory() const { return pages_.get_allocator().resource(); }
     [[nodiscard]] GRAZE_DETAIL_INLINE Page& of(std::uint32_t i) const { return *pages_[i / page_size]; }
@@ -29,7 +36,9 @@ public:
     /// Makes the page of a collider fit to be changed. Nothing that can be seen changes.
     GRAZE_DETAIL_INLINE Page& own(std::uint32_t i) {
         const std::size_t p = i / page_size;
-        return p < pages_.size() && pages_[p] && pages_[p]->pins != 0 ? *pages_[p] : own_page(p);
+        Page& page = p < pages_.size() && pages_[p] && pages_[p]->movers != 0 ? *pages_[p] : own_page(p);
+        page.stamp = family_->fetch_add(1, std::memory_order_relaxed) + 1;
+        return page;
     }
 
     /// Allocates what `copy` needs for the first `count` colliders of `other`.
@@ -42,12 +51,14 @@ private:
     [[nodiscard]] static std::size_t pages_for(std::uint32_t count) { return (count + page_size - 1) / page_size; }
 
     [[nodiscard]] bool may_share(const ColliderPages& other, std::size_t p) const {
-        return pages_[p] == other.pages_[p] || (other.pages_[p]->pins == 0 && memory() == other.memory());
+        return pages_[p] == other.pages_[p] ||
+               (other.pages_[p]->movers == 0 && !other.pages_[p]->is_being_edited && memory() == other.memory());
     }
 
     Page& own_page(std::size_t p);
 
-    std::pmr::vector<std::shared_ptr<Page>> pages_; ///< Past the last collider, each is null or blank.
+    std::pmr::vector<std::shared_ptr<Page>> pages_;      ///< Past the last collider, each is null or blank.
+    std::shared_ptr<std::atomic<std::uint64_t>> family_; ///< The last stamp that this or a copy gave out.
 };
 
 template <int D, class T>
@@ -69,8 +80,23 @@ void ColliderPages<D, T>::reserve_for(const ColliderPages& other, std::uint32_t 
 template <int D, class T>
 void ColliderPages<D, T>::copy(const ColliderPages& other, std::uint32_t count, std::uint32_t own_count) {
     for (std::size_t p = 0; p < pages_for(count); ++p) {
-        if (may_share(other, p)) pages_[p] = other.pages_[p];
-        else *pages_[p] = *other.pages_[p];
+        if (may_share(other, p)) {
+            pages_[p] = other.pages_[p];
+            continue;
+        }
+        Page& to = *pages_[p];
+        const Page& from = *other.pages_[p];
+        if (family_ == other.family_ && to.stamp == from.stamp) {
+            for (std::uint32_t left = from.movers; left != 0; left &= left - 1) {
+                const std::uint32_t n = lowest_lane(left);
+                to.colliders[n] = from.colliders[n];
+                if (from.colliders[n].is_placed) to.forms[n] = from.forms[n];
+            }
+        } else {
+            to = from;
+            to.is_being_edited = false;
+            if (memory() != other.memory()) own(static_cast<std::uint32_t>(p) * page_size);
+        }
     }
     for (std::size_t p = pages_for(count); p < pages_for(own_count); ++p) {
         if (holder_count(pages_[p]) > 1) {
@@ -80,6 +106,10 @@ void ColliderPages<D, T>::copy(const ColliderPages& other, std::uint32_t count, 
             std::construct_at(pages_[p].get());
         }
     }
+    if (family_ == other.family_ || memory() != other.memory()) return;
+    family_ = other.family_;
+    for (std::size_t p = pages_for(count); p < pages_.size(); ++p)
+        if (pages_[p]) pages_[p]->stamp = 0;
 }
 
 } // namespace graze::detail

@@ -116,7 +116,7 @@ public:
     /// Until `end_edit`, no copy of the world shares this hold on the collider's shape.
     void begin_edit(std::uint32_t i);
     void note_edit(std::uint32_t i, const Aabb<D, T>& box);
-    void end_edit(std::uint32_t i) { --pages_.of(i).pins; }
+    void end_edit(std::uint32_t i) { pages_.of(i).is_being_edited = false; }
 
     /// Has the collider's pairs tested in the next step.
     void wake(std::uint32_t i) { add_marks(i, mark::changed | mark::altered); }
