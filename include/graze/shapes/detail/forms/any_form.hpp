@@ -70,6 +70,14 @@ struct AnyForm {
     }
 #endif
 
+    /// Becomes `make()`, which is built in place: a copy of a form that was just written stalls the processor.
+    template <std::invocable Make>
+    GRAZE_DETAIL_INLINE void emplace(const Make& make) {
+        using F = decltype(make());
+        kind = kind_of<F>;
+        ::new (static_cast<void*>(&ball)) F(make());
+    }
+
     /// `kind` must be that of `F`.
     template <class F>
     [[nodiscard]] GRAZE_DETAIL_INLINE const F& as() const {

@@ -48,7 +48,7 @@ template <int D, class T>
 class NarrowPhase {
 public:
     struct Result {
-        Manifold<D, T> manifold;
+        MaybeManifold<D, T> manifold;
         T t;
         std::uint32_t next; ///< Of the same pair.
     };
@@ -63,6 +63,7 @@ public:
 
     explicit NarrowPhase(std::pmr::memory_resource* memory) : chunks(memory), outcomes(memory), results(memory) {}
 
+    static constexpr std::uint32_t most_pairs = 512; ///< In a chunk.
     std::uint32_t chunk_size = 0;
     Buffer<PairChunk> chunks;
     RawBuffer<Outcome> outcomes;
@@ -90,7 +91,6 @@ public:
     }
 
 private:
-    static constexpr std::uint32_t most_pairs = 512;
     class ChunkTask;
 };
 
@@ -99,8 +99,8 @@ class NarrowPhase<D, T>::ChunkTask {
 public:
     ChunkTask(NarrowPhase& owner, const Input& in, std::size_t number, std::atomic<std::size_t>& taken, bool may_grow)
         : store_(in.store), marks_(in.store.marks()), list_(in.list), neighbours_(in.neighbours), clock_(in.clock),
-          results_(owner.results), taken_(taken), may_grow_(may_grow), out_(owner.chunks[number]),
-          begin_(static_cast<std::uint32_t>(number) * owner.chunk_size),
+          reuse_distance_(in.store.reuse_distance()), results_(owner.results), taken_(taken), may_grow_(may_grow),
+          out_(owner.chunks[number]), begin_(static_cast<std::uint32_t>(number) * owner.chunk_size),
           end_(lesser(begin_ + owner.chunk_size, static_cast<std::uint32_t>(in.list.pairs.size()))),
           pairs_(in.list.pairs.data()), outcomes_(owner.outcomes.data() + begin_) {}
 
@@ -142,85 +142,109 @@ private:
         chunk_.old_size = chunk_.new_size = place;
     }
 
-    /// Whether the pair's contacts, or its lack of any, can stand for this step too.
-    [[nodiscard]] GRAZE_DETAIL_INLINE bool is_reusable(const Pair& pair, const Collider<D, T>& a,
-                                                       const Collider<D, T>& b) const {
-        if ((pair.flags & (Pair::anchored | Pair::woken | Pair::refused)) != Pair::anchored ||
-            ((marks_[pair.low] | marks_[pair.high]) & (mark::altered | mark::swept)) != 0 ||
-            ((pair.low + pair.high + clock_) % reuse_steps == 0 && pair.has(Pair::touches)))
-            return false;
-        const T radius = lesser(a.ball.radius, b.ball.radius);
-        return Anchor<D, T>(a, b).distance_to(list_.anchors[pair.slot], radius) < store_.reuse_distance();
+    /// A bit for each of eight outcomes whose pair's contacts, or lack of any, can stand for this step too. In a pile
+    /// that is settling there is no telling which, so it has no branches.
+    [[nodiscard]] unsigned are_reusable(std::uint32_t first) const {
+        AnchorLanes<D, T> anchors;
+        unsigned may_be = 0;
+        const std::uint32_t last = chunk_.outcomes - 1;
+        for (std::uint32_t lane = 0; lane < 8; ++lane) {
+            const Pair& pair = pairs_[outcomes_[lesser(first + lane, last)].pair];
+            anchors.set(lane, store_[pair.low], store_[pair.high], list_.anchors[pair.slot]);
+            const unsigned if_due = (pair.low + pair.high + clock_) % reuse_steps == 0 ? Pair::touches : 0U;
+            const unsigned against =
+                ((pair.flags ^ Pair::anchored) & (Pair::anchored | Pair::woken | Pair::refused | if_due)) |
+                ((marks_[pair.low] | marks_[pair.high]) & (mark::altered | mark::swept));
+            may_be |= unsigned{against == 0} << lane;
+        }
+        return may_be & anchors.are_within(reuse_distance_);
     }
 
     /// Pairs of the same two kinds are tested together, so that the kernels' branches are predictable.
     void test_by_kind() {
-        std::uint16_t listed[most_pairs];
-        std::uint16_t kinds[most_pairs];
-        std::uint16_t starts[kind_count * kind_count + 1] = {};
-        const bool reuses = store_.reuse_distance() > 0;
+        std::uint32_t listed[most_pairs]; // The two kinds, and under them the outcome.
         const std::uint32_t count = chunk_.outcomes;
+        std::uint32_t fresh = 0;
         std::uint32_t tested = 0;
+        std::uint32_t mixed = 0;
+        std::uint8_t reusable[most_pairs / 8] = {};
+        for (std::uint32_t n = 0; reuse_distance_ > 0 && n < count; ++n)
+            prefetch(&list_.anchors[pairs_[outcomes_[n].pair].slot], 1);
+        for (std::uint32_t n = 0; reuse_distance_ > 0 && n < count; n += 8)
+            reusable[n / 8] = static_cast<std::uint8_t>(are_reusable(n));
         for (std::uint32_t n = 0; n < count; ++n) {
-            if (reuses) prefetch(&list_.anchors[pairs_[outcomes_[lesser(n + 12, count - 1)].pair].slot], 1);
             Outcome& outcome = outcomes_[n];
-            const Pair pair = pairs_[outcome.pair];
-            const Collider<D, T>& a = store_[pair.low];
-            const Collider<D, T>& b = store_[pair.high];
+            const Pair& pair = pairs_[outcome.pair];
             const bool is_awake = pair.is_awake(marks_);
-            if (!is_awake || (reuses && is_reusable(pair, a, b))) {
-                outcome.source = is_awake ? Source::carried : Source::kept;
-                outcome.contacts = pair.contacts;
-                outcome.flags = pair.flags & static_cast<std::uint8_t>(~(Pair::has_news | Pair::refused));
-                continue;
-            }
-            outcome.source = Source::tested;
-            outcome.contacts = 0;
-            outcome.flags = pair.flags & Pair::gone;
-            listed[tested] = static_cast<std::uint16_t>(n);
-            kinds[tested] = static_cast<std::uint16_t>(static_cast<std::uint32_t>(a.kind) * kind_count +
-                                                       static_cast<std::uint32_t>(b.kind));
-            tested += static_cast<std::uint32_t>(!pair.has(Pair::gone | Pair::refused) && may_touch(a, b));
+            const bool is_new = is_awake & ((reusable[n / 8] >> n % 8 & 1) == 0);
+            const unsigned kept = std::uint32_t{is_new} - 1;
+            const unsigned flags = pair.flags;
+            listed[fresh] = n;
+            fresh += static_cast<std::uint32_t>(is_new & ((flags & (Pair::gone | Pair::refused)) == 0));
+            outcome.result = 0;
+            outcome.contacts = pair.contacts & kept;
+            outcome.source = static_cast<Source>(int{is_awake} + int{is_new});
+            outcome.flags =
+                static_cast<std::uint8_t>(flags & (Pair::gone | (kept & ~unsigned{Pair::has_news | Pair::refused})));
         }
-        for (std::uint32_t n = 0; n < tested; ++n) ++starts[kinds[n] + 1];
-        for (std::uint32_t k = 1; k < std::size(starts); ++k)
-            starts[k] = static_cast<std::uint16_t>(starts[k] + starts[k - 1]);
-        std::uint16_t order[most_pairs];
-        for (std::uint32_t n = 0; n < tested; ++n) order[starts[kinds[n]]++] = listed[n];
-        const auto fetch = [&](std::uint32_t n) GRAZE_DETAIL_LAMBDA {
-            const Pair& pair = pairs_[outcomes_[order[n]].pair];
-            prefetch(&store_.kept_form(pair.low), 128);
-            prefetch(&store_.kept_form(pair.high), 128);
-        };
-        for (std::uint32_t n = 0; n < lesser(tested, 6U); ++n) fetch(n);
-        for (std::uint32_t n = 0; n < tested; ++n) {
-            if (n + 6 < tested) fetch(n + 6);
-            test(outcomes_[order[n]], reuses);
+        for (const std::uint32_t n : std::span(listed, fresh)) {
+            const Collider<D, T>& a = store_[pairs_[outcomes_[n].pair].low];
+            const Collider<D, T>& b = store_[pairs_[outcomes_[n].pair].high];
+            listed[tested] = (static_cast<unsigned>(a.kind) * kind_count + static_cast<unsigned>(b.kind)) << 16 | n;
+            mixed |= listed[tested] ^ listed[0];
+            tested += static_cast<std::uint32_t>(may_touch(a, b));
+        }
+        std::uint32_t sorted[most_pairs];
+        const std::uint32_t* order = listed;
+        if (mixed >> 16 != 0) {
+            std::uint32_t starts[kind_count * kind_count + 7] = {};
+            for (std::uint32_t n = 0; n < tested; ++n) ++starts[listed[n] >> 16];
+            counts_to_starts(starts, kind_count * kind_count, 0);
+            for (std::uint32_t n = 0; n < tested; ++n) sorted[starts[listed[n] >> 16]++] = listed[n];
+            order = sorted;
+        }
+
+        // A pair's forms are fetched, and then placed, while earlier pairs are tested.
+        const auto pair_at = [&](std::uint32_t n) -> const Pair& { return pairs_[outcomes_[order[n] & 0xffff].pair]; };
+        const AnyForm<D, T>* forms[2][2] = {};
+        constexpr std::uint32_t lead = 8;
+        for (std::uint32_t n = 0; n < tested + lead; ++n) {
+            if (n < tested) {
+                prefetch(&store_.kept_form(pair_at(n).low), 128);
+                prefetch(&store_.kept_form(pair_at(n).high), 128);
+            }
+            if (const std::uint32_t next = n + 1 - lead; next < tested) {
+                forms[next % 2][0] = &store_.form(pair_at(next).low, room_[next % 2][0]);
+                forms[next % 2][1] = &store_.form(pair_at(next).high, room_[next % 2][1]);
+            }
+            if (n >= lead) test(outcomes_[order[n - lead] & 0xffff], *forms[n % 2][0], *forms[n % 2][1]);
         }
         chunk_.tested = tested;
     }
 
-    GRAZE_DETAIL_INLINE void test(Outcome& outcome, bool reuses) {
+    GRAZE_DETAIL_INLINE void test(Outcome& outcome, const AnyForm<D, T>& first, const AnyForm<D, T>& second) {
         const Pair& pair = pairs_[outcome.pair];
         const Collider<D, T>& a = store_[pair.low];
         const Collider<D, T>& b = store_[pair.high];
         const bool senses = a.is_trigger | b.is_trigger;
-        if (reuses && !(senses || a.is_swept || a.is_one_way || b.is_swept || b.is_one_way))
+        if (reuse_distance_ > 0 && !(senses || a.is_swept || a.is_one_way || b.is_swept || b.is_one_way))
             outcome.flags |= Pair::anchored;
-        if (!a.is_plain() || !b.is_plain()) return test_special(outcome);
-        const AnyForm<D, T>& first = store_.form(pair.low, room_[0]);
-        const AnyForm<D, T>& second = store_.form(pair.high, room_[1]);
+        if (!a.is_plain() || !b.is_plain()) return test_special(outcome, first, second);
         if (senses) {
             if (overlap(first, second)) touch(outcome, 1);
             return;
         }
         const T margin = a.margin + b.margin;
-        const MaybeManifold<D, T> m = uses_gjk(first, second)
-                                          ? contact_unless_parted(first, second, margin, list_.partings[pair.slot])
-                                          : contact(first, second, margin);
-        if (!m) return;
-        touch(outcome, 1).manifold = *m;
-        outcome.contacts = 1;
+        // The manifold is built where it will stay, and a miss just leaves that place free.
+        Result& result = next_result();
+        ::new (&result.manifold) MaybeManifold<D, T>(
+            uses_gjk(first, second) ? contact_unless_parted(first, second, margin, list_.partings[pair.slot])
+                                    : contact(first, second, margin));
+        result.t = 1;
+        outcome.result = next_;
+        outcome.contacts = result.manifold.has_value();
+        outcome.flags |= static_cast<std::uint8_t>(outcome.contacts * Pair::touches);
+        next_ += outcome.contacts;
     }
 
     /// As `contact`, bit for bit. A pair that was apart mostly still is, along the same direction.
@@ -239,7 +263,7 @@ private:
         return found;
     }
 
-    GRAZE_DETAIL_OUTLINE void test_special(Outcome& outcome) {
+    GRAZE_DETAIL_OUTLINE void test_special(Outcome& outcome, const AnyForm<D, T>& first, const AnyForm<D, T>& second) {
         const Pair& pair = pairs_[outcome.pair];
         const Collider<D, T>& a = store_[pair.low];
         const Collider<D, T>& b = store_[pair.high];
@@ -262,66 +286,73 @@ private:
                 if (!stops) return;
                 now.held = greater(m.depth, now.held);
             }
-            touch(outcome, found.t).manifold = m;
+            std::construct_at(&touch(outcome, found.t).manifold, m);
             outcome.contacts += static_cast<std::uint32_t>(!senses);
         };
-        PairTest<D, T>(store_, neighbours_, {pair.low, pair.high}, keep).run();
+        PairTest<D, T>(store_, neighbours_, {pair.low, pair.high}, first, second, keep).run();
         if (!is_one_way) return;
         list_.passages[pair.slot].next = now;
         outcome.flags |= Pair::has_passage;
         if (now.is_open && outcome.contacts == 0) outcome.flags |= Pair::touches | Pair::passes;
     }
 
+    [[nodiscard]] GRAZE_DETAIL_INLINE Result& next_result() {
+        if (next_ >= room_end_) take_room();
+        return chunk_.is_done ? results_[next_] : spare_;
+    }
+
     /// Gives the pair one more result.
     GRAZE_DETAIL_INLINE Result& touch(Outcome& outcome, T t) {
-        if (next_ % results_a_time == 0) take_room();
-        if (!chunk_.is_done) return spare_;
-        ((outcome.flags & Pair::touches) == 0 ? outcome.result : results_[last_].next) = next_;
+        Result& result = next_result();
+        if (chunk_.is_done) ((outcome.flags & Pair::touches) == 0 ? outcome.result : results_[last_].next) = next_;
         outcome.flags |= t == 1 ? Pair::touches : Pair::touches | Pair::has_news;
         last_ = next_++;
-        results_[last_].t = t;
-        return results_[last_];
+        result.t = t;
+        return result;
     }
 
+    /// A task that is out of room goes on, to count what it needs.
     GRAZE_DETAIL_OUTLINE void take_room() {
-        // A task that is out of room goes on, to count what it needs.
-        const std::size_t wanted = chunk_.is_done ? results_a_time : 2;
-        const std::size_t first = taken_.fetch_add(wanted, std::memory_order_relaxed);
-        if (may_grow_ && first + wanted > results_.size()) results_.resize(first + wanted);
-        chunk_.is_done = chunk_.is_done && first + wanted <= results_.size();
-        if (chunk_.is_done) prefetch(&results_[first], wanted * sizeof(Result));
-        next_ = chunk_.is_done ? static_cast<std::uint32_t>(first) : 0;
+        const std::size_t first = taken_.fetch_add(results_a_time, std::memory_order_relaxed);
+        if (may_grow_ && first + results_a_time > results_.size()) results_.resize(first + results_a_time);
+        chunk_.is_done = chunk_.is_done && first + results_a_time <= results_.size();
+        if (chunk_.is_done) prefetch(&results_[first], (2 * results_a_time) * sizeof(Result));
+        next_ = static_cast<std::uint32_t>(first);
+        room_end_ = next_ + results_a_time;
     }
 
-    /// Works out the events, and drops the outcomes that change nothing.
+    /// Works out the events.
     void conclude() {
-        PairChunk chunk = chunk_;
-        Outcome* next = outcomes_;
-        for (Outcome outcome : std::span(outcomes_, chunk.outcomes)) {
-            const Pair pair = pairs_[outcome.pair];
-            outcome.ends = outcome.begins = false;
-            if (outcome.source == Source::tested || pair.has(Pair::has_news)) {
-                const bool is_open = (outcome.flags & (Pair::touches | Pair::passes)) == Pair::touches;
-                const bool is_reborn = ((marks_[pair.low] | marks_[pair.high]) & mark::reborn) != 0;
-                const bool goes_on = is_open & pair.is_open() & !is_reborn;
-                outcome.ends = pair.is_open() & !goes_on;
-                outcome.begins = is_open & !goes_on;
-                outcome.flags |= static_cast<std::uint8_t>((outcome.ends | outcome.begins) * Pair::has_news);
-                const std::uint32_t events = std::uint32_t{is_open} + outcome.ends;
-                chunk.new_size = chunk.new_size + ReportPlace{events - pair.events, outcome.contacts - pair.contacts};
-                chunk.moves_events |= events != pair.events;
-                chunk.moves_contacts |= outcome.contacts != pair.contacts;
-                chunk.has_news |= (outcome.flags & Pair::has_news) != 0;
-                chunk.renewed += static_cast<std::uint32_t>(is_open & (outcome.source == Source::tested));
-                chunk.begins += outcome.begins;
-                chunk.ends += outcome.ends;
-            }
-            const unsigned idle_flags = outcome.source == Source::tested ? 0U : Pair::anchored;
-            *next = outcome;
-            next += ((pair.flags | outcome.flags) & ~idle_flags) != 0;
+        ReportPlace growth;
+        std::uint32_t moved_events = 0, moved_contacts = 0, all_flags = 0, renewed = 0, begins = 0, ends = 0;
+        const Pair* const pairs = pairs_;
+        const std::uint8_t* const marks = marks_;
+        for (Outcome& outcome : std::span(outcomes_, chunk_.outcomes)) {
+            const Pair& pair = pairs[outcome.pair];
+            const unsigned was_open = pair.is_open();
+            const unsigned is_open = (outcome.flags & (Pair::touches | Pair::passes)) == Pair::touches;
+            const unsigned goes_on =
+                is_open & was_open & unsigned{((marks[pair.low] | marks[pair.high]) & mark::reborn) == 0};
+            const ReportPlace change{is_open + was_open - goes_on - pair.events, outcome.contacts - pair.contacts};
+            const unsigned flags = outcome.flags | ((is_open | was_open) - goes_on) * Pair::has_news;
+            growth = growth + change;
+            moved_events |= change.event;
+            moved_contacts |= change.contact;
+            all_flags |= flags;
+            renewed += is_open & unsigned{outcome.source == Source::tested};
+            begins += is_open - goes_on;
+            ends += was_open - goes_on;
+            outcome.flags = static_cast<std::uint8_t>(flags);
+            outcome.begins = is_open != goes_on;
+            outcome.ends = was_open != goes_on;
         }
-        chunk.outcomes = static_cast<std::uint32_t>(next - outcomes_);
-        chunk_ = chunk;
+        chunk_.new_size = chunk_.old_size + growth;
+        chunk_.moves_events = moved_events != 0;
+        chunk_.moves_contacts = moved_contacts != 0;
+        chunk_.has_news = (all_flags & Pair::has_news) != 0;
+        chunk_.renewed = renewed;
+        chunk_.begins = begins;
+        chunk_.ends = ends;
     }
 
     const ColliderStore<D, T>& store_;
@@ -329,6 +360,7 @@ private:
     PairList<D, T>& list_;
     std::span<const Neighbour> neighbours_;
     std::uint32_t clock_;
+    T reuse_distance_;
     RawBuffer<Result>& results_;
     std::atomic<std::size_t>& taken_;
     bool may_grow_;
@@ -339,9 +371,10 @@ private:
     Outcome* outcomes_;
     PairChunk chunk_;
     std::uint32_t next_ = 0; ///< The next free result.
+    std::uint32_t room_end_ = 0;
     std::uint32_t last_ = 0;
     Result spare_;
-    AnyForm<D, T> room_[2];
+    AnyForm<D, T> room_[2][2];
 };
 
 } // namespace graze::detail

@@ -111,7 +111,7 @@ private:
         const Collider<D, T>& c = store[i];
         std::optional<PathProbe<D, T>> way;
         if (follows_way) {
-            const Aabb<D, T> end = c.box_at(c.pose);
+            const Aabb<D, T> end = c.bounds_at(c.pose).box;
             way.emplace(expand(end, 16 * rounding_of(c.box)), c.start.position - c.pose.position);
         }
         const auto test = [&](const RTreeNode<D, T>& node) GRAZE_DETAIL_LAMBDA {

@@ -21,10 +21,10 @@ class PairTest {
 public:
     using Keep = CallRef<void(const PairResult<D, T>&)>;
 
-    PairTest(const ColliderStore<D, T>& store, std::span<const Neighbour> neighbours, IdPair pair, Keep keep)
+    PairTest(const ColliderStore<D, T>& store, std::span<const Neighbour> neighbours, IdPair pair,
+             const AnyForm<D, T>& form_a, const AnyForm<D, T>& form_b, Keep keep)
         : store_(store), pair_(pair), keep_(keep), a_(store[pair.low]), b_(store[pair.high]),
-          margin_(a_.margin + b_.margin), form_a_(store.form(pair.low, room_[0])),
-          form_b_(store.form(pair.high, room_[1])) {
+          margin_(a_.margin + b_.margin), form_a_(form_a), form_b_(form_b) {
         if (feels_as_scenery(store, pair.low, pair.high))
             scenery_.emplace(store, neighbours, Neighbour{pair.low, pair.high});
         if (feels_as_scenery(store, pair.high, pair.low))
@@ -33,7 +33,7 @@ public:
 
     void run() const {
         const bool is_swept = a_.is_swept || b_.is_swept;
-        if (is_swept && plainly_misses()) return;
+        if (is_swept && sweep_plainly()) return;
         if (a_.is_trigger || b_.is_trigger) return sense(is_swept);
         if (is_swept) return sweep();
         (void)keep_contacts_now();
@@ -47,11 +47,17 @@ private:
         return {s.is_swept ? s.start : s.pose, s.pose};
     }
 
-    [[nodiscard]] const AnyForm<D, T>& own_form(std::uint32_t i) const { return form_of(store_.shape(i)); }
+    [[nodiscard]] const AnyForm<D, T>& own_form(std::uint32_t i) const {
+        return store_[i].is_placed ? form_of(store_.shape(i)) : store_.kept_form(i);
+    }
 
     [[nodiscard]] AnyForm<D, T> at(std::uint32_t i, T t) const {
         if (!store_[i].is_swept) return i == pair_.low ? form_a_ : form_b_;
-        return placed(own_form(i), motion_of(store_[i]).template pose<T>(t));
+        const Collider<D, T>& c = store_[i];
+        if (c.start.rotation != c.pose.rotation) return placed(own_form(i), motion_of(c).template pose<T>(t));
+        const Wide<D> start(c.start.position);
+        return placed(own_form(i),
+                      {Vec<D, T>(start + (Wide<D>(c.pose.position) - start) * double{t}), c.pose.rotation});
     }
 
     /// The lesser radius. A point is given a small share of the other, and two shapes with no size get 0.
@@ -61,17 +67,30 @@ private:
         return is_finite(found) ? found : 0;
     }
 
-    /// Most of what a bullet passes it never comes near, and one cast back along its way shows that.
-    [[nodiscard]] bool plainly_misses() const {
+    /// Of two convex shapes that do not turn, one cast mostly tells all: they never come near, or they meet squarely
+    /// from well apart. False if it does not.
+    [[nodiscard]] bool sweep_plainly() const {
         const auto turns = [](const Collider<D, T>& c) { return c.is_swept && c.start.rotation != c.pose.rotation; };
         if (has_parts(form_a_) || has_parts(form_b_) || turns(a_) || turns(b_)) return false;
-        const auto back = [](const Collider<D, T>& c) {
-            return c.is_swept ? c.start.position - c.pose.position : Vec<D, T>(0);
+        const auto way_of = [](const Collider<D, T>& c) {
+            return c.is_swept ? c.pose.position - c.start.position : Vec<D, T>(0);
         };
-        const Vec<D, T> way = back(a_) - back(b_);
-        const T place = greatest_component(absolute(a_.pose.position) + absolute(b_.pose.position) + absolute(way));
-        const T gap = margin_ + 4 * touching_share * size() + 16 * epsilon<T> * place;
-        return all_finite(way) && is_finite(gap) && !convex_sweep(form_a_, way, form_b_, {gap});
+        const Vec<D, T> way = way_of(a_) - way_of(b_);
+        const T place =
+            greatest_component(greater(absolute(a_.pose.position), absolute(b_.pose.position)) + absolute(way));
+        const T touching = size() * touching_share + 8 * epsilon<T> * place;
+        if (!all_finite(way) || !is_finite(touching)) return false;
+        const bool is_simple =
+            margin_ == 0 && !scenery_ && !a_.is_one_way && !b_.is_one_way && !a_.is_trigger && !b_.is_trigger;
+        const T skin = is_simple ? 0 : margin_ + 4 * touching;
+        const AnyForm<D, T> start = placed(form_a_, {-way});
+        LevelHit<D, T> found{convex_sweep(start, way, form_b_, {skin})};
+        if (!found.hit) return true;
+        const T closing = -dot(found.hit->normal, way);
+        if (!is_simple || !(closing * found.hit->t > 4 * touching && closing > norm(way) / 16)) return false;
+        found.hit->point -= way_of(b_) * (1 - found.hit->t);
+        keep_contacts_of(found, touching);
+        return true;
     }
 
     void contacts(const AnyForm<D, T>& a, const AnyForm<D, T>& b, T gap, ContactVisitor<D, T> visit) const {
@@ -174,7 +193,6 @@ private:
     const Collider<D, T>& a_;
     const Collider<D, T>& b_;
     T margin_;
-    AnyForm<D, T> room_[2];
     const AnyForm<D, T>& form_a_;
     const AnyForm<D, T>& form_b_;
     std::optional<Scenery<D, T>> scenery_;

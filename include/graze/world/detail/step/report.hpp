@@ -78,10 +78,12 @@ public:
                             contacts_.data(),
                             (moves_events ? spare_events_ : events_).data(),
                             (moves_contacts ? spare_contacts_ : contacts_).data(),
-                            old_end,
                             end};
         const bool is_long = work + (moves_contacts ? end.contact : 0) > 1024;
-        (is_long ? workers : Workers()).run(narrow.chunks.size(), [&](std::size_t n) { writer.write(n); });
+        // The last chunks are still in the cache.
+        (is_long ? workers : Workers()).run(narrow.chunks.size(), [&](std::size_t n) {
+            writer.write(narrow.chunks.size() - 1 - n);
+        });
         if (moves_events) std::swap(events_, spare_events_);
         if (moves_contacts) std::swap(contacts_, spare_contacts_);
         if (moves_events || has_news) linking_.request();
@@ -132,44 +134,74 @@ struct Report<D, T>::Writer {
     const Contact<D, T>* old_contacts;
     Event* events;
     Contact<D, T>* contacts;
-    ReportPlace old_end;
     ReportPlace end;
 
+    /// The outcomes are first dealt into lists, so that the work on each list has no branches to mispredict.
     GRAZE_DETAIL_OUTLINE void write(std::size_t number) const {
         const PairChunk& chunk = narrow.chunks[number];
         const Outcome* const outcomes = narrow.outcomes.data() + number * narrow.chunk_size;
+        Pair* const pairs = list.pairs.data();
+        ReportPlace places[most_pairs]; // Of each pair's last event, and of its contacts.
+        List anchored, fresh, going_on;
+        if (chunk.outcomes > 64) prefetch(pairs + number * narrow.chunk_size, narrow.chunk_size * sizeof(Pair));
         ReportPlace from = chunk.old_start;
         ReportPlace to = chunk.new_start;
         for (std::uint32_t n = 0; n < chunk.outcomes; ++n) {
             const Outcome& outcome = outcomes[n];
-            fetch_ahead(list.pairs[outcomes[lesser(n + 8, chunk.outcomes - 1)].pair], from, to);
             const ReportPlace was = chunk.old_start + outcome.was;
             if (was.event != from.event) to = pass_on(from, was, to);
-            Pair& pair = list.pairs[outcome.pair];
+            Pair& pair = pairs[outcome.pair];
+            const void* const sources[2] = {old_contacts + was.contact, narrow.results.data() + outcome.result};
+            prefetch(sources[outcome.source == Outcome::Source::tested], sizeof(Contact<D, T>));
+            prefetch(&store[pair.low], sizeof(Collider<D, T>));
+            prefetch(&store[pair.high], sizeof(Collider<D, T>));
             from = was + ReportPlace{pair.events, pair.contacts};
-            if (outcome.source == Outcome::Source::carried && outcome.flags == pair.flags) {
-                // It is open, since else it would have no outcome.
-                if (events != old_events) events[to.event] = old_events[was.event];
-                if (to.contact != was.contact) events[to.event].first_contact = to.contact;
-                carry_on(pair, was, to, true);
-                to = to + ReportPlace{1, pair.contacts};
-                continue;
+            if (outcome.ends) {
+                const Event& last = old_events[from.event - 1];
+                events[to.event++] = {last, Phase::end, last.is_trigger};
             }
-            pair.events = write(outcome, pair, was, to);
+            const unsigned flags = outcome.flags;
+            const bool is_tested = outcome.source == Outcome::Source::tested;
+            const bool is_open = (flags & (Pair::touches | Pair::passes)) == Pair::touches;
+            if ((flags & Pair::has_passage) != 0 && is_tested)
+                list.passages[pair.slot].last = list.passages[pair.slot].next;
+            anchored.add_if(is_tested & ((flags & Pair::anchored) != 0), n);
+            fresh.add_if(is_open & is_tested, n);
+            going_on.add_if(is_open & !is_tested, n);
+            places[n] = to;
+            to = to + ReportPlace{is_open, outcome.contacts};
             pair.contacts = outcome.contacts;
+            pair.events = static_cast<std::uint8_t>(int{is_open} + int{outcome.ends});
             pair.flags = outcome.flags;
-            to = to + ReportPlace{pair.events, pair.contacts};
         }
         (void)pass_on(from, chunk.old_start + chunk.old_size, to);
+
+        for (std::size_t first = 0; first < anchored.size; first += 8) {
+            AnchorLanes<D, T> anchors;
+            for (std::size_t lane = 0; lane < 8; ++lane) {
+                const Pair& pair = pairs[outcomes[anchored.numbers[lesser(first + lane, anchored.size - 1)]].pair];
+                anchors.set(lane, store[pair.low], store[pair.high], list.anchors[pair.slot]);
+            }
+            anchors.keep();
+        }
+        for (const std::uint32_t n : fresh.all()) write_tested(outcomes[n], places[n]);
+        for (const std::uint32_t n : going_on.all())
+            carry_on(outcomes[n], chunk.old_start.contact + outcomes[n].was.contact, places[n]);
     }
 
 private:
-    GRAZE_DETAIL_INLINE void fetch_ahead(const Pair& pair, ReportPlace from, ReportPlace to) const {
-        prefetch(&store[pair.high], sizeof(Collider<D, T>));
-        prefetch(old_contacts + lesser(from.contact + 8, old_end.contact), sizeof(Contact<D, T>));
-        prefetch(contacts + lesser(to.contact + 8, end.contact), sizeof(Contact<D, T>));
-        prefetch(events + lesser(to.event + 12, end.event), 1);
-    }
+    static constexpr std::uint32_t most_pairs = NarrowPhase<D, T>::most_pairs;
+
+    struct List {
+        std::uint16_t numbers[most_pairs];
+        std::size_t size = 0;
+
+        GRAZE_DETAIL_INLINE void add_if(bool is_wanted, std::uint32_t n) {
+            numbers[size] = static_cast<std::uint16_t>(n);
+            size += is_wanted;
+        }
+        [[nodiscard]] std::span<const std::uint16_t> all() const { return {numbers, size}; }
+    };
 
     /// For a run of pairs that sleep. It returns the end of their new place.
     [[nodiscard]] ReportPlace pass_on(ReportPlace from, ReportPlace until, ReportPlace to) const {
@@ -182,53 +214,57 @@ private:
         return to + size;
     }
 
-    GRAZE_DETAIL_INLINE void carry_on(const Pair& pair, ReportPlace was, ReportPlace to, bool has_moved) const {
-        const StepMotion<D, T> a(store[pair.low], (store.marks()[pair.low] & mark::posed) != 0);
-        const StepMotion<D, T> b(store[pair.high], (store.marks()[pair.high] & mark::posed) != 0);
-        for (std::uint32_t n = 0; n < pair.contacts; ++n) {
+    GRAZE_DETAIL_INLINE static void name(ColliderPair& who, const Pair& pair, const Collider<D, T>& low,
+                                         const Collider<D, T>& high) {
+        who.a = {pair.low, low.generation};
+        who.b = {pair.high, high.generation};
+        who.user_a = low.user;
+        who.user_b = high.user;
+    }
+
+    GRAZE_DETAIL_INLINE void write_event(const Outcome& outcome, ReportPlace to, T t) const {
+        const Pair& pair = list.pairs[outcome.pair];
+        const Collider<D, T>& low = store[pair.low];
+        const Collider<D, T>& high = store[pair.high];
+        prefetch(events + lesser(to.event + 16, end.event), 1);
+        prefetch(contacts + lesser(to.contact + 12, end.contact), sizeof(Contact<D, T>));
+        Event& event = events[to.event];
+        name(event, pair, low, high);
+        if (high.is_trigger) {
+            std::swap(event.a, event.b);
+            std::swap(event.user_a, event.user_b);
+        }
+        event.phase = outcome.begins ? Phase::begin : Phase::stay;
+        event.is_trigger = low.is_trigger | high.is_trigger;
+        event.t = t;
+        event.first_contact = to.contact;
+        event.contact_count = outcome.contacts;
+    }
+
+    GRAZE_DETAIL_INLINE void write_tested(const Outcome& outcome, ReportPlace to) const {
+        const Pair& pair = list.pairs[outcome.pair];
+        const auto* result = &narrow.results[outcome.result];
+        write_event(outcome, to, result->t);
+        for (std::uint32_t n = 0; n < outcome.contacts; ++n) {
+            if (n != 0) result = &narrow.results[result->next];
             Contact<D, T>& contact = contacts[to.contact + n];
-            const Contact<D, T>& old = old_contacts[was.contact + n];
-            if (contacts != old_contacts) contact = old;
-            if (has_moved) carry(old.manifold, a, b, contact.manifold);
+            name(contact, pair, store[pair.low], store[pair.high]);
+            contact.manifold = *result->manifold; // NOLINT(bugprone-unchecked-optional-access)
+            contact.t = result->t;
         }
     }
 
-    /// Returns how many events it wrote.
-    GRAZE_DETAIL_INLINE std::uint8_t write(const Outcome& outcome, const Pair& pair, ReportPlace was,
-                                           ReportPlace to) const {
-        if (outcome.ends) {
-            const Event last = old_events[was.event + pair.events - 1];
-            events[to.event++] = {last, Phase::end, last.is_trigger};
+    GRAZE_DETAIL_INLINE void carry_on(const Outcome& outcome, std::uint32_t first, ReportPlace to) const {
+        const Pair& pair = list.pairs[outcome.pair];
+        write_event(outcome, to, 1);
+        const StepMotion<D, T> a(store[pair.low], (store.marks()[pair.low] & mark::posed) != 0);
+        const StepMotion<D, T> b(store[pair.high], (store.marks()[pair.high] & mark::posed) != 0);
+        for (std::uint32_t n = 0; n < outcome.contacts; ++n) {
+            Contact<D, T>& contact = contacts[to.contact + n];
+            const Contact<D, T>& old = old_contacts[first + n];
+            if (contacts != old_contacts) contact = old;
+            if (outcome.source == Outcome::Source::carried) carry(old.manifold, a, b, contact.manifold);
         }
-        const Collider<D, T>& low = store[pair.low];
-        const Collider<D, T>& high = store[pair.high];
-        const bool is_tested = outcome.source == Outcome::Source::tested;
-        if (is_tested && (outcome.flags & Pair::anchored) != 0) list.anchors[pair.slot] = {low, high};
-        if (is_tested && (outcome.flags & Pair::has_passage) != 0)
-            list.passages[pair.slot].last = list.passages[pair.slot].next;
-        if ((outcome.flags & (Pair::touches | Pair::passes)) != Pair::touches) return outcome.ends;
-
-        ColliderPair who{{pair.low, low.generation}, {pair.high, high.generation}, low.user, high.user};
-        if (high.is_trigger) who = {who.b, who.a, who.user_b, who.user_a};
-        const T t = is_tested ? narrow.results[outcome.result].t : 1;
-        events[to.event] = {who,
-                            outcome.begins ? Phase::begin : Phase::stay,
-                            low.is_trigger || high.is_trigger,
-                            t,
-                            to.contact,
-                            outcome.contacts};
-        Contact<D, T>* const own = contacts + to.contact;
-        if (is_tested) {
-            for (std::uint32_t n = 0, at = outcome.result; n < outcome.contacts; ++n) {
-                if (n != 0) at = narrow.results[at].next;
-                static_cast<ColliderPair&>(own[n]) = who;
-                own[n].manifold = narrow.results[at].manifold;
-                own[n].t = narrow.results[at].t;
-            }
-        } else {
-            carry_on(pair, was, to, outcome.source == Outcome::Source::carried);
-        }
-        return static_cast<std::uint8_t>(outcome.ends + 1);
     }
 };
 

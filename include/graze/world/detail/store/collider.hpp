@@ -44,6 +44,7 @@ struct alignas(64) Collider {
     /// Whether it was last swept far and straight. Its static pairs are then only those along that line, so any change
     /// calls for new ones.
     bool is_streak : 1 = false;
+    bool has_moved : 1 = false; ///< It is then among its page's `movers`.
     bool is_one_way : 1 = false;
     bool merges : 1 = false;
     T margin = 0;
@@ -82,23 +83,24 @@ struct alignas(64) Collider {
         ball = {kind == Kind::half_space ? Vec<D, T>(0) : bounds.center(), radius_of(form, bounds) * T(1.001)};
     }
 
+    /// A `box` and its `radius`.
+    struct Bounds {
+        Aabb<D, T> box;
+        T radius;
+    };
+
     /// Around the shape and its margin at a pose, if it is bounded: the tighter of its turned box and its ball.
-    [[nodiscard]] GRAZE_DETAIL_INLINE Aabb<D, T> box_at(const Pose<D, T>& at) const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE Bounds bounds_at(const Pose<D, T>& at) const {
         const Matrix<D, T> axes = axes_of<T>(at.rotation);
         const Vec<D, T> center = at.position + axes * ball.center;
-        const Vec<D, T> reach = lesser(axes.reach(half), Vec<D, T>(ball.radius)) + (margin + blur_at(at));
-        return {center - reach, center + reach};
+        const T blur = blur_at(at);
+        const Vec<D, T> reach = lesser(axes.reach(half), Vec<D, T>(ball.radius)) + (margin + blur);
+        return {{center - reach, center + reach}, ball.radius + margin + 3 * blur};
     }
 
-    /// Takes a new `box`, which is that of its present pose.
-    GRAZE_DETAIL_INLINE void enclose(const Aabb<D, T>& now) {
-        box = now;
-        radius = ball.radius + margin + 3 * blur_at(pose);
-        if (!is_swept) [[likely]]
-            return;
-        radius = start.rotation == pose.rotation
-                     ? radius + T(0.501) * norm(pose.position - start.position) + 3 * blur_at(start)
-                     : largest<T>;
+    GRAZE_DETAIL_INLINE void enclose(const Bounds& bounds) {
+        box = bounds.box;
+        radius = bounds.radius;
     }
 
 private:
@@ -151,14 +153,14 @@ template <int D, class T>
 }
 
 /// Room for a box to tremble, and to go on as it went from `before` for up to eight steps or half its size. One that
-/// would be out in a step or two gets none.
+/// would be out within five steps gets none, since room makes more pairs.
 template <int D, class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE Aabb<D, T> envelope_for(const Aabb<D, T>& before, const Aabb<D, T>& box) {
     const Vec<D, T> low = lesser(box.min - before.min, Vec<D, T>(0));
     const Vec<D, T> high = greater(box.max - before.max, Vec<D, T>(0));
     const T stride = greatest_component(greater(-low, high));
     const T size = greatest_component(box.size());
-    if (!(stride < size / 4) || !is_finite(size)) return box;
+    if (!(stride < size / 10) || !is_finite(size)) return box;
     const T steps = size / greater(2 * stride, size / 8);
     const T skin = T(0.03) * least_component(box.size()) + T(0.005) * size;
     return {box.min + low * steps - skin, box.max + high * steps + skin};

@@ -62,19 +62,28 @@ void ColliderStore<D, T>::reserve(std::uint32_t count) {
 template <int D, class T>
 GRAZE_DETAIL_OUTLINE void ColliderStore<D, T>::place(const AnyForm<D, T>& local, const Pose<D, T>& pose,
                                                      AnyForm<D, T>& form) {
-    local.visit_any([&](const auto& known) GRAZE_DETAIL_LAMBDA { std::construct_at(&form, placed(known, pose)); });
+    local.visit_any([&](const auto& known) GRAZE_DETAIL_LAMBDA {
+        form.emplace([&]() GRAZE_DETAIL_LAMBDA { return placed(known, pose); });
+    });
 }
 
 template <int D, class T>
-GRAZE_DETAIL_OUTLINE Aabb<D, T> ColliderStore<D, T>::long_box_of(const Collider<D, T>& c, const AnyForm<D, T>& local,
-                                                                 const Pose<D, T>& pose, const Pose<D, T>* start) {
-    if (c.kind == Kind::half_space && start == nullptr) return padded(bounds_of(placed(local, pose)), c.margin);
-    if (c.kind != Kind::half_space && start->rotation == pose.rotation) return merge(c.box_at(*start), c.box_at(pose));
+GRAZE_DETAIL_OUTLINE typename Collider<D, T>::Bounds
+ColliderStore<D, T>::long_box_of(const Collider<D, T>& c, const AnyForm<D, T>& local, const Pose<D, T>& pose,
+                                 const Pose<D, T>* start) {
+    if (c.kind == Kind::half_space && start == nullptr)
+        return {padded(bounds_of(placed(local, pose)), c.margin), infinity<T>};
+    if (c.kind != Kind::half_space && start->rotation == pose.rotation) {
+        const Bounds from = c.bounds_at(*start);
+        const Bounds to = c.bounds_at(pose);
+        return {merge(from.box, to.box),
+                greater(from.radius, to.radius) + T(0.501) * norm(pose.position - start->position)};
+    }
     const RigidMotion<D> motion(*start, pose);
     const Aabb<D, T> turned = turned_bounds(bounds_of(local), motion);
     const Vec<D, T> way(motion.way());
     const Aabb<D, T> box = padded(merge(turned, Aabb<D, T>{turned.min + way, turned.max + way}), c.margin);
-    return c.kind == Kind::half_space ? box : merge(box, c.box_at(pose));
+    return {c.kind == Kind::half_space ? box : merge(box, c.bounds_at(pose).box), infinity<T>};
 }
 
 template <int D, class T>
@@ -259,26 +268,27 @@ GRAZE_DETAIL_OUTLINE void ColliderStore<D, T>::renew_envelope(std::uint32_t i, c
 template <int D, class T>
 void ColliderStore<D, T>::set_pose(std::uint32_t i, const Pose<D, T>& pose, bool teleports, Dynamics& dynamics) {
     if (!teleports && (*this)[i].pose == pose) return;
-    if ((pages_.of(i).movers >> i % page_size & 1) == 0) [[unlikely]]
+    if (!(*this)[i].has_moved) [[unlikely]]
         pages_.own(i).movers |= 1U << i % page_size;
     Page& page = pages_.of(i);
     Collider<D, T>& c = page.colliders[i % page_size];
     const AnyForm<D, T>& local = form_of(page.shapes[i % page_size]);
     const Pose<D, T>& start = teleports ? pose : (marks_[i] & mark::posed) != 0 ? c.start : c.pose;
     const bool is_swept = c.is_fast && !teleports;
-    const Aabb<D, T> box = box_of(c, local, pose, is_swept ? &start : nullptr);
+    const Bounds bounds = box_of(c, local, pose, is_swept ? &start : nullptr);
     const bool is_streak =
         is_swept && start.rotation == pose.rotation &&
         greatest_component(absolute(pose.position - start.position)) > 4 * (c.ball.radius + c.margin);
-    if ((is_streak || c.is_streak || !suits(c.envelope, box)) && c.is_enabled)
-        renew_envelope(i, box, teleports, dynamics);
-    c.is_streak = is_streak;
+    if ((is_streak || c.is_streak || !suits(c.envelope, bounds.box)) && c.is_enabled)
+        renew_envelope(i, bounds.box, teleports, dynamics);
 
     if (c.is_placed) place(local, pose, page.forms[i % page_size]);
     c.start = start;
     c.pose = pose;
     c.is_swept = is_swept;
-    c.enclose(box);
+    c.is_streak = is_streak;
+    c.has_moved = true;
+    c.enclose(bounds);
     add_marks(i, mark::changed | mark::posed | (teleports ? mark::altered : 0U) | (is_swept ? mark::swept : 0U));
 }
 

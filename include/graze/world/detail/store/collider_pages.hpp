@@ -15,16 +15,16 @@ public:
     static constexpr std::uint32_t page_size = 32;
 
     struct Page {
-        Collider<D, T> colliders[page_size];
-        AnyForm<D, T> forms[page_size]; ///< In the world's frame if the collider `is_placed`, and else in its own.
-        AnyShape<D, T> shapes[page_size];
-        Vec<D, T> one_ways[page_size]{}; ///< Unit or zero, in the collider's own frame.
         /// A bit for each collider that may be moved with no call to `own`. While there are any, it is not shared.
         std::uint32_t movers = 0;
         bool is_being_edited = false; ///< That keeps it from being shared too.
         /// Two pages of one `family_` that have the same differ only in their movers' poses and what follows from
         /// those.
         std::uint64_t stamp = 0;
+        Collider<D, T> colliders[page_size];
+        AnyForm<D, T> forms[page_size]; ///< In the world's frame if the collider `is_placed`, and else in its own.
+        AnyShape<D, T> shapes[page_size];
+        Vec<D, T> one_ways[page_size]{}; ///< Unit or zero, in the collider's own frame.
     };
 
     explicit ColliderPages(std::pmr::memory_resource* memory)

@@ -88,11 +88,13 @@ public:
         return id.index < marks_.size() && (*this)[id.index].generation == id.generation && id.generation % 2 == 1;
     }
 
-    /// Asks for a collider that is about to be moved. Games mostly go in order, so for a later one too.
+    /// Asks for a collider that is about to be moved. A game mostly moves them in the same order in every frame, and
+    /// past its end `marked_` still has the last one's, so it asks for a later one too.
     GRAZE_DETAIL_INLINE void fetch(std::uint32_t i) const {
         if (i >= index_end()) return;
+        const std::uint32_t later = marked_.data()[lesser(marked_.size() + 48, marked_.capacity() - 1)];
         prefetch(&(*this)[i], sizeof(Collider<D, T>));
-        prefetch(&(*this)[lesser(i + 12, index_end() - 1)], sizeof(Collider<D, T>));
+        prefetch(&(*this)[lesser(later, index_end() - 1)], sizeof(Collider<D, T>));
     }
 
     ///@{
@@ -128,6 +130,7 @@ public:
     void settle();
 
 private:
+    using Bounds = typename Collider<D, T>::Bounds;
     using Page = typename ColliderPages<D, T>::Page;
     static constexpr std::uint32_t page_size = ColliderPages<D, T>::page_size;
     static constexpr std::uint32_t none = ~0U;
@@ -152,12 +155,12 @@ private:
     static void place(const AnyForm<D, T>& local, const Pose<D, T>& pose, AnyForm<D, T>& form);
 
     /// What `Collider::box` is to be at `pose`. `start` is null unless it is swept from there.
-    [[nodiscard]] GRAZE_DETAIL_INLINE static Aabb<D, T> box_of(const Collider<D, T>& c, const AnyForm<D, T>& local,
-                                                               const Pose<D, T>& pose, const Pose<D, T>* start) {
-        return start == nullptr && c.kind != Kind::half_space ? c.box_at(pose) : long_box_of(c, local, pose, start);
+    [[nodiscard]] GRAZE_DETAIL_INLINE static Bounds box_of(const Collider<D, T>& c, const AnyForm<D, T>& local,
+                                                           const Pose<D, T>& pose, const Pose<D, T>* start) {
+        return start == nullptr && c.kind != Kind::half_space ? c.bounds_at(pose) : long_box_of(c, local, pose, start);
     }
-    [[nodiscard]] static Aabb<D, T> long_box_of(const Collider<D, T>& c, const AnyForm<D, T>& local,
-                                                const Pose<D, T>& pose, const Pose<D, T>* start);
+    [[nodiscard]] static Bounds long_box_of(const Collider<D, T>& c, const AnyForm<D, T>& local, const Pose<D, T>& pose,
+                                            const Pose<D, T>* start);
 
     [[nodiscard]] std::shared_ptr<Tree> copy_of(const Tree& tree) const;
     Tree& own_statics();
