@@ -1,46 +1,13 @@
 #pragma once
 
 #include <graze/core/executor.hpp>
+#include <graze/world/detail/step/outcome.hpp>
 #include <graze/world/detail/step/pair_list.hpp>
 #include <graze/world/detail/step/pair_test.hpp>
 
 #include <atomic>
 
 namespace graze::detail {
-
-/// A place in the contacts and events of a step, or a number of each.
-struct ReportPlace {
-    std::uint32_t event = 0;
-    std::uint32_t contact = 0;
-
-    friend ReportPlace operator+(ReportPlace a, ReportPlace b) { return {a.event + b.event, a.contact + b.contact}; }
-};
-
-/// What a step makes of a pair that is awake, or has news.
-struct Outcome {
-    enum class Source : std::uint8_t { kept, carried, tested };
-
-    std::uint32_t pair;
-    ReportPlace was;        ///< From the start of its chunk, in the last step.
-    std::uint32_t result;   ///< The first, if it was tested.
-    std::uint32_t contacts; ///< How many it now has.
-    std::uint8_t flags;     ///< The pair's, from now on.
-    Source source;          ///< Of its contacts.
-    bool ends;
-    bool begins;
-};
-
-/// A run of pairs that one task works on. Its outcomes are as far into their array as its pairs are in theirs.
-struct PairChunk {
-    std::uint32_t outcomes = 0;
-    ReportPlace old_size, new_size;
-    ReportPlace old_start, new_start; ///< Set once all sizes are known.
-    std::uint32_t tested = 0, begins = 0, ends = 0;
-    std::uint32_t renewed = 0;                         ///< Pairs that were tested, and touch.
-    bool moves_events = false, moves_contacts = false; ///< Whether any pair now has more or fewer.
-    bool has_news = false;
-    bool is_done = false; ///< It is not, if it ran out of room for results.
-};
 
 /// Decides what becomes of each pair in a step, and finds the new contacts. It changes nothing that lasts, so it may
 /// fail at any point.
@@ -121,16 +88,16 @@ private:
     void list_outcomes() {
         const ColliderStore<D, T>& store = store_;
         const std::uint8_t* const marks = marks_;
-        const Pair* const last = pairs_ + end_ - 1;
+        const ListedPair* const last = pairs_ + end_ - 1;
         Outcome* next = outcomes_;
         ReportPlace place;
-        for (const Pair* pair = pairs_ + begin_; pair <= last; ++pair) {
+        for (const ListedPair* pair = pairs_ + begin_; pair <= last; ++pair) {
             const unsigned marked = marks[pair->low] | marks[pair->high];
             const unsigned flags = pair->flags;
-            if (((marked & mark::changed) | (flags & (Pair::woken | Pair::has_news))) != 0) {
+            if (((marked & mark::changed) | (flags & (ListedPair::woken | ListedPair::has_news))) != 0) {
                 prefetch(&store[(last - pair > 12 ? pair + 12 : last)->high], 128);
-                const unsigned must_tell = Pair::touches | Pair::woken | Pair::has_news |
-                                           ((marked & mark::altered) != 0 ? Pair::anchored : 0U);
+                const unsigned must_tell = ListedPair::touches | ListedPair::woken | ListedPair::has_news |
+                                           ((marked & mark::altered) != 0 ? ListedPair::anchored : 0U);
                 next->pair = static_cast<std::uint32_t>(pair - pairs_);
                 next->was = place;
                 const bool is_near = boxes_meet(store[pair->low], store[pair->high]);
@@ -149,12 +116,12 @@ private:
         unsigned may_be = 0;
         const std::uint32_t last = chunk_.outcomes - 1;
         for (std::uint32_t lane = 0; lane < 8; ++lane) {
-            const Pair& pair = pairs_[outcomes_[lesser(first + lane, last)].pair];
+            const ListedPair& pair = pairs_[outcomes_[lesser(first + lane, last)].pair];
             anchors.set(lane, store_[pair.low], store_[pair.high], list_.anchors[pair.slot]);
-            const unsigned if_due = (pair.low + pair.high + clock_) % reuse_steps == 0 ? Pair::touches : 0U;
-            const unsigned against =
-                ((pair.flags ^ Pair::anchored) & (Pair::anchored | Pair::woken | Pair::refused | if_due)) |
-                ((marks_[pair.low] | marks_[pair.high]) & (mark::altered | mark::swept));
+            const unsigned if_due = (pair.low + pair.high + clock_) % reuse_steps == 0 ? ListedPair::touches : 0U;
+            const unsigned against = ((pair.flags ^ ListedPair::anchored) &
+                                      (ListedPair::anchored | ListedPair::woken | ListedPair::refused | if_due)) |
+                                     ((marks_[pair.low] | marks_[pair.high]) & (mark::altered | mark::swept));
             may_be |= unsigned{against == 0} << lane;
         }
         return may_be & anchors.are_within(reuse_distance_);
@@ -174,18 +141,18 @@ private:
             reusable[n / 8] = static_cast<std::uint8_t>(are_reusable(n));
         for (std::uint32_t n = 0; n < count; ++n) {
             Outcome& outcome = outcomes_[n];
-            const Pair& pair = pairs_[outcome.pair];
+            const ListedPair& pair = pairs_[outcome.pair];
             const bool is_awake = pair.is_awake(marks_);
             const bool is_new = is_awake & ((reusable[n / 8] >> n % 8 & 1) == 0);
             const unsigned kept = std::uint32_t{is_new} - 1;
             const unsigned flags = pair.flags;
             listed[fresh] = n;
-            fresh += static_cast<std::uint32_t>(is_new & ((flags & (Pair::gone | Pair::refused)) == 0));
+            fresh += static_cast<std::uint32_t>(is_new & ((flags & (ListedPair::gone | ListedPair::refused)) == 0));
             outcome.result = 0;
             outcome.contacts = pair.contacts & kept;
             outcome.source = static_cast<Source>(int{is_awake} + int{is_new});
-            outcome.flags =
-                static_cast<std::uint8_t>(flags & (Pair::gone | (kept & ~unsigned{Pair::has_news | Pair::refused})));
+            outcome.flags = static_cast<std::uint8_t>(
+                flags & (ListedPair::gone | (kept & ~unsigned{ListedPair::has_news | ListedPair::refused})));
         }
         for (const std::uint32_t n : std::span(listed, fresh)) {
             const Collider<D, T>& a = store_[pairs_[outcomes_[n].pair].low];
@@ -205,7 +172,9 @@ private:
         }
 
         // A pair's forms are fetched, and then placed, while earlier pairs are tested.
-        const auto pair_at = [&](std::uint32_t n) -> const Pair& { return pairs_[outcomes_[order[n] & 0xffff].pair]; };
+        const auto pair_at = [&](std::uint32_t n) -> const ListedPair& {
+            return pairs_[outcomes_[order[n] & 0xffff].pair];
+        };
         const AnyForm<D, T>* forms[2][2] = {};
         constexpr std::uint32_t lead = 8;
         for (std::uint32_t n = 0; n < tested + lead; ++n) {
@@ -223,12 +192,12 @@ private:
     }
 
     GRAZE_DETAIL_INLINE void test(Outcome& outcome, const AnyForm<D, T>& first, const AnyForm<D, T>& second) {
-        const Pair& pair = pairs_[outcome.pair];
+        const ListedPair& pair = pairs_[outcome.pair];
         const Collider<D, T>& a = store_[pair.low];
         const Collider<D, T>& b = store_[pair.high];
         const bool senses = a.is_trigger | b.is_trigger;
         if (reuse_distance_ > 0 && !(senses || a.is_swept || a.is_one_way || b.is_swept || b.is_one_way))
-            outcome.flags |= Pair::anchored;
+            outcome.flags |= ListedPair::anchored;
         if (!a.is_plain() || !b.is_plain()) return test_special(outcome, first, second);
         if (senses) {
             if (overlap(first, second)) touch(outcome, 1);
@@ -243,7 +212,7 @@ private:
         result.t = 1;
         outcome.result = next_;
         outcome.contacts = result.manifold.has_value();
-        outcome.flags |= static_cast<std::uint8_t>(outcome.contacts * Pair::touches);
+        outcome.flags |= static_cast<std::uint8_t>(outcome.contacts * ListedPair::touches);
         next_ += outcome.contacts;
     }
 
@@ -264,14 +233,16 @@ private:
     }
 
     GRAZE_DETAIL_OUTLINE void test_special(Outcome& outcome, const AnyForm<D, T>& first, const AnyForm<D, T>& second) {
-        const Pair& pair = pairs_[outcome.pair];
+        const ListedPair& pair = pairs_[outcome.pair];
         const Collider<D, T>& a = store_[pair.low];
         const Collider<D, T>& b = store_[pair.high];
-        const bool did_touch = pair.has(Pair::touches) && ((marks_[pair.low] | marks_[pair.high]) & mark::reborn) == 0;
+        const bool did_touch =
+            pair.has(ListedPair::touches) && ((marks_[pair.low] | marks_[pair.high]) & mark::reborn) == 0;
         const bool senses = a.is_trigger || b.is_trigger;
         const bool is_one_way = !senses && (a.is_one_way || b.is_one_way);
-        Passage<D, T> last =
-            is_one_way && pair.has(Pair::has_passage) && did_touch ? list_.passages[pair.slot].last : Passage<D, T>{};
+        Passage<D, T> last = is_one_way && pair.has(ListedPair::has_passage) && did_touch
+                                 ? list_.passages[pair.slot].last
+                                 : Passage<D, T>{};
         const auto start_of = [](const Collider<D, T>& c) { return (c.is_swept ? c.start : c.pose).position; };
         if (a.is_swept || b.is_swept) last = {start_of(b) - start_of(a), last.held, true};
         Passage<D, T> now{b.pose.position - a.pose.position};
@@ -292,8 +263,8 @@ private:
         PairTest<D, T>(store_, neighbours_, {pair.low, pair.high}, first, second, keep).run();
         if (!is_one_way) return;
         list_.passages[pair.slot].next = now;
-        outcome.flags |= Pair::has_passage;
-        if (now.is_open && outcome.contacts == 0) outcome.flags |= Pair::touches | Pair::passes;
+        outcome.flags |= ListedPair::has_passage;
+        if (now.is_open && outcome.contacts == 0) outcome.flags |= ListedPair::touches | ListedPair::passes;
     }
 
     [[nodiscard]] GRAZE_DETAIL_INLINE Result& next_result() {
@@ -304,8 +275,9 @@ private:
     /// Gives the pair one more result.
     GRAZE_DETAIL_INLINE Result& touch(Outcome& outcome, T t) {
         Result& result = next_result();
-        if (chunk_.is_done) ((outcome.flags & Pair::touches) == 0 ? outcome.result : results_[last_].next) = next_;
-        outcome.flags |= t == 1 ? Pair::touches : Pair::touches | Pair::has_news;
+        if (chunk_.is_done)
+            ((outcome.flags & ListedPair::touches) == 0 ? outcome.result : results_[last_].next) = next_;
+        outcome.flags |= t == 1 ? ListedPair::touches : ListedPair::touches | ListedPair::has_news;
         last_ = next_++;
         result.t = t;
         return result;
@@ -325,16 +297,17 @@ private:
     void conclude() {
         ReportPlace growth;
         std::uint32_t moved_events = 0, moved_contacts = 0, all_flags = 0, renewed = 0, begins = 0, ends = 0;
-        const Pair* const pairs = pairs_;
+        const ListedPair* const pairs = pairs_;
         const std::uint8_t* const marks = marks_;
         for (Outcome& outcome : std::span(outcomes_, chunk_.outcomes)) {
-            const Pair& pair = pairs[outcome.pair];
+            const ListedPair& pair = pairs[outcome.pair];
             const unsigned was_open = pair.is_open();
-            const unsigned is_open = (outcome.flags & (Pair::touches | Pair::passes)) == Pair::touches;
+            const unsigned is_open =
+                (outcome.flags & (ListedPair::touches | ListedPair::passes)) == ListedPair::touches;
             const unsigned goes_on =
                 is_open & was_open & unsigned{((marks[pair.low] | marks[pair.high]) & mark::reborn) == 0};
             const ReportPlace change{is_open + was_open - goes_on - pair.events, outcome.contacts - pair.contacts};
-            const unsigned flags = outcome.flags | ((is_open | was_open) - goes_on) * Pair::has_news;
+            const unsigned flags = outcome.flags | ((is_open | was_open) - goes_on) * ListedPair::has_news;
             growth = growth + change;
             moved_events |= change.event;
             moved_contacts |= change.contact;
@@ -349,7 +322,7 @@ private:
         chunk_.new_size = chunk_.old_size + growth;
         chunk_.moves_events = moved_events != 0;
         chunk_.moves_contacts = moved_contacts != 0;
-        chunk_.has_news = (all_flags & Pair::has_news) != 0;
+        chunk_.has_news = (all_flags & ListedPair::has_news) != 0;
         chunk_.renewed = renewed;
         chunk_.begins = begins;
         chunk_.ends = ends;
@@ -367,7 +340,7 @@ private:
     PairChunk& out_;
     std::uint32_t begin_;
     std::uint32_t end_;
-    const Pair* pairs_;
+    const ListedPair* pairs_;
     Outcome* outcomes_;
     PairChunk chunk_;
     std::uint32_t next_ = 0; ///< The next free result.

@@ -6,7 +6,7 @@
 namespace graze::detail {
 
 /// Two colliders whose envelopes meet, whether or not they touch.
-struct Pair {
+struct ListedPair {
     ///@{
     /// The flags.
     static constexpr std::uint8_t touches = 1;
@@ -47,7 +47,7 @@ public:
     explicit PairList(std::pmr::memory_resource* memory)
         : pairs(memory), anchors(memory), passages(memory), partings(memory), spare_(memory), free_slots_(memory) {}
 
-    Buffer<Pair> pairs;
+    Buffer<ListedPair> pairs;
     Buffer<Anchor<D, T>> anchors; ///< By slot, if contacts are reused.
     Buffer<Passages> passages;    ///< By slot, if any collider is one-way.
     /// By slot: the direction that last parted a pair in GJK, or zero. Any value gives the same answers.
@@ -84,7 +84,7 @@ public:
         pairs.reserve(most);
         spare_.resize(most);
         free_slots_.reserve(slot_end_);
-        Pair* out = spare_.data();
+        ListedPair* out = spare_.data();
         const std::uint64_t* found = finder.keys().begin();
         const std::uint64_t* const found_end = finder.keys().end();
         const auto peek = [&] { return found != found_end ? *found : ~std::uint64_t{0}; };
@@ -93,7 +93,7 @@ public:
             for (; next < key; ++found, next = peek())
                 *out++ = {finder.pair_of(next).low, finder.pair_of(next).high, take_slot(), 0, 0, 0};
         };
-        for (const Pair& pair : pairs) {
+        for (const ListedPair& pair : pairs) {
             const std::uint64_t key = finder.key_of(pair.low, pair.high);
             add_before(key);
             const bool is_found = next == key;
@@ -101,13 +101,14 @@ public:
             next = peek();
             *out = pair;
             const bool is_sought = ((marks[pair.low] | marks[pair.high]) & mark::unpaired) != 0;
-            out->flags = static_cast<std::uint8_t>(pair.flags & ~(is_found * Pair::gone));
-            if ((is_sought | pair.has(Pair::gone)) & !is_found) {
-                if (!pair.has(Pair::touches | Pair::has_news | Pair::woken) && (!keeps_all || pair.has(Pair::gone))) {
+            out->flags = static_cast<std::uint8_t>(pair.flags & ~(is_found * ListedPair::gone));
+            if ((is_sought | pair.has(ListedPair::gone)) & !is_found) {
+                if (!pair.has(ListedPair::touches | ListedPair::has_news | ListedPair::woken) &&
+                    (!keeps_all || pair.has(ListedPair::gone))) {
                     free_slots_.push_back(pair.slot);
                     continue;
                 }
-                out->flags |= Pair::gone | Pair::woken;
+                out->flags |= ListedPair::gone | ListedPair::woken;
             }
             ++out;
         }
@@ -130,7 +131,7 @@ private:
         for (slot_end_ = 0; slot_end_ < pairs.size(); ++slot_end_) pairs[slot_end_].slot = slot_end_;
     }
 
-    Buffer<Pair> spare_;
+    Buffer<ListedPair> spare_;
     Buffer<std::uint32_t> free_slots_;
     std::uint32_t slot_end_ = 0;
 };

@@ -140,17 +140,17 @@ struct Report<D, T>::Writer {
     GRAZE_DETAIL_OUTLINE void write(std::size_t number) const {
         const PairChunk& chunk = narrow.chunks[number];
         const Outcome* const outcomes = narrow.outcomes.data() + number * narrow.chunk_size;
-        Pair* const pairs = list.pairs.data();
+        ListedPair* const pairs = list.pairs.data();
         ReportPlace places[most_pairs]; // Of each pair's last event, and of its contacts.
         List anchored, fresh, going_on;
-        if (chunk.outcomes > 64) prefetch(pairs + number * narrow.chunk_size, narrow.chunk_size * sizeof(Pair));
+        if (chunk.outcomes > 64) prefetch(pairs + number * narrow.chunk_size, narrow.chunk_size * sizeof(ListedPair));
         ReportPlace from = chunk.old_start;
         ReportPlace to = chunk.new_start;
         for (std::uint32_t n = 0; n < chunk.outcomes; ++n) {
             const Outcome& outcome = outcomes[n];
             const ReportPlace was = chunk.old_start + outcome.was;
             if (was.event != from.event) to = pass_on(from, was, to);
-            Pair& pair = pairs[outcome.pair];
+            ListedPair& pair = pairs[outcome.pair];
             const void* const sources[2] = {old_contacts + was.contact, narrow.results.data() + outcome.result};
             prefetch(sources[outcome.source == Outcome::Source::tested], sizeof(Contact<D, T>));
             prefetch(&store[pair.low], sizeof(Collider<D, T>));
@@ -162,10 +162,10 @@ struct Report<D, T>::Writer {
             }
             const unsigned flags = outcome.flags;
             const bool is_tested = outcome.source == Outcome::Source::tested;
-            const bool is_open = (flags & (Pair::touches | Pair::passes)) == Pair::touches;
-            if ((flags & Pair::has_passage) != 0 && is_tested)
+            const bool is_open = (flags & (ListedPair::touches | ListedPair::passes)) == ListedPair::touches;
+            if ((flags & ListedPair::has_passage) != 0 && is_tested)
                 list.passages[pair.slot].last = list.passages[pair.slot].next;
-            anchored.add_if(is_tested & ((flags & Pair::anchored) != 0), n);
+            anchored.add_if(is_tested & ((flags & ListedPair::anchored) != 0), n);
             fresh.add_if(is_open & is_tested, n);
             going_on.add_if(is_open & !is_tested, n);
             places[n] = to;
@@ -179,7 +179,8 @@ struct Report<D, T>::Writer {
         for (std::size_t first = 0; first < anchored.size; first += 8) {
             AnchorLanes<D, T> anchors;
             for (std::size_t lane = 0; lane < 8; ++lane) {
-                const Pair& pair = pairs[outcomes[anchored.numbers[lesser(first + lane, anchored.size - 1)]].pair];
+                const ListedPair& pair =
+                    pairs[outcomes[anchored.numbers[lesser(first + lane, anchored.size - 1)]].pair];
                 anchors.set(lane, store[pair.low], store[pair.high], list.anchors[pair.slot]);
             }
             anchors.keep();
@@ -214,7 +215,7 @@ private:
         return to + size;
     }
 
-    GRAZE_DETAIL_INLINE static void name(ColliderPair& who, const Pair& pair, const Collider<D, T>& low,
+    GRAZE_DETAIL_INLINE static void name(ColliderPair& who, const ListedPair& pair, const Collider<D, T>& low,
                                          const Collider<D, T>& high) {
         who.a = {pair.low, low.generation};
         who.b = {pair.high, high.generation};
@@ -223,7 +224,7 @@ private:
     }
 
     GRAZE_DETAIL_INLINE void write_event(const Outcome& outcome, ReportPlace to, T t) const {
-        const Pair& pair = list.pairs[outcome.pair];
+        const ListedPair& pair = list.pairs[outcome.pair];
         const Collider<D, T>& low = store[pair.low];
         const Collider<D, T>& high = store[pair.high];
         prefetch(events + lesser(to.event + 16, end.event), 1);
@@ -242,7 +243,7 @@ private:
     }
 
     GRAZE_DETAIL_INLINE void write_tested(const Outcome& outcome, ReportPlace to) const {
-        const Pair& pair = list.pairs[outcome.pair];
+        const ListedPair& pair = list.pairs[outcome.pair];
         const auto* result = &narrow.results[outcome.result];
         write_event(outcome, to, result->t);
         for (std::uint32_t n = 0; n < outcome.contacts; ++n) {
@@ -255,7 +256,7 @@ private:
     }
 
     GRAZE_DETAIL_INLINE void carry_on(const Outcome& outcome, std::uint32_t first, ReportPlace to) const {
-        const Pair& pair = list.pairs[outcome.pair];
+        const ListedPair& pair = list.pairs[outcome.pair];
         write_event(outcome, to, 1);
         const StepMotion<D, T> a(store[pair.low], (store.marks()[pair.low] & mark::posed) != 0);
         const StepMotion<D, T> b(store[pair.high], (store.marks()[pair.high] & mark::posed) != 0);

@@ -29,23 +29,24 @@ public:
 
     /// Has every pair that may have been carried along tested in the next step.
     void drop_anchors() {
-        for (Pair& pair : pairs())
-            if (pair.has(Pair::anchored)) pair.flags |= Pair::woken;
+        for (ListedPair& pair : pairs())
+            if (pair.has(ListedPair::anchored)) pair.flags |= ListedPair::woken;
         has_news_ = true;
     }
 
 private:
-    [[nodiscard]] std::span<Pair> pairs() { return {list_.pairs.data(), list_.pairs.size()}; }
+    [[nodiscard]] std::span<ListedPair> pairs() { return {list_.pairs.data(), list_.pairs.size()}; }
 
-    [[nodiscard]] static bool is_candidate(const ColliderStore<D, T>& store, const Pair& pair) {
-        return pair.is_awake(store.marks()) && !pair.has(Pair::gone) && may_touch(store[pair.low], store[pair.high]);
+    [[nodiscard]] static bool is_candidate(const ColliderStore<D, T>& store, const ListedPair& pair) {
+        return pair.is_awake(store.marks()) && !pair.has(ListedPair::gone) &&
+               may_touch(store[pair.low], store[pair.high]);
     }
 
     /// A contact depends on the parts that its body would meet on its way out. For one that rests, those are within its
     /// own size; for one that is sunk, they may be anywhere.
     void wake_near_edits(const ColliderStore<D, T>& store) {
         std::size_t end = 0;
-        for (Pair& pair : pairs()) {
+        for (ListedPair& pair : pairs()) {
             end += pair.contacts;
             if (((store.marks()[pair.low] | store.marks()[pair.high]) & mark::edited) == 0) continue;
             const auto contacts = report.contacts().subspan(end - pair.contacts, pair.contacts);
@@ -58,18 +59,18 @@ private:
                 const Aabb<D, T> reach = expand(body.box, greatest_component(body.box.size()));
                 if (boxes_meet(store.kept_form(edited).parts.to_world(place), reach) ||
                     std::any_of(contacts.begin(), contacts.end(), is_sunk))
-                    pair.flags |= Pair::woken;
+                    pair.flags |= ListedPair::woken;
             }
         }
     }
 
     /// A collider that merges feels its static neighbours as one, so all its pairs are tested when any of them changes.
     void wake_merging(ColliderStore<D, T>& store) {
-        for (const Pair& pair : pairs()) {
+        for (const ListedPair& pair : pairs()) {
             for (const std::uint32_t body : {pair.low, pair.high}) {
                 const std::uint32_t other = pair.low ^ pair.high ^ body;
                 const std::uint8_t marks = store.marks()[other];
-                if (((marks & mark::changed) == 0 && !pair.has(Pair::woken)) || !store[body].merges ||
+                if (((marks & mark::changed) == 0 && !pair.has(ListedPair::woken)) || !store[body].merges ||
                     store[body].is_static)
                     continue;
                 if (store[other].is_static || (marks & mark::was_static) != 0) store.wake(body);
@@ -78,18 +79,19 @@ private:
     }
 
     void ask(const ColliderStore<D, T>& store) {
-        for (Pair& pair : pairs()) {
-            pair.flags &= static_cast<std::uint8_t>(~Pair::refused);
+        for (ListedPair& pair : pairs()) {
+            pair.flags &= static_cast<std::uint8_t>(~ListedPair::refused);
             if (!allows || !is_candidate(store, pair)) continue;
             const std::uint32_t a = store[pair.high].is_trigger ? pair.high : pair.low;
             const std::uint32_t b = pair.low ^ pair.high ^ a;
-            if (!allows({store.id_of(a), store.id_of(b), store[a].user, store[b].user})) pair.flags |= Pair::refused;
+            if (!allows({store.id_of(a), store.id_of(b), store[a].user, store[b].user}))
+                pair.flags |= ListedPair::refused;
         }
     }
 
     void list_neighbours(const ColliderStore<D, T>& store) {
-        for (const Pair& pair : pairs()) {
-            if (!is_candidate(store, pair) || pair.has(Pair::refused)) continue;
+        for (const ListedPair& pair : pairs()) {
+            if (!is_candidate(store, pair) || pair.has(ListedPair::refused)) continue;
             if (feels_as_scenery(store, pair.low, pair.high)) neighbours_.push_back({pair.low, pair.high});
             if (feels_as_scenery(store, pair.high, pair.low)) neighbours_.push_back({pair.high, pair.low});
         }
