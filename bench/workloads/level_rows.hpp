@@ -44,7 +44,7 @@ std::unique_ptr<Job> ray_job(const LevelRow& row, Make make, Cast cast) {
                         [make, cast](const Line& line) { return cast(make(), line); });
     // The ground may refer to what `make` holds.
     return case_job(row.ground == Ground::terrain ? lines_of_sight() : rays_at_torus(),
-                    [make, cast, ground = make()](const Line& line) { return cast(ground, line); });
+                    [cast, held = std::pair(make, make())](const Line& line) { return cast(held.second, line); });
 }
 
 /// For the other rows. `make_shape` and `place` are as in `pair_job`; `query(shape, pose, move)` gives a `Found`.

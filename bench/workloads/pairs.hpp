@@ -109,7 +109,7 @@ std::unique_ptr<Job> pair_job(const PairRow& row, MakeA make_a, MakeB make_b, Pl
     auto cases = converted(make_pairs(row), [&](const Pair& pair) {
         const A& a = pool_a[pair.a];
         const B& b = pool_b[pair.b];
-        const PairCase<A, B, Transform> start{place(a, pair.pose_a), place(b, pair.pose_b), &a, &b, pair.move};
+        PairCase<A, B, Transform> start{place(a, pair.pose_a), place(b, pair.pose_b), &a, &b, pair.move};
         if constexpr (Turns) return TurningCase<A, B, Transform>{start, place(a, pair.end_a), place(b, pair.end_b)};
         else return start;
     });

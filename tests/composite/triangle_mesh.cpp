@@ -122,7 +122,7 @@ int leaks(float distance, const Vec3& offset) {
 }
 
 /// What long double can tell of a ray's line and a triangle. If neither is sure, any answer stands.
-struct Crossing {
+struct Passing {
     bool is_hit = false;
     bool is_miss = false;
     reference::Real t = 0;
@@ -131,7 +131,7 @@ struct Crossing {
 };
 
 template <class T>
-Crossing crossing_of(const Ray<3, T>& ray, const Vec<3, T>* corners) {
+Passing crossing_of(const Ray<3, T>& ray, const Vec<3, T>* corners) {
     using reference::point, reference::Point, reference::Real;
     const Point origin = point(ray.origin), way = point(ray.direction);
     Real least = 1e30L, most = -1e30L, size = 0;
@@ -144,7 +144,7 @@ Crossing crossing_of(const Ray<3, T>& ray, const Vec<3, T>* corners) {
     }
     const Point ahead = point(corners[0]) - origin;
     const Real noise = 200 * detail::epsilon<double> * (length(ahead) + size);
-    Crossing found{least > noise * size || most < -noise * size, least < -noise * size && most > noise * size};
+    Passing found{least > noise * size || most < -noise * size, least < -noise * size && most > noise * size};
     if (!found.is_hit) return found;
     found.face = cross(point(corners[1]) - point(corners[0]), point(corners[2]) - point(corners[0]));
     found.t = dot(found.face, ahead) / dot(found.face, way);
@@ -360,7 +360,7 @@ TEMPLATE_TEST_CASE("a ray at a mesh agrees with long double, however awkward", "
             const Ray<3, T> ray = awkward_ray(dice, &corners[3 * aim]);
             const auto hit = raycast(Ray<3, T>{ray.origin * scale, ray.direction * scale, ray.max_t}, mesh);
             for (std::size_t k = 0; k < mesh.triangle_count(); ++k) {
-                const Crossing truth = crossing_of(ray, &corners[3 * k]);
+                const Passing truth = crossing_of(ray, &corners[3 * k]);
                 const bool is_front = dot(truth.face, reference::point(ray.direction)) < 0;
                 if (hit && hit->part.element == k) {
                     REQUIRE_FALSE(truth.is_miss);
