@@ -95,7 +95,7 @@ private:
             const unsigned marked = marks[pair->low] | marks[pair->high];
             const unsigned flags = pair->flags;
             if (((marked & mark::changed) | (flags & (ListedPair::woken | ListedPair::has_news))) != 0) {
-                prefetch(&store[(last - pair > 12 ? pair + 12 : last)->high], 128);
+                prefetch(&store[(last - pair > 16 ? pair + 16 : last)->high], 1);
                 const unsigned must_tell = ListedPair::touches | ListedPair::woken | ListedPair::has_news |
                                            ((marked & mark::altered) != 0 ? ListedPair::anchored : 0U);
                 next->pair = static_cast<std::uint32_t>(pair - pairs_);
@@ -135,8 +135,11 @@ private:
         std::uint32_t tested = 0;
         std::uint32_t mixed = 0;
         std::uint8_t reusable[most_pairs / 8] = {};
-        for (std::uint32_t n = 0; reuse_distance_ > 0 && n < count; ++n)
-            prefetch(&list_.anchors[pairs_[outcomes_[n].pair].slot], 1);
+        for (std::uint32_t n = 0; reuse_distance_ > 0 && n < count; ++n) {
+            const ListedPair& pair = pairs_[outcomes_[n].pair];
+            prefetch(&list_.anchors[pair.slot], 1);
+            prefetch(&store_[pair.high].pose.rotation, 1);
+        }
         for (std::uint32_t n = 0; reuse_distance_ > 0 && n < count; n += 8)
             reusable[n / 8] = static_cast<std::uint8_t>(are_reusable(n));
         for (std::uint32_t n = 0; n < count; ++n) {
@@ -179,8 +182,15 @@ private:
         constexpr std::uint32_t lead = 8;
         for (std::uint32_t n = 0; n < tested + lead; ++n) {
             if (n < tested) {
-                prefetch(&store_.kept_form(pair_at(n).low), 128);
-                prefetch(&store_.kept_form(pair_at(n).high), 128);
+                const ListedPair& pair = pair_at(n);
+                for (const std::uint32_t i : {pair.low, pair.high}) {
+                    // The common forms end about where a box does.
+                    const auto* const form = reinterpret_cast<const std::byte*>(&store_.kept_form(i));
+                    prefetch(form, 1);
+                    prefetch(form + sizeof(Obb<D, T>) + 7, 1);
+                    prefetch(&store_[i].pose.rotation, 1);
+                }
+                if constexpr (D == 3) prefetch(&list_.partings[pair.slot], 1);
             }
             if (const std::uint32_t next = n + 1 - lead; next < tested) {
                 forms[next % 2][0] = &store_.form(pair_at(next).low, room_[next % 2][0]);

@@ -83,12 +83,13 @@ private:
         const bool is_simple =
             margin_ == 0 && !scenery_ && !a_.is_one_way && !b_.is_one_way && !a_.is_trigger && !b_.is_trigger;
         const T skin = is_simple ? 0 : margin_ + 4 * touching;
-        const AnyForm<D, T> start = placed(form_a_, {-way});
-        LevelHit<D, T> found{convex_sweep(start, way, form_b_, {skin})};
+        const auto at_start = [&](std::uint32_t i) { return placed(own_form(i), store_[i].start); };
+        LevelHit<D, T> found{convex_sweep(a_.is_swept ? at_start(pair_.low) : form_a_, way,
+                                          b_.is_swept ? at_start(pair_.high) : form_b_, {skin})};
         if (!found.hit) return true;
         const T closing = -dot(found.hit->normal, way);
         if (!is_simple || !(closing * found.hit->t > 4 * touching && closing > norm(way) / 16)) return false;
-        found.hit->point -= way_of(b_) * (1 - found.hit->t);
+        found.hit->point += way_of(b_) * found.hit->t;
         keep_contacts_of(found, touching);
         return true;
     }

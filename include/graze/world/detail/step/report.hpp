@@ -143,7 +143,6 @@ struct Report<D, T>::Writer {
         ListedPair* const pairs = list.pairs.data();
         ReportPlace places[most_pairs]; // Of each pair's last event, and of its contacts.
         List anchored, fresh, going_on;
-        if (chunk.outcomes > 64) prefetch(pairs + number * narrow.chunk_size, narrow.chunk_size * sizeof(ListedPair));
         ReportPlace from = chunk.old_start;
         ReportPlace to = chunk.new_start;
         for (std::uint32_t n = 0; n < chunk.outcomes; ++n) {
@@ -151,10 +150,6 @@ struct Report<D, T>::Writer {
             const ReportPlace was = chunk.old_start + outcome.was;
             if (was.event != from.event) to = pass_on(from, was, to);
             ListedPair& pair = pairs[outcome.pair];
-            const void* const sources[2] = {old_contacts + was.contact, narrow.results.data() + outcome.result};
-            prefetch(sources[outcome.source == Outcome::Source::tested], sizeof(Contact<D, T>));
-            prefetch(&store[pair.low], sizeof(Collider<D, T>));
-            prefetch(&store[pair.high], sizeof(Collider<D, T>));
             from = was + ReportPlace{pair.events, pair.contacts};
             if (outcome.ends) {
                 const Event& last = old_events[from.event - 1];
@@ -176,6 +171,16 @@ struct Report<D, T>::Writer {
         }
         (void)pass_on(from, chunk.old_start + chunk.old_size, to);
 
+        // Asked for all at once, what these lists will read comes in side by side.
+        for (const std::uint32_t n : fresh.all()) {
+            prefetch(&store[pairs[outcomes[n].pair].high], 1);
+            prefetch(&narrow.results[outcomes[n].result], sizeof(Contact<D, T>));
+        }
+        for (const std::uint32_t n : anchored.all()) prefetch(&store[pairs[outcomes[n].pair].high], 128);
+        for (const std::uint32_t n : going_on.all()) {
+            prefetch(&store[pairs[outcomes[n].pair].high], sizeof(Collider<D, T>));
+            prefetch(old_contacts + chunk.old_start.contact + outcomes[n].was.contact, sizeof(Contact<D, T>));
+        }
         for (std::size_t first = 0; first < anchored.size; first += 8) {
             AnchorLanes<D, T> anchors;
             for (std::size_t lane = 0; lane < 8; ++lane) {
