@@ -34,6 +34,13 @@ float play(World<D, float, Broad>& world, const AnyShape<D>& level, const S& her
     if (world.any_hit({pose.position, pose.position})) sum += world.raycast({pose.position, pose.position})->t;
     if (const auto hit = world.sweep(hero, pose.position)) sum += hit->t;
     if (const auto gap = world.closest(hero, 1)) sum += gap->distance;
+    WorldCrossing<D> places[2];
+    WorldHit<D> hits[2];
+    sum += static_cast<float>(world.crossings({pose.position, pose.position}, places) +
+                              world.sweep_all(hero, pose.position, hits));
+    world.for_each_in_box({}, {}, [&](ColliderId) { sum += 1; });
+    *world.set_options(id, {});
+    *world.shift_origin(pose.position);
     sum += move_and_slide(world, hero, pose, pose.position).position.x;
     *world.teleport(id, {});
     *world.remove(id);
@@ -50,6 +57,7 @@ float play_3d(World3& world, const std::vector<Vec3>& points, const std::vector<
     const Cylinder pillar{{0, 0, 0}, {0, 1, 0}, 1};
     const auto level = *Compound3::from_shapes({hull, at(mesh, pose), scaled(field, 2.0f), rounded(pillar, 1.0f)});
     const Capsule3 hero{{0, 0, 0}, {0, 1, 0}, 1};
+    world = World3(world);
     return ask(hero, hull, pose) + ask(hull, level, pose) + ask(Sphere{}, Obb3{}, pose) +
            ask(pillar, HalfSpace3{{0, 1, 0}, 0}, pose) + play(world, AnyShape3(level), hero, pose);
 }
