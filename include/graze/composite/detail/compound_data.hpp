@@ -59,7 +59,7 @@ public:
 
 private:
     /// A few bytes of nested compounds can stand for millions of leaves. Past this many, children stay closed.
-    static constexpr std::size_t most_inner = std::size_t{1} << 18;
+    static constexpr std::size_t most_inner = 2048;
 
     /// A leaf of a child that was opened.
     struct Inner {
