@@ -499,10 +499,9 @@ Result<void> World<D, T, Broad>::set_contact_reuse(T distance) {
 
 template <int D, Scalar T, class Broad>
 Result<void> World<D, T, Broad>::set_pose(ColliderId id, const Pose<D, T>& pose) {
-    store_.fetch(id.index);
     if (!detail::all_finite(pose.position) || !detail::is_unit(pose.rotation)) [[unlikely]]
         return validate(pose);
-    return change(id, [&] { store_.set_pose(id.index, pose, false, dynamics_); });
+    return change(id, [&]() GRAZE_DETAIL_LAMBDA { store_.move(id.index, pose, dynamics_); });
 }
 
 struct detail::WorldAccess {

@@ -28,12 +28,15 @@ public:
         std::uint32_t clock;
     };
 
-    explicit NarrowPhase(std::pmr::memory_resource* memory) : chunks(memory), outcomes(memory), results(memory) {}
+    explicit NarrowPhase(std::pmr::memory_resource* memory)
+        : chunks(memory), outcomes(memory), changes(memory), carried(memory), results(memory) {}
 
     static constexpr std::uint32_t most_pairs = 512; ///< In a chunk.
     std::uint32_t chunk_size = 0;
     Buffer<PairChunk> chunks;
-    RawBuffer<Outcome> outcomes;
+    RawBuffer<Outcome<D, T>> outcomes;
+    RawBuffer<std::uint16_t> changes; ///< Numbers of outcomes within a chunk, laid out as those are.
+    RawBuffer<std::uint16_t> carried; ///< The same.
     RawBuffer<Result> results;
 
     void run(const Input& in, const Workers& workers) {
@@ -44,6 +47,8 @@ public:
         chunks.reserve(count / most_pairs + 40);
         chunks.assign_zeros(chunks_for(count, chunk_size));
         outcomes.resize(count);
+        changes.resize(count);
+        carried.resize(count);
         // Tasks must not allocate. Those that run out of room are run again with more.
         for (std::size_t used = 0;;) {
             results.resize(results.capacity());
@@ -66,150 +71,159 @@ class NarrowPhase<D, T>::ChunkTask {
 public:
     ChunkTask(NarrowPhase& owner, const Input& in, std::size_t number, std::atomic<std::size_t>& taken, bool may_grow)
         : store_(in.store), marks_(in.store.marks()), list_(in.list), neighbours_(in.neighbours), clock_(in.clock),
-          reuse_distance_(in.store.reuse_distance()), results_(owner.results), taken_(taken), may_grow_(may_grow),
-          out_(owner.chunks[number]), begin_(static_cast<std::uint32_t>(number) * owner.chunk_size),
+          reuse_distance_(in.store.reuse_distance()), anchoring_(reuse_distance_ > 0 ? ListedPair::anchored : 0),
+          results_(owner.results), taken_(taken), may_grow_(may_grow), out_(owner.chunks[number]),
+          begin_(static_cast<std::uint32_t>(number) * owner.chunk_size),
           end_(lesser(begin_ + owner.chunk_size, static_cast<std::uint32_t>(in.list.pairs.size()))),
-          pairs_(in.list.pairs.data()), outcomes_(owner.outcomes.data() + begin_) {}
+          pairs_(in.list.pairs.data()), outcomes_(owner.outcomes.data() + begin_),
+          changes_(owner.changes.data() + begin_), carried_(owner.carried.data() + begin_) {}
 
     GRAZE_DETAIL_OUTLINE void run() {
         chunk_.is_done = true;
         list_outcomes();
-        if (chunk_.outcomes != 0) test_by_kind();
+        std::uint16_t* const listed = changes_; // Until they are known, it has the outcomes of the pairs to test.
+        std::uint32_t count = list_near(listed);
+        if (reuse_distance_ > 0) count = reuse(listed, count);
+        if (count != 0) test_by_kind(listed, count);
         conclude();
         out_ = chunk_;
     }
 
 private:
-    using Source = Outcome::Source;
+    using Outcome = detail::Outcome<D, T>;
     static constexpr std::uint32_t kind_count = static_cast<std::uint32_t>(Kind::ball) + 1;
     static constexpr std::uint32_t results_a_time = 16;
 
-    /// Most pairs sleep, or were apart and have boxes that still are. Those get no outcome.
-    void list_outcomes() {
-        const ColliderStore<D, T>& store = store_;
+    /// Most pairs sleep, or were apart and have bounds that still are. Those get no outcome.
+    GRAZE_DETAIL_OUTLINE void list_outcomes() {
+        const auto colliders = store_.view();
         const std::uint8_t* const marks = marks_;
-        const ListedPair* const last = pairs_ + end_ - 1;
+        const ListedPair* const end = pairs_ + end_;
         Outcome* next = outcomes_;
         ReportPlace place;
-        for (const ListedPair* pair = pairs_ + begin_; pair <= last; ++pair) {
-            const unsigned marked = marks[pair->low] | marks[pair->high];
+        for (ListedPair* pair = pairs_ + begin_; pair != end; place = place + pair++->size()) {
             const unsigned flags = pair->flags;
-            if (((marked & mark::changed) | (flags & (ListedPair::woken | ListedPair::has_news))) != 0) {
-                prefetch(&store[(last - pair > 16 ? pair + 16 : last)->high], 1);
-                const unsigned must_tell = ListedPair::touches | ListedPair::woken | ListedPair::has_news |
-                                           ((marked & mark::altered) != 0 ? ListedPair::anchored : 0U);
-                next->pair = static_cast<std::uint32_t>(pair - pairs_);
-                next->was = place;
-                const bool is_near = boxes_meet(store[pair->low], store[pair->high]);
-                next += is_near | ((flags & must_tell) != 0);
-            }
-            place = place + ReportPlace{pair->events, pair->contacts};
+            const unsigned waking =
+                ((marks[pair->low] | marks[pair->high]) & mark::changed) | (flags & ListedPair::woken);
+            if ((waking | (flags & ListedPair::has_news)) == 0) continue;
+            const bool is_near =
+                may_touch(*(next->low = &colliders[pair->low]), *(next->high = &colliders[pair->high]));
+            next->pair = pair;
+            next->was = place;
+            next->source = ContactSource::tested;
+            const unsigned unusual = (unsigned{is_near} - 1) | ListedPair::gone | ListedPair::refused;
+            if ((flags & unusual) != 0 || waking == 0) [[unlikely]]
+                next++->source = waking == 0 ? ContactSource::kept : ContactSource::none;
+            else next += is_near;
         }
-        chunk_.outcomes = static_cast<std::uint32_t>(next - outcomes_);
-        chunk_.old_size = chunk_.new_size = place;
+        outcome_count_ = static_cast<std::uint32_t>(next - outcomes_);
+        chunk_.old_size = place;
     }
 
-    /// A bit for each of eight outcomes whose pair's contacts, or lack of any, can stand for this step too. In a pile
-    /// that is settling there is no telling which, so it has no branches.
-    [[nodiscard]] unsigned are_reusable(std::uint32_t first) const {
-        AnchorLanes<D, T> anchors;
-        unsigned may_be = 0;
-        const std::uint32_t last = chunk_.outcomes - 1;
-        for (std::uint32_t lane = 0; lane < 8; ++lane) {
-            const ListedPair& pair = pairs_[outcomes_[lesser(first + lane, last)].pair];
-            anchors.set(lane, store_[pair.low], store_[pair.high], list_.anchors[pair.slot]);
-            const unsigned if_due = (pair.low + pair.high + clock_) % reuse_steps == 0 ? ListedPair::touches : 0U;
-            const unsigned against = ((pair.flags ^ ListedPair::anchored) &
-                                      (ListedPair::anchored | ListedPair::woken | ListedPair::refused | if_due)) |
-                                     ((marks_[pair.low] | marks_[pair.high]) & (mark::altered | mark::swept));
-            may_be |= unsigned{against == 0} << lane;
+    /// Lists the outcomes that may need a test, and completes the others.
+    [[nodiscard]] std::uint32_t list_near(std::uint16_t* listed) const {
+        Outcome* const outcomes = outcomes_;
+        std::uint32_t count = 0;
+        for (std::uint32_t n = 0, end = outcome_count_; n < end; ++n) {
+            Outcome& outcome = outcomes[n];
+            outcome.result = outcome.contacts = 0;
+            outcome.flags = 0;
+            if (outcome.source == ContactSource::tested) [[likely]] {
+                listed[count++] = static_cast<std::uint16_t>(n);
+            } else if (outcome.source == ContactSource::none) {
+                outcome.flags = outcome.pair->flags & ListedPair::gone;
+            } else {
+                outcome.contacts = outcome.pair->contacts;
+                outcome.flags =
+                    static_cast<std::uint8_t>(outcome.pair->flags & ~(ListedPair::has_news | ListedPair::refused));
+            }
         }
-        return may_be & anchors.are_within(reuse_distance_);
+        return count;
+    }
+
+    /// Takes out of `listed` the pairs whose contacts, or lack of any, can stand for this step too. In a pile that is
+    /// settling there is no telling which, so it has no branches.
+    [[nodiscard]] GRAZE_DETAIL_OUTLINE std::uint32_t reuse(std::uint16_t* listed, std::uint32_t count) const {
+        const std::uint8_t* const marks = marks_;
+        Outcome* const outcomes = outcomes_;
+        Anchor<D, T>* const kept = list_.anchors.data();
+        const std::uint32_t clock = clock_;
+        for (const std::uint32_t n : std::span(listed, count)) {
+            prefetch(kept + outcomes[n].pair->slot, 1);
+            prefetch(&outcomes[n].high->pose.rotation, 1);
+        }
+        std::uint32_t left = 0;
+        for (std::uint32_t first = 0; first < count; first += 8) {
+            AnchorLanes<D, T> anchors;
+            for (std::uint32_t lane = 0; lane < 8; ++lane) {
+                const Outcome& outcome = outcomes[listed[lesser(first + lane, count - 1)]];
+                anchors.set(lane, *outcome.low, *outcome.high, kept[outcome.pair->slot]);
+            }
+            unsigned within = anchors.are_within(reuse_distance_);
+            for (std::uint32_t n = first; n < lesser(first + 8, count); ++n, within >>= 1) {
+                Outcome& outcome = outcomes[listed[left] = listed[n]];
+                const ListedPair& pair = *outcome.pair;
+                const unsigned flags = pair.flags;
+                const unsigned if_due = (pair.low + pair.high + clock) % reuse_steps == 0 ? ListedPair::touches : 0U;
+                const unsigned against =
+                    ((flags ^ ListedPair::anchored) & (ListedPair::anchored | ListedPair::woken | if_due)) |
+                    ((marks[pair.low] | marks[pair.high]) & (mark::altered | mark::swept));
+                const unsigned is_carried = within & unsigned{against == 0};
+                outcome.contacts = pair.contacts & -is_carried;
+                outcome.flags = static_cast<std::uint8_t>(flags & ~unsigned{ListedPair::has_news} & -is_carried);
+                outcome.source = static_cast<ContactSource>(is_carried);
+                left += 1 - is_carried;
+            }
+        }
+        return left;
     }
 
     /// Pairs of the same two kinds are tested together, so that the kernels' branches are predictable.
-    void test_by_kind() {
-        std::uint32_t listed[most_pairs]; // The two kinds, and under them the outcome.
-        const std::uint32_t count = chunk_.outcomes;
-        std::uint32_t fresh = 0;
-        std::uint32_t tested = 0;
-        std::uint32_t mixed = 0;
-        std::uint8_t reusable[most_pairs / 8] = {};
-        for (std::uint32_t n = 0; reuse_distance_ > 0 && n < count; ++n) {
-            const ListedPair& pair = pairs_[outcomes_[n].pair];
-            prefetch(&list_.anchors[pair.slot], 1);
-            prefetch(&store_[pair.high].pose.rotation, 1);
-        }
-        for (std::uint32_t n = 0; reuse_distance_ > 0 && n < count; n += 8)
-            reusable[n / 8] = static_cast<std::uint8_t>(are_reusable(n));
+    GRAZE_DETAIL_OUTLINE void test_by_kind(const std::uint16_t* listed, std::uint32_t count) {
+        Outcome* const outcomes = outcomes_;
+        constexpr std::uint32_t lead = 8;
+        std::uint8_t kinds[most_pairs];
+        std::uint16_t order[most_pairs + lead];
+        std::uint32_t starts[kind_count * kind_count + 7] = {};
         for (std::uint32_t n = 0; n < count; ++n) {
-            Outcome& outcome = outcomes_[n];
-            const ListedPair& pair = pairs_[outcome.pair];
-            const bool is_awake = pair.is_awake(marks_);
-            const bool is_new = is_awake & ((reusable[n / 8] >> n % 8 & 1) == 0);
-            const unsigned kept = std::uint32_t{is_new} - 1;
-            const unsigned flags = pair.flags;
-            listed[fresh] = n;
-            fresh += static_cast<std::uint32_t>(is_new & ((flags & (ListedPair::gone | ListedPair::refused)) == 0));
-            outcome.result = 0;
-            outcome.contacts = pair.contacts & kept;
-            outcome.source = static_cast<Source>(int{is_awake} + int{is_new});
-            outcome.flags = static_cast<std::uint8_t>(
-                flags & (ListedPair::gone | (kept & ~unsigned{ListedPair::has_news | ListedPair::refused})));
+            const Outcome& outcome = outcomes[listed[n]];
+            const unsigned both =
+                static_cast<unsigned>(outcome.low->kind) * kind_count + static_cast<unsigned>(outcome.high->kind);
+            kinds[n] = static_cast<std::uint8_t>(both);
+            ++starts[both];
         }
-        for (const std::uint32_t n : std::span(listed, fresh)) {
-            const Collider<D, T>& a = store_[pairs_[outcomes_[n].pair].low];
-            const Collider<D, T>& b = store_[pairs_[outcomes_[n].pair].high];
-            listed[tested] = (static_cast<unsigned>(a.kind) * kind_count + static_cast<unsigned>(b.kind)) << 16 | n;
-            mixed |= listed[tested] ^ listed[0];
-            tested += static_cast<std::uint32_t>(may_touch(a, b));
-        }
-        std::uint32_t sorted[most_pairs];
-        const std::uint32_t* order = listed;
-        if (mixed >> 16 != 0) {
-            std::uint32_t starts[kind_count * kind_count + 7] = {};
-            for (std::uint32_t n = 0; n < tested; ++n) ++starts[listed[n] >> 16];
-            counts_to_starts(starts, kind_count * kind_count, 0);
-            for (std::uint32_t n = 0; n < tested; ++n) sorted[starts[listed[n] >> 16]++] = listed[n];
-            order = sorted;
-        }
+        counts_to_starts(starts, kind_count * kind_count, 0);
+        for (std::uint32_t n = 0; n < count; ++n) order[starts[kinds[n]]++] = listed[n];
+        std::fill_n(order + count, lead, order[0]);
 
         // A pair's forms are fetched, and then placed, while earlier pairs are tested.
-        const auto pair_at = [&](std::uint32_t n) -> const ListedPair& {
-            return pairs_[outcomes_[order[n] & 0xffff].pair];
+        const auto fetch = [&](const Outcome& outcome) GRAZE_DETAIL_LAMBDA {
+            // From the pose to the end of the common forms.
+            prefetch(&outcome.low->pose.rotation, D * 64);
+            prefetch(&outcome.high->pose.rotation, D * 64);
+            if constexpr (D == 3) prefetch(&list_.partings[outcome.pair->slot], 1);
         };
-        const AnyForm<D, T>* forms[2][2] = {};
-        constexpr std::uint32_t lead = 8;
-        for (std::uint32_t n = 0; n < tested + lead; ++n) {
-            if (n < tested) {
-                const ListedPair& pair = pair_at(n);
-                for (const std::uint32_t i : {pair.low, pair.high}) {
-                    // The common forms end about where a box does.
-                    const auto* const form = reinterpret_cast<const std::byte*>(&store_.kept_form(i));
-                    prefetch(form, 1);
-                    prefetch(form + sizeof(Obb<D, T>) + 7, 1);
-                    prefetch(&store_[i].pose.rotation, 1);
-                }
-                if constexpr (D == 3) prefetch(&list_.partings[pair.slot], 1);
-            }
-            if (const std::uint32_t next = n + 1 - lead; next < tested) {
-                forms[next % 2][0] = &store_.form(pair_at(next).low, room_[next % 2][0]);
-                forms[next % 2][1] = &store_.form(pair_at(next).high, room_[next % 2][1]);
-            }
-            if (n >= lead) test(outcomes_[order[n - lead] & 0xffff], *forms[n % 2][0], *forms[n % 2][1]);
+        for (std::uint32_t n = 0; n < lead; ++n) fetch(outcomes[order[n]]);
+        AnyForm<D, T>* room = room_[0];
+        AnyForm<D, T>* other_room = room_[1];
+        const AnyForm<D, T>* first = &store_.form(*outcomes[order[0]].low, room[0]);
+        const AnyForm<D, T>* second = &store_.form(*outcomes[order[0]].high, room[1]);
+        for (std::uint32_t n = 0; n < count; ++n) {
+            fetch(outcomes[order[n + lead]]);
+            std::swap(room, other_room);
+            const Outcome& next = outcomes[order[n + 1]];
+            const AnyForm<D, T>& a = *std::exchange(first, &ColliderStore<D, T>::form(*next.low, room[0]));
+            const AnyForm<D, T>& b = *std::exchange(second, &ColliderStore<D, T>::form(*next.high, room[1]));
+            test(outcomes[order[n]], a, b);
         }
-        chunk_.tested = tested;
+        chunk_.tested = count;
     }
 
     GRAZE_DETAIL_INLINE void test(Outcome& outcome, const AnyForm<D, T>& first, const AnyForm<D, T>& second) {
-        const ListedPair& pair = pairs_[outcome.pair];
-        const Collider<D, T>& a = store_[pair.low];
-        const Collider<D, T>& b = store_[pair.high];
-        const bool senses = a.is_trigger | b.is_trigger;
-        if (reuse_distance_ > 0 && !(senses || a.is_swept || a.is_one_way || b.is_swept || b.is_one_way))
-            outcome.flags |= ListedPair::anchored;
+        const Collider<D, T>& a = *outcome.low;
+        const Collider<D, T>& b = *outcome.high;
         if (!a.is_plain() || !b.is_plain()) return test_special(outcome, first, second);
-        if (senses) {
+        if (a.is_trigger || b.is_trigger) {
             if (overlap(first, second)) touch(outcome, 1);
             return;
         }
@@ -217,12 +231,12 @@ private:
         // The manifold is built where it will stay, and a miss just leaves that place free.
         Result& result = next_result();
         ::new (&result.manifold) MaybeManifold<D, T>(
-            uses_gjk(first, second) ? contact_unless_parted(first, second, margin, list_.partings[pair.slot])
+            uses_gjk(first, second) ? contact_unless_parted(first, second, margin, list_.partings[outcome.pair->slot])
                                     : contact(first, second, margin));
         result.t = 1;
         outcome.result = next_;
         outcome.contacts = result.manifold.has_value();
-        outcome.flags |= static_cast<std::uint8_t>(outcome.contacts * ListedPair::touches);
+        outcome.flags = static_cast<std::uint8_t>(anchoring_ | outcome.contacts * ListedPair::touches);
         next_ += outcome.contacts;
     }
 
@@ -243,13 +257,14 @@ private:
     }
 
     GRAZE_DETAIL_OUTLINE void test_special(Outcome& outcome, const AnyForm<D, T>& first, const AnyForm<D, T>& second) {
-        const ListedPair& pair = pairs_[outcome.pair];
-        const Collider<D, T>& a = store_[pair.low];
-        const Collider<D, T>& b = store_[pair.high];
+        const ListedPair& pair = *outcome.pair;
+        const Collider<D, T>& a = *outcome.low;
+        const Collider<D, T>& b = *outcome.high;
         const bool did_touch =
             pair.has(ListedPair::touches) && ((marks_[pair.low] | marks_[pair.high]) & mark::reborn) == 0;
         const bool senses = a.is_trigger || b.is_trigger;
         const bool is_one_way = !senses && (a.is_one_way || b.is_one_way);
+        if (!(senses || is_one_way || a.is_swept || b.is_swept)) outcome.flags = anchoring_;
         Passage<D, T> last = is_one_way && pair.has(ListedPair::has_passage) && did_touch
                                  ? list_.passages[pair.slot].last
                                  : Passage<D, T>{};
@@ -303,14 +318,30 @@ private:
         room_end_ = next_ + results_a_time;
     }
 
-    /// Works out the events.
-    void conclude() {
+    /// Picks out the outcomes that leave anything to be written, and works out their events.
+    GRAZE_DETAIL_OUTLINE void conclude() {
+        const std::uint8_t* const marks = marks_;
+        Outcome* const outcomes = outcomes_;
+        std::uint16_t* const changes = changes_;
+        std::uint16_t* const carried = carried_;
+        std::uint32_t count = 0;
+        std::uint32_t carried_count = 0;
+        for (std::uint32_t n = 0, end = outcome_count_; n < end; ++n) {
+            Outcome& outcome = outcomes[n];
+            const unsigned if_carried = -unsigned{outcome.source == ContactSource::carried};
+            changes[count] = carried[carried_count] = static_cast<std::uint16_t>(n);
+            outcome.result |= count & if_carried;
+            carried_count += outcome.flags & ListedPair::touches & if_carried;
+            count += static_cast<std::uint32_t>((outcome.flags | outcome.pair->flags) != (outcome.flags & if_carried));
+        }
+        chunk_.changes = count;
+        chunk_.carried = carried_count;
+
         ReportPlace growth;
         std::uint32_t moved_events = 0, moved_contacts = 0, all_flags = 0, renewed = 0, begins = 0, ends = 0;
-        const ListedPair* const pairs = pairs_;
-        const std::uint8_t* const marks = marks_;
-        for (Outcome& outcome : std::span(outcomes_, chunk_.outcomes)) {
-            const ListedPair& pair = pairs[outcome.pair];
+        for (const std::uint32_t n : std::span(changes, count)) {
+            Outcome& outcome = outcomes[n];
+            const ListedPair& pair = *outcome.pair;
             const unsigned was_open = pair.is_open();
             const unsigned is_open =
                 (outcome.flags & (ListedPair::touches | ListedPair::passes)) == ListedPair::touches;
@@ -322,7 +353,7 @@ private:
             moved_events |= change.event;
             moved_contacts |= change.contact;
             all_flags |= flags;
-            renewed += is_open & unsigned{outcome.source == Source::tested};
+            renewed += is_open & unsigned{outcome.source == ContactSource::tested};
             begins += is_open - goes_on;
             ends += was_open - goes_on;
             outcome.flags = static_cast<std::uint8_t>(flags);
@@ -344,14 +375,18 @@ private:
     std::span<const Neighbour> neighbours_;
     std::uint32_t clock_;
     T reuse_distance_;
+    std::uint8_t anchoring_; ///< The flag that a pair gets from a test whose result may be reused.
     RawBuffer<Result>& results_;
     std::atomic<std::size_t>& taken_;
     bool may_grow_;
     PairChunk& out_;
     std::uint32_t begin_;
     std::uint32_t end_;
-    const ListedPair* pairs_;
+    ListedPair* pairs_;
     Outcome* outcomes_;
+    std::uint16_t* changes_;
+    std::uint16_t* carried_;
+    std::uint32_t outcome_count_ = 0;
     PairChunk chunk_;
     std::uint32_t next_ = 0; ///< The next free result.
     std::uint32_t room_end_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/world/detail/step/outcome.hpp>
 #include <graze/world/detail/step/pair_finder.hpp>
 #include <graze/world/detail/step/reuse.hpp>
 
@@ -27,6 +28,7 @@ struct ListedPair {
     std::uint8_t flags;
 
     [[nodiscard]] GRAZE_DETAIL_INLINE bool has(unsigned flag) const { return (flags & flag) != 0; }
+    [[nodiscard]] GRAZE_DETAIL_INLINE ReportPlace size() const { return {events, contacts}; }
     /// Whether it has begun, and not ended.
     [[nodiscard]] GRAZE_DETAIL_INLINE bool is_open() const { return (flags & (touches | passes)) == touches; }
     [[nodiscard]] GRAZE_DETAIL_INLINE bool is_awake(const std::uint8_t* marks) const {
@@ -86,23 +88,22 @@ public:
         free_slots_.reserve(slot_end_);
         ListedPair* out = spare_.data();
         const std::uint64_t* found = finder.keys().begin();
-        const std::uint64_t* const found_end = finder.keys().end();
-        const auto peek = [&] { return found != found_end ? *found : ~std::uint64_t{0}; };
-        std::uint64_t next = peek();
+        std::uint64_t next = *found;
+        const PairKeys keys = finder.coding();
         const auto add_before = [&](std::uint64_t key) GRAZE_DETAIL_LAMBDA {
-            for (; next < key; ++found, next = peek())
-                *out++ = {finder.pair_of(next).low, finder.pair_of(next).high, take_slot(), 0, 0, 0};
+            for (; next < key; next = *++found)
+                *out++ = {keys.pair_of(next).low, keys.pair_of(next).high, take_slot(), 0, 0, 0};
         };
         for (const ListedPair& pair : pairs) {
-            const std::uint64_t key = finder.key_of(pair.low, pair.high);
+            const std::uint64_t key = keys.key_of(pair.low, pair.high);
             add_before(key);
             const bool is_found = next == key;
-            found += is_found;
-            next = peek();
+            const unsigned is_sought = (marks[pair.low] | marks[pair.high]) & mark::unpaired;
+            next = *(found += is_found);
             *out = pair;
-            const bool is_sought = ((marks[pair.low] | marks[pair.high]) & mark::unpaired) != 0;
-            out->flags = static_cast<std::uint8_t>(pair.flags & ~(is_found * ListedPair::gone));
-            if ((is_sought | pair.has(ListedPair::gone)) & !is_found) {
+            if (pair.has(ListedPair::gone) & is_found) [[unlikely]]
+                out->flags ^= ListedPair::gone;
+            if (((is_sought | (pair.flags & ListedPair::gone)) != 0) & !is_found) {
                 if (!pair.has(ListedPair::touches | ListedPair::has_news | ListedPair::woken) &&
                     (!keeps_all || pair.has(ListedPair::gone))) {
                     free_slots_.push_back(pair.slot);
@@ -112,7 +113,7 @@ public:
             }
             ++out;
         }
-        add_before(~std::uint64_t{0});
+        add_before(PairKeys::end);
         spare_.resize(static_cast<std::size_t>(out - spare_.data()));
         std::swap(pairs, spare_);
         if (pairs.size() < slot_end_ / 4 && anchors.size() + passages.size() == 0) renumber();

@@ -64,14 +64,15 @@ public:
             moves_events |= chunk.moves_events;
             moves_contacts |= chunk.moves_contacts;
             has_news |= chunk.has_news;
-            work += chunk.outcomes;
+            work += chunk.changes + chunk.carried;
         }
         GRAZE_ASSERT(old_end.event == events_.size() && old_end.contact == contacts_.size(), "a pair was lost");
         if (moves_events) spare_events_.resize(end.event);
         if (moves_contacts) spare_contacts_.resize(end.contact);
         reserve_links(end.event, store.index_end());
 
-        const Writer writer{store,
+        const Writer writer{store.marks(),
+                            narrow.results.data(),
                             list,
                             narrow,
                             events_.data(),
@@ -82,7 +83,7 @@ public:
         const bool is_long = work + (moves_contacts ? end.contact : 0) > 1024;
         // The last chunks are still in the cache.
         (is_long ? workers : Workers()).run(narrow.chunks.size(), [&](std::size_t n) {
-            writer.write(narrow.chunks.size() - 1 - n);
+            Writer::write(writer, narrow.chunks.size() - 1 - n);
         });
         if (moves_events) std::swap(events_, spare_events_);
         if (moves_contacts) std::swap(contacts_, spare_contacts_);
@@ -127,7 +128,10 @@ private:
 /// An old array may be the new one too.
 template <int D, class T>
 struct Report<D, T>::Writer {
-    const ColliderStore<D, T>& store;
+    using Outcome = detail::Outcome<D, T>;
+
+    const std::uint8_t* marks;
+    const typename NarrowPhase<D, T>::Result* results;
     PairList<D, T>& list;
     const NarrowPhase<D, T>& narrow;
     const Event* old_events;
@@ -137,26 +141,33 @@ struct Report<D, T>::Writer {
     ReportPlace end;
 
     /// The outcomes are first dealt into lists, so that the work on each list has no branches to mispredict.
-    GRAZE_DETAIL_OUTLINE void write(std::size_t number) const {
-        const PairChunk& chunk = narrow.chunks[number];
+    /// It takes a copy, which no store can alias.
+    GRAZE_DETAIL_OUTLINE static void write(Writer writer, std::size_t number) { writer.write(number); }
+
+private:
+    GRAZE_DETAIL_INLINE void write(std::size_t number) const {
+        const PairChunk chunk = narrow.chunks[number];
         const Outcome* const outcomes = narrow.outcomes.data() + number * narrow.chunk_size;
-        ListedPair* const pairs = list.pairs.data();
-        ReportPlace places[most_pairs]; // Of each pair's last event, and of its contacts.
+        const std::uint16_t* const changes = narrow.changes.data() + number * narrow.chunk_size;
+        ReportPlace places[most_pairs];       // By outcome: of its last event, and of its contacts.
+        std::uint32_t shifts[most_pairs + 1]; // Of the contacts that follow so many changes.
         List anchored, fresh, going_on;
         ReportPlace from = chunk.old_start;
         ReportPlace to = chunk.new_start;
-        for (std::uint32_t n = 0; n < chunk.outcomes; ++n) {
+        for (std::uint32_t k = 0; k < chunk.changes; ++k) {
+            const std::uint32_t n = changes[k];
+            shifts[k] = to.contact - from.contact;
             const Outcome& outcome = outcomes[n];
             const ReportPlace was = chunk.old_start + outcome.was;
             if (was.event != from.event) to = pass_on(from, was, to);
-            ListedPair& pair = pairs[outcome.pair];
-            from = was + ReportPlace{pair.events, pair.contacts};
+            ListedPair& pair = *outcome.pair;
+            from = was + pair.size();
             if (outcome.ends) {
                 const Event& last = old_events[from.event - 1];
                 events[to.event++] = {last, Phase::end, last.is_trigger};
             }
             const unsigned flags = outcome.flags;
-            const bool is_tested = outcome.source == Outcome::Source::tested;
+            const bool is_tested = outcome.source == ContactSource::tested;
             const bool is_open = (flags & (ListedPair::touches | ListedPair::passes)) == ListedPair::touches;
             if ((flags & ListedPair::has_passage) != 0 && is_tested)
                 list.passages[pair.slot].last = list.passages[pair.slot].next;
@@ -169,33 +180,43 @@ struct Report<D, T>::Writer {
             pair.events = static_cast<std::uint8_t>(int{is_open} + int{outcome.ends});
             pair.flags = outcome.flags;
         }
+        shifts[chunk.changes] = to.contact - from.contact;
         (void)pass_on(from, chunk.old_start + chunk.old_size, to);
 
         // Asked for all at once, what these lists will read comes in side by side.
         for (const std::uint32_t n : fresh.all()) {
-            prefetch(&store[pairs[outcomes[n].pair].high], 1);
-            prefetch(&narrow.results[outcomes[n].result], sizeof(Contact<D, T>));
+            prefetch(outcomes[n].high, 1);
+            prefetch(results + outcomes[n].result, sizeof(Contact<D, T>));
         }
-        for (const std::uint32_t n : anchored.all()) prefetch(&store[pairs[outcomes[n].pair].high], 128);
-        for (const std::uint32_t n : going_on.all()) {
-            prefetch(&store[pairs[outcomes[n].pair].high], sizeof(Collider<D, T>));
-            prefetch(old_contacts + chunk.old_start.contact + outcomes[n].was.contact, sizeof(Contact<D, T>));
+        for (const std::uint32_t n : anchored.all()) prefetch(outcomes[n].high, 128);
+        const std::span carried(narrow.carried.data() + number * narrow.chunk_size, chunk.carried);
+        const auto place_of = [&](const Outcome& outcome) GRAZE_DETAIL_LAMBDA {
+            return contacts + (chunk.old_start.contact + outcome.was.contact + shifts[outcome.result]);
+        };
+        for (const std::uint32_t n : carried) {
+            prefetch(&outcomes[n].high->pose.rotation, (D - 1) * 64);
+            prefetch(&place_of(outcomes[n])->manifold, 128);
         }
         for (std::size_t first = 0; first < anchored.size; first += 8) {
             AnchorLanes<D, T> anchors;
             for (std::size_t lane = 0; lane < 8; ++lane) {
-                const ListedPair& pair =
-                    pairs[outcomes[anchored.numbers[lesser(first + lane, anchored.size - 1)]].pair];
-                anchors.set(lane, store[pair.low], store[pair.high], list.anchors[pair.slot]);
+                const Outcome& outcome = outcomes[anchored.numbers[lesser(first + lane, anchored.size - 1)]];
+                anchors.set(lane, *outcome.low, *outcome.high, list.anchors[outcome.pair->slot]);
             }
             anchors.keep();
         }
         for (const std::uint32_t n : fresh.all()) write_tested(outcomes[n], places[n]);
         for (const std::uint32_t n : going_on.all())
-            carry_on(outcomes[n], chunk.old_start.contact + outcomes[n].was.contact, places[n]);
+            write_kept(outcomes[n], chunk.old_start.contact + outcomes[n].was.contact, places[n]);
+        for (const std::uint32_t n : carried) {
+            const Outcome& outcome = outcomes[n];
+            const PairMotion<D, T> motion(*outcome.low, (marks[outcome.pair->low] & mark::posed) != 0, *outcome.high,
+                                          (marks[outcome.pair->high] & mark::posed) != 0);
+            for (Contact<D, T>& contact : std::span(place_of(outcome), outcome.contacts))
+                motion.carry(contact.manifold);
+        }
     }
 
-private:
     static constexpr std::uint32_t most_pairs = NarrowPhase<D, T>::most_pairs;
 
     struct List {
@@ -209,8 +230,8 @@ private:
         [[nodiscard]] std::span<const std::uint16_t> all() const { return {numbers, size}; }
     };
 
-    /// For a run of pairs that sleep. It returns the end of their new place.
-    [[nodiscard]] ReportPlace pass_on(ReportPlace from, ReportPlace until, ReportPlace to) const {
+    /// For a run of pairs whose events stay as they are. It returns the end of their new place.
+    [[nodiscard]] GRAZE_DETAIL_INLINE ReportPlace pass_on(ReportPlace from, ReportPlace until, ReportPlace to) const {
         const ReportPlace size{until.event - from.event, until.contact - from.contact};
         if (contacts != old_contacts) std::copy_n(old_contacts + from.contact, size.contact, contacts + to.contact);
         if (events != old_events) std::copy_n(old_events + from.event, size.event, events + to.event);
@@ -220,22 +241,21 @@ private:
         return to + size;
     }
 
-    GRAZE_DETAIL_INLINE static void name(ColliderPair& who, const ListedPair& pair, const Collider<D, T>& low,
-                                         const Collider<D, T>& high) {
-        who.a = {pair.low, low.generation};
-        who.b = {pair.high, high.generation};
-        who.user_a = low.user;
-        who.user_b = high.user;
+    [[nodiscard]] GRAZE_DETAIL_INLINE ColliderPair names_of(const Outcome& outcome) const {
+        const ListedPair& pair = *outcome.pair;
+        return {{pair.low, outcome.low->generation},
+                {pair.high, outcome.high->generation},
+                outcome.low->user,
+                outcome.high->user};
     }
 
-    GRAZE_DETAIL_INLINE void write_event(const Outcome& outcome, ReportPlace to, T t) const {
-        const ListedPair& pair = list.pairs[outcome.pair];
-        const Collider<D, T>& low = store[pair.low];
-        const Collider<D, T>& high = store[pair.high];
+    GRAZE_DETAIL_INLINE void write_event(const Outcome& outcome, const ColliderPair& names, ReportPlace to, T t) const {
+        const Collider<D, T>& low = *outcome.low;
+        const Collider<D, T>& high = *outcome.high;
         prefetch(events + lesser(to.event + 16, end.event), 1);
         prefetch(contacts + lesser(to.contact + 12, end.contact), sizeof(Contact<D, T>));
         Event& event = events[to.event];
-        name(event, pair, low, high);
+        static_cast<ColliderPair&>(event) = names;
         if (high.is_trigger) {
             std::swap(event.a, event.b);
             std::swap(event.user_a, event.user_b);
@@ -248,29 +268,21 @@ private:
     }
 
     GRAZE_DETAIL_INLINE void write_tested(const Outcome& outcome, ReportPlace to) const {
-        const ListedPair& pair = list.pairs[outcome.pair];
-        const auto* result = &narrow.results[outcome.result];
-        write_event(outcome, to, result->t);
+        const ColliderPair names = names_of(outcome);
+        const auto* result = results + outcome.result;
+        write_event(outcome, names, to, result->t);
         for (std::uint32_t n = 0; n < outcome.contacts; ++n) {
-            if (n != 0) result = &narrow.results[result->next];
+            if (n != 0) result = results + result->next;
             Contact<D, T>& contact = contacts[to.contact + n];
-            name(contact, pair, store[pair.low], store[pair.high]);
+            static_cast<ColliderPair&>(contact) = names;
             contact.manifold = *result->manifold; // NOLINT(bugprone-unchecked-optional-access)
             contact.t = result->t;
         }
     }
 
-    GRAZE_DETAIL_INLINE void carry_on(const Outcome& outcome, std::uint32_t first, ReportPlace to) const {
-        const ListedPair& pair = list.pairs[outcome.pair];
-        write_event(outcome, to, 1);
-        const StepMotion<D, T> a(store[pair.low], (store.marks()[pair.low] & mark::posed) != 0);
-        const StepMotion<D, T> b(store[pair.high], (store.marks()[pair.high] & mark::posed) != 0);
-        for (std::uint32_t n = 0; n < outcome.contacts; ++n) {
-            Contact<D, T>& contact = contacts[to.contact + n];
-            const Contact<D, T>& old = old_contacts[first + n];
-            if (contacts != old_contacts) contact = old;
-            if (outcome.source == Outcome::Source::carried) carry(old.manifold, a, b, contact.manifold);
-        }
+    GRAZE_DETAIL_INLINE void write_kept(const Outcome& outcome, std::uint32_t first, ReportPlace to) const {
+        write_event(outcome, names_of(outcome), to, 1);
+        if (contacts != old_contacts) std::copy_n(old_contacts + first, outcome.contacts, contacts + to.contact);
     }
 };
 

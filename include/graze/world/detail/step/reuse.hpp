@@ -111,56 +111,113 @@ private:
     T* kept_[8];
 };
 
-GRAZE_DETAIL_END_ISA
-
-/// How a collider has moved in this step.
+/// How two colliders have moved in this step. It takes their manifolds along, and brings the depths up to date.
 template <int D, class T>
-struct StepMotion {
-    Rotation<D, T> turn{};
-    Vec<D, T> pivot{T(0)};
-    Vec<D, T> shift{T(0)};
+class PairMotion;
 
-    GRAZE_DETAIL_INLINE StepMotion(const Collider<D, T>& c, bool is_posed) {
-        if (!is_posed) return;
-        turn = c.pose.rotation * c.start.rotation.inverse();
-        if constexpr (D == 2) {
-            const Vec<2, T> unit = axes_of<T>(turn).column[0];
-            turn = {unit.x, unit.y};
-        }
-        pivot = c.start.position;
-        shift = c.pose.position - pivot;
+/// Both colliders are worked on at once, each in two lanes.
+template <class T>
+class PairMotion<2, T> {
+public:
+    GRAZE_DETAIL_INLINE PairMotion(const Collider<2, T>& a, bool a_is_posed, const Collider<2, T>& b, bool b_is_posed) {
+        static const Pose<2, T> still{};
+        const Pose<2, T>& a0 = a_is_posed ? a.start : still;
+        const Pose<2, T>& a1 = a_is_posed ? a.pose : still;
+        const Pose<2, T>& b0 = b_is_posed ? b.start : still;
+        const Pose<2, T>& b1 = b_is_posed ? b.pose : still;
+        const L was = L::of(a0.rotation.cos, a0.rotation.sin, b0.rotation.cos, b0.rotation.sin);
+        const L now = L::of(a1.rotation.cos, a1.rotation.sin, b1.rotation.cos, b1.rotation.sin);
+        const L along = was * now;
+        const L across = was.template flipped<1>() * now;
+        const L cos = along + along.template flipped<1>();
+        const L sin = across - across.template flipped<1>();
+        const L scale = L(T(1.5)) - (cos * cos + sin * sin) * T(0.5);
+        cos_less_one_ = cos * scale - T(1);
+        sin_ = sin * scale;
+        pivots_ = L::of(a0.position.x, a0.position.y, b0.position.x, b0.position.y);
+        shifts_ = L::of(a1.position.x, a1.position.y, b1.position.x, b1.position.y) - pivots_;
     }
 
-    /// How far it has taken a point. Small moves keep their precision.
-    [[nodiscard]] GRAZE_DETAIL_INLINE Vec<D, T> at(const Vec<D, T>& point) const {
-        const Vec<D, T> arm = point - pivot;
-        if constexpr (D == 2) {
-            return shift + arm * (turn.cos - 1) + perpendicular(arm) * turn.sin;
-        } else {
+    GRAZE_DETAIL_INLINE void carry(Manifold<2, T>& m) const {
+        const L was = twice(m.normal);
+        const L normal = was + swing(was);
+        T deepest = -largest<T>;
+        for (ContactPoint<2, T>& point : m.points) {
+            const L place = twice(point.position);
+            const L moves = shifts_ + swing(place - pivots_);
+            const L closing = (moves - moves.template flipped<2>()) * normal;
+            point.depth += (closing + closing.template flipped<1>()).first();
+            point.position = first_of(place + (moves + moves.template flipped<2>()) * T(0.5));
+            deepest = greater(point.depth, deepest);
+        }
+        m.normal = first_of(normal);
+        m.depth = deepest;
+    }
+
+private:
+    using L = Lanes<T, 4>;
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE static L twice(const Vec<2, T>& v) { return L::of(v.x, v.y, v.x, v.y); }
+    [[nodiscard]] GRAZE_DETAIL_INLINE static Vec<2, T> first_of(L lanes) {
+        T all[4];
+        lanes.store(all);
+        return {all[0], all[1]};
+    }
+    /// How far the turns take the end of an arm. Small moves keep their precision.
+    [[nodiscard]] GRAZE_DETAIL_INLINE L swing(L arm) const {
+        return arm * cos_less_one_ + arm.template flipped<1>() * sin_;
+    }
+
+    L cos_less_one_;
+    L sin_; ///< Negative in the lanes of x.
+    L pivots_;
+    L shifts_;
+};
+
+template <class T>
+class PairMotion<3, T> {
+public:
+    GRAZE_DETAIL_INLINE PairMotion(const Collider<3, T>& a, bool a_is_posed, const Collider<3, T>& b, bool b_is_posed)
+        : a_(a, a_is_posed), b_(b, b_is_posed) {}
+
+    GRAZE_DETAIL_INLINE void carry(Manifold<3, T>& m) const {
+        const Vec<3, T> normal = a_.turn * m.normal;
+        T deepest = -largest<T>;
+        for (ContactPoint<3, T>& point : m.points) {
+            const Vec<3, T> with_a = a_.at(point.position);
+            const Vec<3, T> with_b = b_.at(point.position);
+            point.depth -= dot(with_b - with_a, normal);
+            point.position += (with_a + with_b) * T(0.5);
+            deepest = greater(point.depth, deepest);
+        }
+        m.normal = normal;
+        m.depth = deepest;
+    }
+
+private:
+    struct Motion {
+        Rotation<3, T> turn{};
+        Vec<3, T> pivot{T(0)};
+        Vec<3, T> shift{T(0)};
+
+        GRAZE_DETAIL_INLINE Motion(const Collider<3, T>& c, bool is_posed) {
+            if (!is_posed) return;
+            turn = c.pose.rotation * c.start.rotation.inverse();
+            pivot = c.start.position;
+            shift = c.pose.position - pivot;
+        }
+
+        /// How far it has taken a point. Small moves keep their precision.
+        [[nodiscard]] GRAZE_DETAIL_INLINE Vec<3, T> at(const Vec<3, T>& point) const {
+            const Vec<3, T> arm = point - pivot;
             const Vec<3, T> axis{turn.x, turn.y, turn.z};
             const Vec<3, T> twice = cross(axis, arm + arm);
             return shift + twice * turn.w + cross(axis, twice);
         }
-    }
+    };
+
+    Motion a_, b_;
 };
 
-/// Takes a manifold along for one step, and brings its depths up to date. `now` is `was`, or a copy of it.
-template <int D, class T>
-GRAZE_DETAIL_INLINE void carry(const Manifold<D, T>& was, const StepMotion<D, T>& a, const StepMotion<D, T>& b,
-                               Manifold<D, T>& now) {
-    const Vec<D, T> normal = a.turn * was.normal;
-    T deepest = -largest<T>;
-    ContactPoint<D, T>* next = now.points.begin();
-    for (const ContactPoint<D, T>& point : was.points) {
-        const Vec<D, T> with_a = a.at(point.position);
-        const Vec<D, T> with_b = b.at(point.position);
-        const T depth = point.depth - dot(with_b - with_a, normal);
-        next->position = point.position + (with_a + with_b) * T(0.5);
-        next++->depth = depth;
-        deepest = greater(depth, deepest);
-    }
-    now.normal = normal;
-    now.depth = deepest;
-}
-
+GRAZE_DETAIL_END_ISA
 } // namespace graze::detail

@@ -115,8 +115,8 @@ void Step<D, T>::run(ColliderStore<D, T>& store, DynamicIndex<D, T>& dynamics, c
         statistics = {store.size(), 0, 0, touching, touching, statistics.contacts};
         return;
     }
-    finder_.find(store, dynamics, workers);
-    if (finder_.has_sought()) {
+    if (store.unpaired().size() != 0) {
+        finder_.find(store, dynamics, workers);
         list_.merge(finder_, store);
         store.note_paired();
     }
@@ -132,8 +132,6 @@ void Step<D, T>::run(ColliderStore<D, T>& store, DynamicIndex<D, T>& dynamics, c
     report.write(store, list_, narrow_phase_, workers);
 
     statistics = {store.size()};
-    for (const std::uint32_t i : store.marked())
-        statistics.changed += (store.marks()[i] & (mark::changed | mark::edited)) != 0;
     has_news_ = has_asked_ = false;
     for (const PairChunk& chunk : narrow_phase_.chunks) {
         statistics.tested_pairs += chunk.tested;
@@ -146,7 +144,7 @@ void Step<D, T>::run(ColliderStore<D, T>& store, DynamicIndex<D, T>& dynamics, c
     statistics.sleeping_pairs += statistics.touching_pairs;
     statistics.contacts = report.contacts().size();
     ++clock_;
-    store.settle();
+    statistics.changed = store.settle();
 }
 
 template <int D, class T>

@@ -35,8 +35,11 @@ struct alignas(64) Collider {
     T radius = 0;                 ///< Of a ball about the centre of `box`, which holds the same.
     Kind kind{};                  ///< Of its shape.
     bool is_trigger = false;
-    bool is_placed =
-        false; ///< Whether its form is kept in the world's frame, and not placed each time that it is used.
+    /// Whether its form is kept in the world's frame, and not placed each time that it is used.
+    bool is_placed : 1 = false;
+    /// Whether a move needs no more than new bounds: it has moved before, and is enabled, bounded, and neither placed
+    /// nor fast. It may be false for such a one too.
+    bool glides : 1 = false;
     bool is_enabled : 1 = false;
     bool is_static : 1 = false; ///< Static, and not a trigger.
     bool is_fast : 1 = false;
@@ -90,10 +93,33 @@ struct alignas(64) Collider {
     };
 
     /// Around the shape and its margin at a pose, if it is bounded: the tighter of its turned box and its ball.
-    [[nodiscard]] GRAZE_DETAIL_INLINE Bounds bounds_at(const Pose<D, T>& at) const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE Bounds bounds_at(const Pose<2, T>& at) const
+        requires(D == 2)
+    {
+        using L = Lanes<T, 4>;
+        const L pose = L::load(&at.position.x);
+        const L cos = pose.template shuffled<2, 2, 2, 2>();
+        const L sin = pose.template shuffled<3, 3, 3, 3>();
+        const L arm = L::of(ball.center.x, ball.center.y, ball.center.x, ball.center.y);
+        const L size = L::of(half.x, half.y, half.x, half.y);
+        const L place = pose.template shuffled<0, 1, 0, 1>();
+        const L center = place + cos * arm + sin * (arm.template flipped<1>() ^ L::of(T(-0.0), T(0), T(-0.0), T(0)));
+        const L turned = absolute(cos) * size + absolute(sin) * size.template flipped<1>();
+        const L blur = blur_of<L>(absolute(arm) + absolute(arm).template flipped<1>(), cos * cos + sin * sin,
+                                  absolute(place).template greatest<1>());
+        const L reach = lesser(turned, L(ball.radius)) + (blur + margin);
+        T sides[4];
+        (center + (reach ^ L::of(T(-0.0), T(-0.0), T(0), T(0)))).store(sides);
+        return {{{sides[0], sides[1]}, {sides[2], sides[3]}}, ball.radius + margin + 3 * blur.first()};
+    }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE Bounds bounds_at(const Pose<3, T>& at) const
+        requires(D == 3)
+    {
         const Matrix<D, T> axes = axes_of<T>(at.rotation);
         const Vec<D, T> center = at.position + axes * ball.center;
-        const T blur = blur_at(at);
+        const T blur = blur_of<T>(component_sum(absolute(ball.center)), norm_squared(at.rotation),
+                                  greatest_component(absolute(at.position)));
         const Vec<D, T> reach = lesser(axes.reach(half), Vec<D, T>(ball.radius)) + (margin + blur);
         return {{center - reach, center + reach}, ball.radius + margin + 3 * blur};
     }
@@ -105,12 +131,10 @@ struct alignas(64) Collider {
 
 private:
     /// How far rounding, and the drift in a rotation's length, may move the shape.
-    [[nodiscard]] GRAZE_DETAIL_INLINE T blur_at(const Pose<D, T>& at) const {
-        const T arm = component_sum(absolute(ball.center)) + ball.radius;
-        return arm *
-               (2 * std::abs(norm_squared(at.rotation) - 1) +
-                16 * epsilon<T>)+(greatest_component(absolute(at.position)) + margin) *
-               (8 * epsilon<T>);
+    template <class X>
+    [[nodiscard]] GRAZE_DETAIL_INLINE X blur_of(X arm, X rotation_squared, X place) const {
+        const X drift = greater(rotation_squared - T(1), T(1) - rotation_squared);
+        return (arm + ball.radius) * (drift + drift + 16 * epsilon<T>)+(place + margin) * (8 * epsilon<T>);
     }
 };
 
@@ -120,34 +144,42 @@ template <int D, class T>
     return a.bits.meets(b.bits) & ((a.group != b.group) | (a.group == 0)) & !(a.is_trigger & b.is_trigger);
 }
 
-template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE bool boxes_meet(const Collider<D, T>& a, const Collider<D, T>& b) {
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool may_touch(const Collider<2, T>& a, const Collider<2, T>& b) {
     using L = Lanes<T, 4>;
-    if constexpr (D == 2) {
-        const L first = L::of(a.box.min.x, a.box.min.y, a.box.max.x, a.box.max.y);
-        const L second = L::of(b.box.min.x, b.box.min.y, b.box.max.x, b.box.max.y).template flipped<2>();
-        const L signs = L::of(T(1), T(1), T(-1), T(-1));
-        return (first * signs <= second * signs).bits() == 15;
-    } else {
-        const auto low = [](const Aabb<D, T>& box)
-                             GRAZE_DETAIL_LAMBDA { return L::of(box.min.x, box.min.y, box.min.z, box.max.x); };
-        const auto high = [](const Aabb<D, T>& box) GRAZE_DETAIL_LAMBDA {
-            return L::of(box.min.z, box.max.x, box.max.y, box.max.z).template shuffled<1, 2, 3, 0>();
-        };
-        return (((low(a.box) <= high(b.box)) & (low(b.box) <= high(a.box))).bits() & 7) == 7;
-    }
+    const L gaps = L::load(&a.box.min.x) - L::load(&b.box.min.x).template flipped<2>();
+    const L twice_between = gaps + gaps.template flipped<2>();
+    const L squares = twice_between * twice_between;
+    const L reach(a.radius + b.radius);
+    const unsigned apart = ((gaps ^ L::of(T(0), T(0), T(-0.0), T(-0.0))) > T(0)).bits();
+    return (apart | (squares + squares.template flipped<1>() > reach * reach * T(4)).bits()) == 0;
 }
 
-template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE bool may_touch(const Collider<D, T>& a, const Collider<D, T>& b) {
-    const bool boxes_do = boxes_meet(a, b);
-    const Vec<D, T> twice_between = (a.box.min - b.box.min) + (a.box.max - b.box.max);
-    return boxes_do & !(norm_squared(twice_between) > 4 * squared(a.radius + b.radius));
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool may_touch(const Collider<3, T>& a, const Collider<3, T>& b) {
+    using L = Lanes<T, 4>;
+    // The fourth lanes hold whatever comes next in a collider, and are left out.
+    const L below = L::load(&a.box.min.x) - L::load(&b.box.max.x);
+    const L above = L::load(&a.box.max.x) - L::load(&b.box.min.x);
+    const L squares = (below + above) * (below + above);
+    const L sum = squares + squares.template shuffled<1, 2, 0, 3>() + squares.template shuffled<2, 0, 1, 3>();
+    const L reach(a.radius + b.radius);
+    return (((below > T(0)) | (above < T(0)) | (sum > reach * reach * T(4))).bits() & 7) == 0;
 }
 
 /// Whether an envelope holds a box, and is not far too large for it.
-template <int D, class T>
-[[nodiscard]] GRAZE_DETAIL_INLINE bool suits(const Aabb<D, T>& envelope, const Aabb<D, T>& box) {
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool suits(const Aabb<2, T>& envelope, const Aabb<2, T>& box) {
+    using L = Lanes<T, 4>;
+    const L inwards = L::of(T(-0.0), T(-0.0), T(0), T(0));
+    const L outer = L::of(envelope.min.x, envelope.min.y, envelope.max.x, envelope.max.y) ^ inwards;
+    const L inner = L::of(box.min.x, box.min.y, box.max.x, box.max.y) ^ inwards;
+    const L excess = (outer + outer.template flipped<2>()) - (inner + inner.template flipped<2>()) * T(3);
+    return unless(inner <= outer, excess + excess.template flipped<1>() > T(0)).bits() == 15;
+}
+
+template <class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool suits(const Aabb<3, T>& envelope, const Aabb<3, T>& box) {
     const bool holds_it = contains(envelope, box);
     return holds_it & !(component_sum(envelope.size()) > 3 * component_sum(box.size()));
 }

@@ -8,8 +8,8 @@ namespace graze::detail {
 
 template <int D, class T>
 ColliderStore<D, T>::ColliderStore(std::pmr::memory_resource* memory)
-    : pages_(memory), statics_(make_shared_in<Tree>(memory, memory)), movers_(memory), marks_(memory), marked_(memory) {
-}
+    : pages_(memory), statics_(make_shared_in<Tree>(memory, memory)), movers_(memory), marks_(memory), marked_(memory),
+      unpaired_(memory) {}
 
 template <int D, class T>
 std::shared_ptr<ColliderTree<D, T>> ColliderStore<D, T>::copy_of(const Tree& tree) const {
@@ -37,6 +37,7 @@ std::shared_ptr<ColliderTree<D, T>> ColliderStore<D, T>::reserve_for(const Colli
     movers_.reserve_for(other.movers_);
     marks_.reserve(other.index_end());
     marked_.reserve(other.index_end());
+    unpaired_.reserve(other.index_end());
     return memory() == other.memory() ? other.statics_ : copy_of(*other.statics_);
 }
 
@@ -47,6 +48,7 @@ void ColliderStore<D, T>::copy(const ColliderStore& other, std::shared_ptr<Tree>
     movers_.copy(other.movers_);
     marks_ = other.marks_;
     marked_ = other.marked_;
+    unpaired_ = other.unpaired_;
     totals_ = other.totals_;
 }
 
@@ -57,6 +59,7 @@ void ColliderStore<D, T>::reserve(std::uint32_t count) {
     movers_.reserve(count, count);
     marks_.reserve(count);
     marked_.reserve(count);
+    unpaired_.reserve(count);
 }
 
 template <int D, class T>
@@ -100,7 +103,7 @@ GRAZE_DETAIL_OUTLINE bool ColliderStore<D, T>::rewrite(std::uint32_t i, Collider
 
     const bool stays = c.is_enabled && next.is_enabled && c.is_static == next.is_static;
     const bool moves = !stays || c.is_streak || !suits(c.envelope, least);
-    next.is_streak = false;
+    next.is_streak = next.glides = false;
     if (moves) next.envelope = least;
     if (moves || c.bits != next.bits || c.group != next.group || c.is_trigger != next.is_trigger) {
         const auto tree_of = [&](const Collider<D, T>& of) -> Tree* {
@@ -124,7 +127,7 @@ GRAZE_DETAIL_OUTLINE bool ColliderStore<D, T>::rewrite(std::uint32_t i, Collider
     totals_.has_merging |= next.merges;
     totals_.has_one_way |= next.is_one_way;
     c = next;
-    page.forms[i % page_size] = next.is_placed ? form : local;
+    page.colliders[i % page_size].form = next.is_placed ? form : local;
     if (i == index_end()) marks_.push_back(0);
     if (marks != 0) add_marks(i, marks);
     return true;
@@ -138,6 +141,7 @@ std::optional<ColliderId> ColliderStore<D, T>::add(const AnyShape<D, T>& shape, 
     if (i >= broad_phase_id_limit) return std::nullopt;
     marks_.reserve(i + 1);
     marked_.reserve(i + 1);
+    unpaired_.reserve(i + 1);
     const std::uint32_t next_free = reuses ? static_cast<std::uint32_t>((*this)[i].user) : none;
     Collider<D, T> next;
     next.generation = reuses ? (*this)[i].generation + 1 : 1;
@@ -146,7 +150,7 @@ std::optional<ColliderId> ColliderStore<D, T>::add(const AnyShape<D, T>& shape, 
     next.set(options);
     if (!rewrite(i, next, form_of(shape), mark::changed | mark::altered, dynamics)) return std::nullopt;
     pages_.of(i).shapes[i % page_size] = shape;
-    pages_.of(i).one_ways[i % page_size] = unit_or(options.one_way, Vec<D, T>(0));
+    pages_.of(i).colliders[i % page_size].one_way = unit_or(options.one_way, Vec<D, T>(0));
     totals_.first_free = next_free;
     ++totals_.size;
     return ColliderId{i, next.generation};
@@ -188,7 +192,8 @@ bool ColliderStore<D, T>::set_options(std::uint32_t i, const ColliderOptions<D, 
     if (this->options(i) == options) return true;
     next.set(options);
     if (!rewrite(i, next, form_of(shape(i)), mark::changed | mark::altered, dynamics)) return false;
-    if (one_way(i) != options.one_way) pages_.of(i).one_ways[i % page_size] = unit_or(options.one_way, Vec<D, T>(0));
+    if (one_way(i) != options.one_way)
+        pages_.of(i).colliders[i % page_size].one_way = unit_or(options.one_way, Vec<D, T>(0));
     return true;
 }
 
@@ -282,39 +287,47 @@ void ColliderStore<D, T>::set_pose(std::uint32_t i, const Pose<D, T>& pose, bool
     if ((is_streak || c.is_streak || !suits(c.envelope, bounds.box)) && c.is_enabled)
         renew_envelope(i, bounds.box, teleports, dynamics);
 
-    if (c.is_placed) place(local, pose, page.forms[i % page_size]);
+    if (c.is_placed) place(local, pose, page.colliders[i % page_size].form);
     c.start = start;
     c.pose = pose;
     c.is_swept = is_swept;
     c.is_streak = is_streak;
     c.has_moved = true;
+    c.glides = c.is_enabled && !c.is_fast && !c.is_placed && c.kind != Kind::half_space;
     c.enclose(bounds);
     add_marks(i, mark::changed | mark::posed | (teleports ? mark::altered : 0U) | (is_swept ? mark::swept : 0U));
 }
 
 template <int D, class T>
 void ColliderStore<D, T>::note_paired() {
-    std::size_t left = 0;
-    for (const std::uint32_t i : marked_) {
-        marked_.data()[left] = i;
-        left += static_cast<std::size_t>((marks_[i] &= static_cast<std::uint8_t>(~mark::unpaired)) != 0);
-    }
-    marked_.resize(left);
+    std::uint8_t* const marks = marks_.data();
+    bool is_any_unmarked = false;
+    for (const std::uint32_t i : unpaired_) is_any_unmarked |= (marks[i] ^= mark::unpaired) == 0;
+    unpaired_.clear();
+    if (!is_any_unmarked) return;
+    const auto is_unmarked = [&](std::uint32_t i) { return marks[i] == 0; };
+    std::uint32_t* const first = marked_.data();
+    marked_.resize(static_cast<std::size_t>(std::remove_if(first, first + marked_.size(), is_unmarked) - first));
 }
 
 template <int D, class T>
-void ColliderStore<D, T>::settle() {
+std::size_t ColliderStore<D, T>::settle() {
+    std::uint8_t* const marks = marks_.data();
+    std::size_t changed = 0;
     std::size_t left = 0;
     for (const std::uint32_t i : marked_) {
-        if ((std::exchange(marks_[i], std::uint8_t{0}) & mark::swept) == 0 || !(*this)[i].is_swept) continue;
+        const unsigned had = std::exchange(marks[i], std::uint8_t{0});
+        changed += static_cast<std::size_t>((had & (mark::changed | mark::edited)) != 0);
+        if ((had & mark::swept) == 0 || !(*this)[i].is_swept) continue;
         Collider<D, T>& c = pages_.of(i).colliders[i % page_size];
         c.is_swept = false;
         c.enclose(box_of(c, form_of(shape(i)), c.pose, nullptr));
-        marks_[i] = mark::changed | mark::altered;
+        marks[i] = mark::changed | mark::altered;
         marked_[left++] = i;
     }
     marked_.resize(left);
     totals_.edit_count = 0;
+    return changed;
 }
 
 #define GRAZE_DETAIL_COLLIDER_STORE_CODE(EMIT, D)                                                                      \

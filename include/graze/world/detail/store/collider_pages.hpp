@@ -7,6 +7,13 @@
 
 namespace graze::detail {
 
+/// A collider, with what the narrow phase needs of its shape close behind it.
+template <int D, class T>
+struct ColliderRecord : Collider<D, T> {
+    alignas(64) AnyForm<D, T> form; ///< In the world's frame if the collider `is_placed`, and else in its own.
+    Vec<D, T> one_way{T(0)};        ///< Unit or zero, in the collider's own frame.
+};
+
 /// Colliders and their shapes, by index. Copies of a world share the pages in which nothing has moved, until one is
 /// changed. Of the other pages, an assignment copies only the colliders that move, unless more has changed.
 template <int D, class T>
@@ -21,10 +28,17 @@ public:
         /// Two pages of one `family_` that have the same differ only in their movers' poses and what follows from
         /// those.
         std::uint64_t stamp = 0;
-        Collider<D, T> colliders[page_size];
-        AnyForm<D, T> forms[page_size]; ///< In the world's frame if the collider `is_placed`, and else in its own.
+        ColliderRecord<D, T> colliders[page_size];
         AnyShape<D, T> shapes[page_size];
-        Vec<D, T> one_ways[page_size]{}; ///< Unit or zero, in the collider's own frame.
+    };
+
+    /// For a tight loop, which can keep it in a register. It lasts until a page is added.
+    struct View {
+        const std::shared_ptr<Page>* pages;
+
+        [[nodiscard]] GRAZE_DETAIL_INLINE const ColliderRecord<D, T>& operator[](std::uint32_t i) const {
+            return pages[i / page_size]->colliders[i % page_size];
+        }
     };
 
     explicit ColliderPages(std::pmr::memory_resource* memory)
@@ -32,6 +46,7 @@ public:
 
     [[nodiscard]] std::pmr::memory_resource* memory() const { return pages_.get_allocator().resource(); }
     [[nodiscard]] GRAZE_DETAIL_INLINE Page& of(std::uint32_t i) const { return *pages_[i / page_size]; }
+    [[nodiscard]] GRAZE_DETAIL_INLINE View view() const { return {pages_.data()}; }
 
     /// Makes the page of a collider fit to be changed. Nothing that can be seen changes.
     GRAZE_DETAIL_INLINE Page& own(std::uint32_t i) {
@@ -89,8 +104,8 @@ void ColliderPages<D, T>::copy(const ColliderPages& other, std::uint32_t count, 
         if (family_ == other.family_ && to.stamp == from.stamp) {
             for (std::uint32_t left = from.movers; left != 0; left &= left - 1) {
                 const std::uint32_t n = lowest_lane(left);
-                to.colliders[n] = from.colliders[n];
-                if (from.colliders[n].is_placed) to.forms[n] = from.forms[n];
+                static_cast<Collider<D, T>&>(to.colliders[n]) = from.colliders[n];
+                if (from.colliders[n].is_placed) to.colliders[n].form = from.colliders[n].form;
             }
         } else {
             to = from;

@@ -56,22 +56,27 @@ public:
     [[nodiscard]] GRAZE_DETAIL_INLINE const std::uint8_t* marks() const { return marks_.data(); }
     /// Those that have any marks.
     [[nodiscard]] const Buffer<std::uint32_t>& marked() const { return marked_; }
+    /// Those that are marked `unpaired`.
+    [[nodiscard]] const Buffer<std::uint32_t>& unpaired() const { return unpaired_; }
     [[nodiscard]] std::span<const Edit> edits() const { return {totals_.edits, totals_.edit_count}; }
 
-    [[nodiscard]] GRAZE_DETAIL_INLINE const Collider<D, T>& operator[](std::uint32_t i) const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE const ColliderRecord<D, T>& operator[](std::uint32_t i) const {
         return pages_.of(i).colliders[i % page_size];
     }
+    [[nodiscard]] GRAZE_DETAIL_INLINE typename ColliderPages<D, T>::View view() const { return pages_.view(); }
     /// In the world's frame if the collider `is_placed`, as one that is static or has parts is. Else in its own.
-    [[nodiscard]] GRAZE_DETAIL_INLINE const AnyForm<D, T>& kept_form(std::uint32_t i) const {
-        return pages_.of(i).forms[i % page_size];
-    }
+    [[nodiscard]] GRAZE_DETAIL_INLINE const AnyForm<D, T>& kept_form(std::uint32_t i) const { return (*this)[i].form; }
     /// In the world. It is made in `room`, if need be.
-    [[nodiscard]] GRAZE_DETAIL_INLINE const AnyForm<D, T>& form(std::uint32_t i, AnyForm<D, T>& room) const {
-        if ((*this)[i].is_placed) return kept_form(i);
-        place(kept_form(i), (*this)[i].pose, room);
+    [[nodiscard]] GRAZE_DETAIL_INLINE static const AnyForm<D, T>& form(const ColliderRecord<D, T>& c,
+                                                                       AnyForm<D, T>& room) {
+        if (c.is_placed) return c.form;
+        place(c.form, c.pose, room);
         return room;
     }
-    [[nodiscard]] const Vec<D, T>& one_way(std::uint32_t i) const { return pages_.of(i).one_ways[i % page_size]; }
+    [[nodiscard]] GRAZE_DETAIL_INLINE const AnyForm<D, T>& form(std::uint32_t i, AnyForm<D, T>& room) const {
+        return form((*this)[i], room);
+    }
+    [[nodiscard]] const Vec<D, T>& one_way(std::uint32_t i) const { return (*this)[i].one_way; }
     /// In the world; zero if the collider is solid from all sides.
     [[nodiscard]] GRAZE_DETAIL_INLINE Vec<D, T> front(std::uint32_t i) const {
         return (*this)[i].is_one_way ? (*this)[i].pose.rotation * one_way(i) : Vec<D, T>(0);
@@ -88,15 +93,6 @@ public:
         return id.index < marks_.size() && (*this)[id.index].generation == id.generation && id.generation % 2 == 1;
     }
 
-    /// Asks for a collider that is about to be moved. A game mostly moves them in the same order in every frame, and
-    /// past its end `marked_` still has the last one's, so it asks for a later one too.
-    GRAZE_DETAIL_INLINE void fetch(std::uint32_t i) const {
-        if (i >= index_end()) return;
-        const std::uint32_t later = marked_.data()[lesser(marked_.size() + 48, marked_.capacity() - 1)];
-        prefetch(&(*this)[i], sizeof(Collider<D, T>));
-        prefetch(&(*this)[lesser(later, index_end() - 1)], sizeof(Collider<D, T>));
-    }
-
     ///@{
     /// Shapes, poses and options must be valid. These fail, with nothing changed, if the broad phase is full.
     [[nodiscard]] std::optional<ColliderId> add(const AnyShape<D, T>& shape, const ColliderOptions<D, T>& options,
@@ -108,6 +104,21 @@ public:
     void remove(std::uint32_t i, Dynamics& dynamics);
     void clear(Dynamics& dynamics);
     void set_pose(std::uint32_t i, const Pose<D, T>& pose, bool teleports, Dynamics& dynamics);
+    /// As `set_pose` with no teleport. It is quick for the colliders that a game moves in every frame.
+    GRAZE_DETAIL_INLINE void move(std::uint32_t i, const Pose<D, T>& pose, Dynamics& dynamics) {
+        Collider<D, T>& c = pages_.of(i).colliders[i % page_size];
+        // A game mostly keeps to one order, and past its end `marked_` still has the last frame's.
+        const std::uint32_t later = marked_.data()[lesser(marked_.size() + 32, marked_.capacity() - 1)];
+        prefetch(&(*this)[lesser(later, index_end() - 1)], sizeof(Collider<D, T>));
+        if (!c.glides) return set_pose(i, pose, false, dynamics);
+        if (c.pose == pose) return;
+        const Bounds bounds = c.bounds_at(pose);
+        if (!suits(c.envelope, bounds.box)) renew_envelope(i, bounds.box, false, dynamics);
+        if ((marks_[i] & mark::posed) == 0) c.start = c.pose;
+        c.pose = pose;
+        c.enclose(bounds);
+        add_marks(i, mark::changed | mark::posed);
+    }
     void set_filter(std::uint32_t i, const ColliderFilter& filter, Dynamics& dynamics);
     void set_user(std::uint32_t i, std::uint64_t user);
     /// Unless `is_new`, it differs from the old shape only where `note_edit` was told.
@@ -126,8 +137,9 @@ public:
     /// The pairs of all colliders have been sought.
     void note_paired();
 
-    /// Ends a step. A collider that was swept stays changed: what it passed through must be let go in the next.
-    void settle();
+    /// Ends a step, and returns how many colliders had changed. One that was swept stays changed: what it passed
+    /// through must be let go in the next.
+    std::size_t settle();
 
 private:
     using Bounds = typename Collider<D, T>::Bounds;
@@ -148,8 +160,10 @@ private:
     };
 
     GRAZE_DETAIL_INLINE void add_marks(std::uint32_t i, unsigned marks) {
-        if (marks_[i] == 0) marked_.push_back(i);
-        marks_[i] |= static_cast<std::uint8_t>(marks);
+        const unsigned had = marks_[i];
+        if (had == 0) marked_.push_back(i);
+        if ((marks & ~had & mark::unpaired) != 0) unpaired_.push_back(i);
+        marks_[i] = static_cast<std::uint8_t>(had | marks);
     }
 
     static void place(const AnyForm<D, T>& local, const Pose<D, T>& pose, AnyForm<D, T>& form);
@@ -175,6 +189,7 @@ private:
     Tree movers_;
     Buffer<std::uint8_t> marks_;
     Buffer<std::uint32_t> marked_;
+    Buffer<std::uint32_t> unpaired_;
     Totals totals_;
 };
 
