@@ -6,6 +6,17 @@
 #include <optional>
 
 namespace graze {
+namespace detail {
+
+/// How a move left a character with the one-way platforms around it.
+enum class Transit : std::uint8_t {
+    unknown,  ///< No footing was passed on.
+    clear,    ///< It is in none, so any that it is in next has come to it.
+    inside,   ///< It is on its way through one.
+    dropping, ///< It is dropping through one that would still catch it.
+};
+
+} // namespace detail
 
 /// What a character stood on when a move ended, and where that was. The default is nothing.
 template <int D, class T>
@@ -14,8 +25,13 @@ struct Footing {
     Pose<D, T> pose{};     ///< Of the collider.
     /// The world's `origin()` at that time, so that `shift_origin` carries nobody off. By default the present one.
     std::optional<Vec<D, double>> origin{};
+    /// What the next move needs to know of one-way platforms. So pass a footing on in the air too.
+    detail::Transit transit{};
 
-    friend bool operator==(const Footing&, const Footing&) = default;
+    /// Compares the ground alone.
+    friend bool operator==(const Footing& a, const Footing& b) {
+        return a.collider == b.collider && a.pose == b.pose && a.origin == b.origin;
+    }
 };
 
 /// Choices for `move_and_slide`. Lengths are in the world's units. One that is left out scales with the shape.
@@ -36,12 +52,29 @@ struct MoveOptions {
     Filter filter{};
     /// From the last move's result. The character is first carried as that collider has moved since.
     Footing<D, T> footing{};
+    /// Falls through the one-way collider or tile that it stands on. One move with this is enough.
+    bool drop_through = false;
+    /// How far its feet may be in a one-way platform and still be lifted onto it. By default a quarter of the shape's
+    /// height; 0 for a character on a ladder.
+    std::optional<T> one_way_lift{};
+    /// Keeps its speed along a slope, and not across `up`.
+    bool constant_speed = false;
+    /// How far a jump that clips the corner of a ceiling is moved aside, to go on rising.
+    T corner_correction = 0;
+    /// How far the middle of a round foot may be past a ledge that holds it, or that it mounts. A step with ground
+    /// under it is no ledge. By default the foot may sink `step_height` below the edge.
+    std::optional<T> max_overhang{};
+    /// If false, a sloping ceiling only ends a rise, and leaves the speed across `up` alone.
+    bool ceilings_deflect = true;
 };
 
 /// A surface that stopped or turned a move. `t` is the share of `delta` that was used up by then.
 template <int D, class T>
 struct MoveHit : WorldHit<D, T> {
     Vec<D, T> position{T(0)}; ///< Of the character, as it touched.
+    /// The unit normal along which it lost speed: `up` for ground, its opposite for a ceiling that does not deflect,
+    /// and else `normal`.
+    Vec<D, T> barrier{T(0)};
 
     friend bool operator==(const MoveHit&, const MoveHit&) = default;
 };
@@ -88,6 +121,13 @@ struct MoveResult {
     Vec<D, T> carried{T(0)};       ///< How far the footing carried it. `position` includes this.
     Rotation<D, T> turned{};       ///< How the footing turned, in the world's frame. The shape itself is not turned.
     bool stuck = false;            ///< Whether it began in an overlap that it could not leave, as when crushed.
+    PartId ground_part{};          ///< Of `ground_collider`: the triangle, tile or child that it stands on.
+    Vec<D, T> ground_point{T(0)};  ///< On that part; zero in the air.
+    std::uint64_t ground_user = 0; ///< Of `ground_collider`.
+    bool on_wall = false;          ///< Whether it ran into something that is neither ground, a step nor a ceiling.
+    bool on_ceiling = false;       ///< Whether it ran into something that faces down, within `max_slope`.
+    Vec<D, T> wall_normal{T(0)};   ///< Unit and outward, of the last wall that it met; zero if none.
+    Vec<D, T> up{T(0)};            ///< The move's, as a unit vector, or zero.
 
     friend bool operator==(const MoveResult&, const MoveResult&) = default;
 };

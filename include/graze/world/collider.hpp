@@ -1,6 +1,7 @@
 #pragma once
 
 #include <graze/core/callback.hpp>
+#include <graze/core/manifold.hpp>
 #include <graze/core/pose.hpp>
 
 #include <cstdint>
@@ -48,6 +49,11 @@ struct Filter {
 /// A scene query's own test, as `fn(id, user)`; false skips the collider.
 template <class F>
 concept ColliderPredicate = std::predicate<F&, ColliderId, std::uint64_t>;
+
+/// The same, or `fn(id, user, part)`, whose false skips just that triangle, tile or child. A convex collider or a
+/// pixel mask is one part, `PartId{}`. It may be asked about a part many times, and must not change its mind.
+template <class F>
+concept QueryPredicate = ColliderPredicate<F> || std::predicate<F&, ColliderId, std::uint64_t, PartId>;
 
 /// Is told of a collider, as `fn(id, user)` or just `fn(id)`.
 template <class F>

@@ -215,67 +215,67 @@ public:
     }
 
     /// The first hit along a ray.
-    template <ColliderPredicate P = AnyCollider>
+    template <QueryPredicate P = AnyCollider>
     [[nodiscard]] std::optional<WorldHit<D, T>> raycast(const Ray<D, T>& ray, const Filter& filter = {},
                                                         P&& predicate = {}) const {
         if (!detail::is_valid(ray)) return std::nullopt;
-        return scene(filter, std::ref(predicate)).first_hit(ray);
+        return scene(filter, detail::Asker(predicate)).first_hit(ray);
     }
 
     /// Whether the ray hits anything: a line of sight.
-    template <ColliderPredicate P = AnyCollider>
+    template <QueryPredicate P = AnyCollider>
     [[nodiscard]] bool any_hit(const Ray<D, T>& ray, const Filter& filter = {}, P&& predicate = {}) const {
-        return detail::is_valid(ray) && scene(filter, std::ref(predicate)).first_hit(ray, true);
+        return detail::is_valid(ray) && scene(filter, detail::Asker(predicate)).first_hit(ray, true);
     }
 
     /// Calls `fn(hit)` with the first hit on each collider along a ray, by ascending index.
-    template <Callback<const WorldHit<D, T>&> F, ColliderPredicate P = AnyCollider>
+    template <Callback<const WorldHit<D, T>&> F, QueryPredicate P = AnyCollider>
     void for_each_hit(const Ray<D, T>& ray, const Filter& filter, F&& fn, P&& predicate = {}) const {
         if (!detail::is_valid(ray)) return;
-        scene(filter, std::ref(predicate)).hits(ray, [&](const WorldHit<D, T>& hit) {
+        scene(filter, detail::Asker(predicate)).hits(ray, [&](const WorldHit<D, T>& hit) {
             return detail::notify(fn, hit);
         });
     }
 
     /// Writes where a ray goes into and out of each collider, nearest first, and returns how many. If `out` is too
     /// short, the farthest are left out. See the free function `crossings`.
-    template <ColliderPredicate P = AnyCollider>
+    template <QueryPredicate P = AnyCollider>
     [[nodiscard]] std::size_t crossings(const Ray<D, T>& ray, std::span<WorldCrossing<D, T>> out,
                                         const Filter& filter = {}, P&& predicate = {}) const {
         if (out.empty() || !detail::is_valid(ray)) return 0;
-        return scene(filter, std::ref(predicate)).crossings(ray, out);
+        return scene(filter, detail::Asker(predicate)).crossings(ray, out);
     }
 
     /// The first hit of a moving shape. It does not catch on the seams between colliders.
-    template <Shape S, ColliderPredicate P = AnyCollider>
+    template <Shape S, QueryPredicate P = AnyCollider>
     [[nodiscard]] std::optional<WorldHit<D, T>> sweep(const S& shape, const Vec<D, T>& translation,
                                                       const Filter& filter = {}, const SweepOptions<T>& options = {},
                                                       P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape) || !detail::is_valid_sweep<D>(translation, options)) return std::nullopt;
-        return scene(filter, std::ref(predicate)).sweep(checked_form(shape), translation, options);
+        return scene(filter, detail::Asker(predicate)).sweep(checked_form(shape), translation, options);
     }
 
     /// Writes the first hit of a moving shape on each collider, soonest first, and returns how many. If `out` is too
     /// short, the latest are left out. Each collider is judged alone.
-    template <Shape S, ColliderPredicate P = AnyCollider>
+    template <Shape S, QueryPredicate P = AnyCollider>
     [[nodiscard]] std::size_t sweep_all(const S& shape, const Vec<D, T>& translation, std::span<WorldHit<D, T>> out,
                                         const Filter& filter = {}, const SweepOptions<T>& options = {},
                                         P&& predicate = {}) const {
         if (out.empty() || !detail::is_valid_shape(shape) || !detail::is_valid_sweep<D>(translation, options)) return 0;
-        return scene(filter, std::ref(predicate)).sweep_all(checked_form(shape), translation, options, out);
+        return scene(filter, detail::Asker(predicate)).sweep_all(checked_form(shape), translation, options, out);
     }
 
     /// Calls `fn(id, user)`, or just `fn(id)`, for each collider that a shape overlaps, by ascending index.
-    template <Shape S, ColliderCallback F, ColliderPredicate P = AnyCollider>
+    template <Shape S, ColliderCallback F, QueryPredicate P = AnyCollider>
     void for_each_overlap(const S& shape, const Filter& filter, F&& fn, P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return;
-        scene(filter, std::ref(predicate)).overlaps(checked_form(shape), visitor(fn));
+        scene(filter, detail::Asker(predicate)).overlaps(checked_form(shape), visitor(fn));
     }
 
     /// The same for each collider whose bounds meet a box, which may be infinite. No shape is tested.
     template <ColliderCallback F, ColliderPredicate P = AnyCollider>
     void for_each_in_box(const Aabb<D, T>& box, const Filter& filter, F&& fn, P&& predicate = {}) const {
-        if (detail::is_ordered(box)) scene(filter, std::ref(predicate)).in_bounds(box, {}, visitor(fn));
+        if (detail::is_ordered(box)) scene(filter, detail::Asker(predicate)).in_bounds(box, {}, visitor(fn));
     }
 
     /// The same for each collider whose bounds reach into every one of some half-spaces, whose normals point out of
@@ -286,15 +286,15 @@ public:
         for (const HalfSpace<D, T>& side : sides)
             if (!detail::is_valid_shape(side)) return;
         const Aabb<D, T> all{Vec<D, T>(-detail::largest<T>), Vec<D, T>(detail::largest<T>)};
-        scene(filter, std::ref(predicate)).in_bounds(all, sides, visitor(fn));
+        scene(filter, detail::Asker(predicate)).in_bounds(all, sides, visitor(fn));
     }
 
     /// Calls `fn(manifold)` for each contact of a shape, as `a`, with the world. Seams between colliders give none.
-    template <Shape S, Callback<const WorldManifold<D, T>&> F, ColliderPredicate P = AnyCollider>
+    template <Shape S, Callback<const WorldManifold<D, T>&> F, QueryPredicate P = AnyCollider>
     void for_each_contact(const S& shape, const Filter& filter, F&& fn, const CollideOptions<T>& options = {},
                           P&& predicate = {}) const {
         if (!detail::is_valid_shape(shape)) return;
-        scene(filter, std::ref(predicate))
+        scene(filter, detail::Asker(predicate))
             .contacts(checked_form(shape), {detail::greater(options.margin, T(0)), options.merge},
                       [&](const WorldManifold<D, T>& m) {
                           return !detail::is_deep_enough<D, T>(m, options.margin) || detail::notify(fn, m);
@@ -303,7 +303,7 @@ public:
 
     /// The collider with the least signed distance from a shape, if that is within `max_distance`, which may be
     /// infinite.
-    template <Shape S, ColliderPredicate P = AnyCollider>
+    template <Shape S, QueryPredicate P = AnyCollider>
     [[nodiscard]] std::optional<WorldSeparation<D, T>> closest(const S& shape, T max_distance,
                                                                const Filter& filter = {}, P&& predicate = {}) const {
         WorldSeparation<D, T> found;
@@ -312,11 +312,11 @@ public:
     }
 
     /// As `closest`, for as many colliders as `out` holds, nearest first. It returns how many it wrote.
-    template <Shape S, ColliderPredicate P = AnyCollider>
+    template <Shape S, QueryPredicate P = AnyCollider>
     [[nodiscard]] std::size_t nearest(const S& shape, T max_distance, std::span<WorldSeparation<D, T>> out,
                                       const Filter& filter = {}, P&& predicate = {}) const {
         if (out.empty() || !detail::is_valid_shape(shape)) return 0;
-        return scene(filter, std::ref(predicate)).nearest(checked_form(shape), max_distance, out);
+        return scene(filter, detail::Asker(predicate)).nearest(checked_form(shape), max_distance, out);
     }
 
 private:

@@ -1,20 +1,8 @@
 #pragma once
 
-#include <graze/motion/detail/surroundings.hpp>
-#include <graze/motion/move.hpp>
+#include <graze/motion/detail/ground.hpp>
 
 namespace graze::detail {
-
-/// A move's options with the defaults filled in.
-template <int D>
-struct MoveSettings {
-    Wide<D> up{0.0};        ///< Unit, or zero.
-    double level = 1;       ///< The least `dot(normal, up)` of ground; above 0.
-    double step_height = 0; ///< As in `MoveOptions`.
-    double snap = 0;        ///< As in `MoveOptions`.
-    double skin = 0;        ///< As in `MoveOptions`.
-    double foot = 0;        ///< The height of the shape's lowest point above its position.
-};
 
 /// Takes a character through one move. Its position changes only along paths that a sweep has found clear.
 template <int D, class T>
@@ -22,218 +10,195 @@ class CharacterMover {
 public:
     static constexpr int turn_limit = 16; ///< The most surfaces that one move slides along.
 
-    CharacterMover(const Surroundings<D, T>& around, const MoveSettings<D>& settings, MoveResult<D, T>& result)
-        : around_(around), settings_(settings), result_(result) {}
+    /// It writes all of `result` that is about what was met.
+    CharacterMover(Surroundings<D, T>& around, MoveResult<D, T>& result)
+        : position(result.position), around_(around), s_(around.settings()), result_(result) {}
 
     /// Slides by `delta` with no regard to which way is up.
     void drift(Wide<D> delta, int turns) {
         Planes<D> planes;
         for (int turn = 0; turn < turns; ++turn) {
-            const Leg leg = travel(result_.position, planes.clipped(delta));
-            result_.position = leg.end;
+            const Leg<D> leg = around_.travel(position, planes.clipped(delta));
+            position = leg.end;
             if (!leg.hit) return;
-            record(*leg.hit, 0);
+            record(*leg.hit, s_.is_level(leg.hit->normal), 0);
             delta *= 1 - leg.share;
-            if (has_left(leg)) planes = {};
-            planes.add(normal_of(*leg.hit));
+            if (has_left(leg)) planes.clear();
+            planes.add(leg.hit->normal);
         }
     }
 
     void walk(const Wide<D>& delta) {
-        const bool rises = height_of(delta) > still_angle * norm(delta);
-        if (!rises) ground_ = find_ground(result_.position, 0);
-        const bool may_snap = ground_.has_value();
+        const bool rises = s_.height_of(delta) > still_angle * norm(delta);
+        if (!rises) ground_ = find_ground(around_, position, 0);
+        const bool may_snap = ground_.has_value() && s_.snap > 0;
 
         Blockers blockers;
         double left = 1;
         for (int turn = 0; turn < turn_limit && left > 0; ++turn) {
             // Each leg starts again from the wish. Clipping what the last leg left would turn back in a corner.
-            const Leg leg = travel(result_.position, steer(delta * left, blockers));
-            result_.position = leg.end;
+            const Leg<D> leg = around_.travel(position, steer(delta * left, blockers));
+            position = leg.end;
             if (!leg.hit) break;
             left *= 1 - leg.share;
-            if (has_left(leg)) blockers = {};
+            if (has_left(leg)) blockers.clear();
 
-            const Wide<D> normal = normal_of(*leg.hit);
-            const std::optional<Ground> support = support_of(leg);
-            if (support && !rises && (!ground_ || is_level(normal))) ground_ = support;
-            if (!is_level(normal) && ground_ && turn + 1 < turn_limit && step_up(delta, *leg.hit, left)) {
-                blockers = {};
+            const Touch<D>& touch = *leg.hit;
+            const bool is_level = s_.is_level(touch.normal);
+            const std::optional<Ground<D>> support = support_of(around_, touch, position);
+            if (support && !rises && (!ground_ || is_level)) ground_ = support;
+            if (!is_level && ground_ && turn + 1 < turn_limit && step_up(delta, touch, support, left)) {
+                blockers.clear();
                 ++turn; // A step makes two hits.
-                continue;
+            } else if (rises && pass_corner(touch, delta)) {
+                blockers.clear();
+            } else {
+                // The side of an edge holds it up, but is a wall to one that walks into it and cannot climb.
+                record(touch, support && (is_level || dot(s_.flat(delta), touch.normal) >= 0), 1 - left);
+                block(blockers, touch.normal, support.has_value());
             }
-            record(*leg.hit, 1 - left);
-            block(blockers, normal, support.has_value());
         }
 
-        const std::optional<Ground> ground = find_ground(result_.position, may_snap ? settings_.snap : 0);
+        const std::optional<Ground<D>> ground = find_ground(around_, position, may_snap ? s_.snap : 0);
         if (!ground || (rises && dot(ground->normal, delta) > still_angle * norm(delta))) return;
-        if (may_snap && settings_.snap > 0) result_.position = ground->position;
-        // A lip that is low enough to pass for a seam is slid into.
-        if (ground->hit.started_inside) (void)push_out(around_, result_.position, delta, settings_.skin, 0);
+        if (may_snap) position = ground->position;
         result_.grounded = true;
         result_.ground_normal = Vec<D, T>(ground->normal);
-        result_.ground_collider = ground->hit.collider;
+        result_.ground_collider = store().id_of(ground->touch.owner);
+        result_.ground_part = ground->touch.part;
+        result_.ground_point = Vec<D, T>(ground->touch.point);
+        result_.ground_user = store()[ground->touch.owner].user;
     }
 
+    Wide<D> position;
+
 private:
-    /// A motion at less than this angle to a surface is along it: the normals of curved shapes are no more exact.
-    static constexpr double still_angle = 1e-3;
-
-    /// A wall that leans less than this angle is upright.
-    static constexpr double least_lean = 0.01;
-
-    /// A straight piece of the path.
-    struct Leg {
-        Vec<D, T> end;
-        double share = 1; ///< Of the way that was asked for.
-        double length = 0;
-        std::optional<WorldHit<D, T>> hit{};
-    };
-
-    struct Ground {
-        WorldHit<D, T> hit;
-        Wide<D> normal;     ///< Of the surface, also where the shape rests on its edge.
-        Vec<D, T> position; ///< Of the character on it.
-    };
-
     /// The surfaces that the character touches now.
     struct Blockers {
         Planes<D> all;
-        Planes<D> walls; ///< Slopes that are too steep, stood upright so that walking into them gains no height.
-        Wide<D> floors[turn_limit]{};
-        int floor_count = 0;
+        Planes<D> walls;  ///< Slopes that are too steep, stood upright so that walking into them gains no height.
+        Planes<D> covers; ///< Ground, and ceilings that do not deflect. They change only the height of a motion.
+
+        void clear() {
+            all.clear();
+            walls.clear();
+            covers.clear();
+        }
     };
 
-    [[nodiscard]] static Wide<D> normal_of(const WorldHit<D, T>& hit) {
-        return unit_or(Wide<D>(hit.normal), Wide<D>(0));
-    }
-    [[nodiscard]] double height_of(const Wide<D>& v) const { return dot(v, settings_.up); }
-    [[nodiscard]] Wide<D> flat(const Wide<D>& v) const { return v - settings_.up * height_of(v); }
-    [[nodiscard]] Wide<D> upright(const Wide<D>& normal) const { return unit_or(flat(normal), Wide<D>(0)); }
-    [[nodiscard]] bool is_level(const Wide<D>& normal) const { return height_of(normal) >= settings_.level; }
+    [[nodiscard]] const ColliderStore<D, T>& store() const { return around_.scene().store(); }
+
     /// Whether the surfaces at a leg's start may be out of reach at its end.
-    [[nodiscard]] bool has_left(const Leg& leg) const { return leg.length > settings_.skin / 4; }
+    [[nodiscard]] bool has_left(const Leg<D>& leg) const { return leg.length > s_.skin / 4; }
 
-    void record(const WorldHit<D, T>& hit, double used) {
-        MoveHit<D, T> entry{hit, result_.position};
-        entry.t = static_cast<T>(used);
-        result_.hits.push_back(entry);
-    }
+    [[nodiscard]] bool is_lid(const Wide<D>& normal) const { return !s_.ceilings_deflect && s_.is_ceiling(normal); }
 
-    [[nodiscard]] Leg travel(const Vec<D, T>& from, const Wide<D>& way) const {
-        const double length = norm(way);
-        if (length <= settings_.skin * 1e-6) return {from};
-        auto hit = around_.sweep(from, Vec<D, T>(way), static_cast<T>(settings_.skin));
-        // A motion along a surface dips towards it by the error in its normal. The skin is there to take that up.
-        if (hit && -dot(normal_of(*hit), way) < still_angle * length) {
-            auto closer = around_.sweep(from, Vec<D, T>(way), static_cast<T>(settings_.skin / 2));
-            const double closing = closer ? -dot(normal_of(*closer), way) : 0;
-            // What it meets squarely still gets the whole skin, or the next move would push it back out.
-            if (closing >= still_angle * length)
-                closer->t =
-                    greater(static_cast<T>(closer->t - settings_.skin / 2 / closing), lesser(hit->t, closer->t));
-            if (!closer || closer->t > hit->t || closing >= still_angle * length) hit = closer;
+    void record(const Touch<D>& touch, bool is_ground, double used) {
+        const Wide<D> barrier = is_ground ? s_.up : is_lid(touch.normal) ? Wide<D>(0) - s_.up : touch.normal;
+        const Hit<D, T> hit{static_cast<T>(used), Vec<D, T>(touch.point), Vec<D, T>(touch.normal), touch.distance <= 0,
+                            touch.part};
+        result_.hits.push_back(
+            {{hit, store().id_of(touch.owner), store()[touch.owner].user}, Vec<D, T>(position), Vec<D, T>(barrier)});
+        if (is_ground) return;
+        if (s_.is_ceiling(touch.normal)) {
+            result_.on_ceiling = true;
+        } else {
+            result_.on_wall = true;
+            result_.wall_normal = hit.normal;
         }
-        const double share = hit ? double{hit->t} : 1.0;
-        return {from + Vec<D, T>(way * share), share, length * share, hit};
     }
 
     void block(Blockers& blockers, const Wide<D>& normal, bool supports) const {
         blockers.all.add(normal);
-        if (supports) blockers.floors[blockers.floor_count++] = normal;
-        if (!is_level(normal) && height_of(normal) > -least_lean) blockers.walls.add(upright(normal));
+        if (supports || is_lid(normal)) blockers.covers.add(normal);
+        if (!(supports && s_.is_level(normal)) && s_.height_of(normal) > -least_lean)
+            blockers.walls.add(s_.upright(normal));
     }
 
     /// Ground only lifts a motion, so a character keeps its pace over the map on a slope, and does not creep down one.
     [[nodiscard]] Wide<D> steer(const Wide<D>& wish, const Blockers& blockers) const {
-        const Wide<D> side = blockers.walls.clipped(flat(wish));
-        double rise = height_of(wish);
-        for (int i = 0; i < blockers.floor_count; ++i)
-            rise = greater(-dot(side, blockers.floors[i]) / height_of(blockers.floors[i]), rise);
+        const bool follows_slope = s_.constant_speed && ground_;
+        if (blockers.all.is_empty() && !follows_slope) return wish;
+        Wide<D> side = blockers.walls.clipped(s_.flat(wish));
+        if (follows_slope && norm_squared(side) > 0) {
+            const double climb = dot(side, ground_->normal) / s_.height_of(ground_->normal);
+            side *= root(norm_squared(side) / (norm_squared(side) + squared(climb)));
+        }
+        double lowest = -largest<double>;
+        double highest = largest<double>;
+        blockers.covers.each([&](const Wide<D>& normal) {
+            const double along = -dot(side, normal) / s_.height_of(normal);
+            if (s_.height_of(normal) > 0) lowest = greater(along, lowest);
+            // A rise that has met a lid is over, though the lid may slope up ahead.
+            else highest = lesser(lesser(along, 0.0), highest);
+        });
+        const double rise = greater(lesser(s_.height_of(wish), highest), lowest);
+        const Wide<D> wanted = side + s_.up * rise;
+        if (blockers.all.allows(wanted)) return wanted;
         // Nor may a push squeeze it up between a steep slope and an overhang, to fall back and jitter.
         Planes<D> limits = blockers.all;
-        limits.add(-settings_.up, -greater(rise, 0.0));
-        const Wide<D> way = limits.clipped(side + settings_.up * rise);
-        const bool backs_off = blockers.floor_count > 0 && height_of(wish) <= 0 && dot(way, flat(wish)) < 0;
+        limits.add(-s_.up, -greater(rise, 0.0));
+        const Wide<D> way = limits.clipped(wanted);
+        const bool backs_off = lowest > -largest<double> && s_.height_of(wish) <= 0 && dot(way, s_.flat(wish)) < 0;
         return backs_off ? Wide<D>(0) : way;
     }
 
-    /// The ground that a leg ends on, if it does. A round foot meets the edge of a step at a steep angle, so there the
-    /// surface just beyond the edge decides.
-    [[nodiscard]] std::optional<Ground> support_of(const Leg& leg) const {
-        const Wide<D> normal = normal_of(*leg.hit);
-        if (is_level(normal)) return Ground{*leg.hit, normal, leg.end};
-        const double above_foot = height_of(Wide<D>(leg.hit->point - leg.end)) - settings_.foot;
-        if (height_of(normal) < least_lean || above_foot > settings_.step_height + settings_.skin) return std::nullopt;
-
-        const Wide<D> over = Wide<D>(leg.hit->point) + (settings_.up - upright(normal) / 2.0) * settings_.skin;
-        const auto top =
-            around_.raycast({Vec<D, T>(over), Vec<D, T>(-settings_.up), static_cast<T>(1.75 * settings_.skin)});
-        if (!top || top->started_inside || !is_level(normal_of(*top))) return std::nullopt;
-        return Ground{*leg.hit, normal_of(*top), leg.end};
+    /// The height of the top of an upright face, if that is no higher than `limit`. The shape is let down onto it
+    /// from just behind the face, through whatever is overhead there.
+    [[nodiscard]] std::optional<double> top_of_wall(const Touch<D>& wall, double limit) {
+        if (s_.height_of(wall.normal) >= least_lean || s_.is_ceiling(wall.normal) ||
+            rises_to(around_, wall, limit + s_.skin / 2))
+            return std::nullopt;
+        const Wide<D> lift = s_.up * (limit + s_.skin - s_.height_of(s_.sole(position)));
+        const Wide<D> in = s_.upright(wall.normal) * -(2 * s_.skin + least_lean * s_.step_height);
+        const Leg<D> drop = around_.travel(position + lift + in, -lift, s_.skin, true);
+        if (!drop.hit || s_.height_of(lift) <= 0) return std::nullopt;
+        return s_.height_of(drop.hit->point);
     }
 
-    /// The ground that is touched, or at most `reach` straight below.
-    [[nodiscard]] std::optional<Ground> find_ground(const Vec<D, T>& from, double reach) const {
-        Leg leg = travel(from, settings_.up * -(reach + settings_.skin));
-        if (!leg.hit) return std::nullopt;
-        if (auto ground = support_of(leg)) return ground;
-
-        // A steep slope may hide the floor at its foot, or hold the character up together with another.
-        const Vec<D, T> rest = leg.end;
-        Planes<D> planes;
-        for (int turn = 0; turn < D; ++turn) {
-            planes.add(normal_of(*leg.hit));
-            const Wide<D> way = planes.clipped(-settings_.up);
-            if (squared(height_of(way)) <=
-                (1 - squared(settings_.level)) * norm_squared(way) + squared(still_angle * 1e-3))
-                return Ground{*leg.hit, settings_.up, rest};
-            leg = travel(leg.end, way * settings_.skin);
-            if (!leg.hit) break;
-            if (const auto ground = support_of(leg)) return Ground{ground->hit, ground->normal, rest};
-        }
-        return std::nullopt;
-    }
-
-    /// Tries to pass a wall by going up, on and down. On success it takes the share of `delta` that it used from
-    /// `left`.
-    [[nodiscard]] bool step_up(const Wide<D>& delta, const WorldHit<D, T>& wall, double& left) {
-        const Wide<D> side = flat(delta) * left;
-        const Wide<D> inward = -upright(normal_of(wall));
+    /// Tries to pass a wall by going up as far as its top, on and down. On success it takes the share of `delta` that
+    /// it used from `left`.
+    [[nodiscard]] bool step_up(const Wide<D>& delta, const Touch<D>& wall, const std::optional<Ground<D>>& support,
+                               double& left) {
+        const Wide<D> side = s_.flat(delta) * left;
+        const Wide<D> inward = -s_.upright(wall.normal);
         const double closing = dot(side, inward);
-        if (settings_.step_height == 0 || closing <= still_angle * norm(side)) return false;
+        if (s_.step_height == 0 || closing <= still_angle * norm(side)) return false;
+        const double limit = ground_->base + s_.step_height + s_.skin / 2;
+        const std::optional<double> top = support ? support->top : top_of_wall(wall, limit);
+        if (!top || *top > limit) return false;
+        const double height = *top + s_.skin + s_.slop() - s_.height_of(s_.sole(position));
+        if (height <= s_.slop()) return false;
 
-        const Leg lift = travel(result_.position, settings_.up * (settings_.step_height + settings_.skin / 4));
-        const auto gains = [&](const Wide<D>& way) { return dot(way, inward) > lesser(closing, settings_.skin) / 4; };
+        const Leg<D> lift = around_.travel(position, s_.up * height);
+        const auto gains = [&](const Wide<D>& way) { return dot(way, inward) > lesser(closing, s_.skin) / 4; };
         Wide<D> way = side;
-        Leg onward = travel(lift.end, way);
+        Leg<D> onward = around_.travel(lift.end, way);
         if (onward.hit && !gains(way * onward.share)) {
             // It may be a step that runs up to a wall, along which the character is sliding.
-            const Wide<D> other = upright(normal_of(*onward.hit));
+            const Wide<D> other = s_.upright(onward.hit->normal);
             way -= other * dot(way, other);
             if (!gains(way)) return false;
-            onward = travel(lift.end, way);
+            onward = around_.travel(lift.end, way);
         }
 
         // A long stride may come down on the stair after the next, which is too high; a shorter one will not.
         constexpr int stride_limit = 3;
         double share = onward.share;
         for (int stride = 0; stride < stride_limit && gains(way * share); ++stride, share /= 4) {
-            const Leg drop = travel(lift.end + Vec<D, T>(way * share), settings_.up * -lift.length);
+            const Leg<D> drop = around_.travel(lift.end + way * share, s_.up * -lift.length);
             if (drop.hit) {
-                const std::optional<Ground> landing = support_of(drop);
-                const double climb = height_of(Wide<D>(drop.hit->point - ground_->hit.point));
-                if (!landing || climb > settings_.step_height + settings_.skin / 2) continue;
+                const std::optional<Ground<D>> landing = support_of(around_, *drop.hit, drop.end);
+                if (!landing || landing->top > limit) continue;
                 ground_ = landing;
             }
             // With the riser's normal, a caller that slides its velocity along the hits would stop at every step.
-            const auto note = [&](WorldHit<D, T> hit) {
-                hit.normal = Vec<D, T>(drop.hit ? ground_->normal : settings_.up);
-                record(hit, 1 - left);
+            const auto note = [&](Touch<D> touch) {
+                touch.normal = drop.hit ? ground_->normal : s_.up;
+                record(touch, true, 1 - left);
             };
             note(wall);
-            result_.position = drop.end;
+            position = drop.end;
             left *= 1 - share;
             note(drop.hit.value_or(wall));
             return true;
@@ -241,10 +206,41 @@ private:
         return false;
     }
 
-    Surroundings<D, T> around_;
-    MoveSettings<D> settings_;
+    /// Tries to move a rising character aside, past the rim of what its head has met, but never back along `delta`.
+    [[nodiscard]] bool pass_corner(Touch<D> roof, const Wide<D>& delta) {
+        constexpr int part_limit = 3;
+        if (s_.corner_correction == 0 || s_.height_of(roof.normal) > -least_lean) return false;
+        // With its middle at the height of the rim, the shortest way out is the one to the side.
+        const Wide<D> rise = s_.up * s_.height_of(roof.point - position - s_.middle);
+        Wide<D> shift(0);
+        for (int part = 0; part < part_limit; ++part) {
+            const auto is_roof = [&](const Obstacle<D, T>& other, const BodyPiece<D, T>&, const Gap<D>&) {
+                return contains(expand(other.box, s_.skin), roof.point);
+            };
+            const std::optional<Touch<D>> way_out = around_.nearest(position + shift + rise, s_.skin, is_roof);
+            if (!way_out || norm_squared(s_.flat(way_out->normal)) < 0.25) return false;
+            const Wide<D> aside = s_.flat(way_out->normal) / norm_squared(s_.flat(way_out->normal));
+            shift -= aside * way_out->distance;
+            if (norm(shift) > s_.corner_correction + s_.tolerance ||
+                dot(shift, delta) < -still_angle * norm(shift) * norm(delta))
+                return false;
+            // A shaft that it just fits leaves no room for the skin.
+            const Leg<D> leg = around_.travel(position, shift + aside * s_.skin, 0, false);
+            if (leg.length < norm(shift) - s_.tolerance) return false;
+            const Leg<D> above = around_.travel(leg.end, rise);
+            if (!above.hit || above.length > s_.height_of(rise) / 2) {
+                position = leg.end;
+                return true;
+            }
+            roof = *above.hit;
+        }
+        return false;
+    }
+
+    Surroundings<D, T>& around_;
+    const MoveSettings<D>& s_;
     MoveResult<D, T>& result_;
-    std::optional<Ground> ground_; ///< The last that it stood on in this move, from which steps are measured.
+    std::optional<Ground<D>> ground_; ///< The last that it stood on in this move, from which steps are measured.
 };
 
 } // namespace graze::detail

@@ -1,111 +1,75 @@
 #pragma once
 
 #include <graze/motion/detail/character_mover.hpp>
-#include <graze/world/detail/scene/scene.hpp>
+#include <graze/motion/detail/push_out.hpp>
 
 namespace graze::detail {
 
+/// Carries a character as the collider of its footing has moved.
 template <int D, class T>
-[[nodiscard]] bool is_valid_move(const Vec<D, T>& delta, const MoveOptions<D, T>& options) {
-    for (const T number :
-         {options.max_slope, options.step_height.value_or(0), options.snap.value_or(0), options.skin.value_or(0)})
-        if (!is_finite(number) || number < 0) return false;
-    return is_finite(delta) && is_finite(options.up) && validate(options.footing.pose).has_value() &&
-           is_finite(options.footing.origin.value_or(Wide<D>(0)));
-}
+void ride(Surroundings<D, T>& around, CharacterMover<D, T>& mover, Footing<D, T> footing, MoveResult<D, T>& result) {
+    const ColliderStore<D, T>& store = around.scene().store();
+    if (!store.contains(footing.collider) || !store[footing.collider.index].is_enabled) return;
+    if (footing.origin) footing.pose.position -= Vec<D, T>(store.origin() - *footing.origin);
+    const Pose<D, T>& now = store[footing.collider.index].pose;
+    if (now == footing.pose) return;
 
-/// `own` bounds the shape in its own frame, and `turned` after the pose's rotation. `reach` is the largest coordinate.
-template <int D, class T>
-[[nodiscard]] MoveSettings<D> settings_of(const MoveOptions<D, T>& options, const Aabb<D, T>& own,
-                                          const Aabb<D, T>& turned, double reach) {
-    // A slope of exactly `max_slope` is ground, whatever the rounding of its normal; a wall never is.
-    constexpr double slope_slack = 1e-3;
-    constexpr double steepest = pi<double> / 2 - 0.01;
-    const Wide<D> up = unit_or(Wide<D>(options.up), Wide<D>(0));
-    const double height = dot(Wide<D>(turned.size()), absolute(up));
-    // A flat shape has no width, but must still keep clear.
-    const double width = greater(least_component(own.size()), greatest_component(own.size()) / 10);
-    const auto given_or = [](const std::optional<T>& given, double usual) { return given ? double{*given} : usual; };
-    return {up,
-            cosine_and_sine(lesser(double{options.max_slope} + slope_slack, steepest)).cos,
-            given_or(options.step_height, height / 4),
-            given_or(options.snap, height / 4),
-            greater(given_or(options.skin, width / 100), greater(width / 2000, 16 * double{epsilon<T>} * reach)),
-            dot(Wide<D>(turned.center()), up) - height / 2};
-}
-
-/// The unit front of the one-way collider or tile that a contact is with; zero if it is solid or a surface.
-template <int D, class T>
-[[nodiscard]] Wide<D> platform_front(const ColliderStore<D, T>& store, const WorldManifold<D, T>& contact,
-                                     const Aabb<D, T>& around) {
-    Vec<D, T> front = store.front(contact.collider.index);
-    if (const AnyForm<D, T>& whole = store.kept_form(contact.collider.index); has_parts(whole)) {
-        walk_box<D, T>(whole.parts, around, [&](const Part<D, T>& part) {
-            if (part.id != contact.part_b) return true;
-            if (part.is_surface) front = Vec<D, T>(0);
-            else if (front == Vec<D, T>(0)) front = part.front.direction;
-            return false;
-        });
-    }
-    return unit_or(Wide<D>(front), Wide<D>(0));
+    if (now.rotation != footing.pose.rotation)
+        result.turned = (now.rotation * footing.pose.rotation.inverse()).normalized();
+    const Vec<D, T> arm(around.settings().sole(mover.position) - Wide<D>(footing.pose.position));
+    // The platform is already at its new place, where it may be in the way of its own rider.
+    const std::uint32_t none = std::exchange(around.carrier, footing.collider.index);
+    mover.drift(Wide<D>(now.position) - Wide<D>(footing.pose.position) + Wide<D>(result.turned * arm - arm),
+                static_cast<int>(MoveHits<D, T>::capacity) - mover.turn_limit);
+    around.carrier = none;
+    result.carried = Vec<D, T>(mover.position) - result.position;
 }
 
 /// `move_and_slide`, for a valid shape in its own frame.
 template <int D, class T>
-[[nodiscard]] MoveResult<D, T> move_character(const Scene<D, T>& world, const AnyForm<D, T>& shape,
+[[nodiscard]] MoveResult<D, T> move_character(const Scene<D, T>& scene, const AnyForm<D, T>& own,
                                               const Pose<D, T>& pose, const Vec<D, T>& delta,
                                               const MoveOptions<D, T>& options) {
-
     MoveResult<D, T> result{pose.position};
     if (!validate(pose) || !is_valid_move<D, T>(delta, options)) return result;
-    const ColliderStore<D, T>& store = world.store();
-    const auto shape_at = [&](const Vec<D, T>& position) { return placed(shape, {position, pose.rotation}); };
-    const Aabb<D, T> box = bounds_of(shape_at(Vec<D, T>(0)));
-    if (!is_finite(box.size())) return result;
-    const T reach = greatest_component(absolute(pose.position + box.center()) + box.size());
-    const MoveSettings<D> settings = settings_of<D, T>(options, bounds_of(shape), box, reach);
+    const bool is_turned = pose.rotation != Rotation<D, T>{};
+    const AnyForm<D, T> shape = is_turned ? placed(own, {Vec<D, T>(0), pose.rotation}) : own;
+    const Aabb<D, T> bounds = bounds_of(shape);
+    if (!is_finite(bounds.size())) return result;
+    const MoveSettings<D> settings(options, is_turned ? bounds_of(own) : bounds, bounds, pose.position);
+    result.up = Vec<D, T>(settings.up);
 
-    ColliderId carrier;
-    const auto sees = [&](ColliderId id, std::uint64_t user) { return id != carrier && world.predicate()(id, user); };
-    const Scene<D, T> scene = world.with(sees);
-    const auto sweep = [&](const Vec<D, T>& from, const Vec<D, T>& way, T skin) {
-        if (!all_finite(from, way) || !is_finite(skin)) return std::optional<WorldHit<D, T>>();
-        return scene.sweep(shape_at(from), way, {.skin = skin, .ignore_leaving = true});
-    };
-    const auto raycast = [&](const Ray<D, T>& ray) { return is_valid(ray) ? scene.first_hit(ray) : std::nullopt; };
-    const auto touches = [&](const Vec<D, T>& position, T margin, typename Surroundings<D, T>::Touch touch) {
-        const Aabb<D, T> around = expand(Aabb<D, T>{box.min + position, box.max + position}, 2 * margin);
-        const auto pass_on = [&](const WorldManifold<D, T>& m) {
-            touch(unit_or(-Wide<D>(m.normal), Wide<D>(0)), m.depth, platform_front(store, m, around));
-            return true;
-        };
-        if (is_finite(position)) scene.contacts(shape_at(position), {margin}, pass_on);
-    };
-    const Surroundings<D, T> around{sweep, raycast, touches};
-    CharacterMover<D, T> mover(around, settings, result);
+    Surroundings<D, T> around(scene, shape, bounds, settings);
+    CharacterMover<D, T> mover(around, result);
+    ride(around, mover, options.footing, result);
 
-    const Wide<D> middle(box.center());
-    const double half_height = dot(middle, settings.up) - settings.foot;
-    Footing<D, T> footing = options.footing;
-    if (footing.origin) footing.pose.position -= Vec<D, T>(store.origin() - *footing.origin);
-    const bool has_footing = store.contains(footing.collider) && store[footing.collider.index].is_enabled;
-    if (has_footing && store[footing.collider.index].pose != footing.pose) {
-        const Pose<D, T>& now = store[footing.collider.index].pose;
-        const Vec<D, T> arm = pose.position - footing.pose.position + Vec<D, T>(middle - settings.up * half_height);
-        if (now.rotation != footing.pose.rotation)
-            result.turned = (now.rotation * footing.pose.rotation.inverse()).normalized();
-        // The platform is already at its new place, where it may be in the way of its own rider.
-        carrier = footing.collider;
-        mover.drift(Wide<D>(now.position - footing.pose.position) + Wide<D>(result.turned * arm - arm),
-                    static_cast<int>(MoveHits<D, T>::capacity) - mover.turn_limit);
-        carrier = {};
-        result.carried = result.position - pose.position;
+    Wide<D> way(delta);
+    const bool sinks = settings.height_of(way) <= 0;
+    const bool drops = options.drop_through || (options.footing.transit == Transit::dropping && sinks);
+    const Transit transit = drops                                          ? Transit::dropping
+                            : options.footing.transit == Transit::dropping ? Transit::inside
+                                                                           : options.footing.transit;
+    around.expect(mover.position, way);
+    PushOut<D, T> push_out(around, shape, way, transit, !options.one_way_lift);
+    result.stuck = !push_out.run(mover.position);
+
+    if (drops) {
+        // What it stands on may slope down ahead.
+        const double slope = (norm(settings.flat(way)) + settings.width / 2) * settings.steepest / settings.level;
+        around.drop_height =
+            settings.height_of(settings.sole(mover.position)) - lesser(slope, settings.height / 4) - 2 * settings.skin;
+        // With no footing to remember the drop, it must get past where the platform would lift it back.
+        if (options.footing.transit == Transit::unknown && sinks &&
+            push_out.transit_at(mover.position, true) == Transit::dropping)
+            way -= settings.up * (settings.one_way_lift + 3 * settings.skin);
     }
+    mover.walk(way);
 
-    result.stuck = !push_out(around, result.position, Wide<D>(delta), settings.skin, half_height / 2);
-    mover.walk(Wide<D>(delta));
+    result.position = Vec<D, T>(mover.position);
     if (result.grounded)
-        result.footing = {result.ground_collider, store[result.ground_collider.index].pose, store.origin()};
+        result.footing = {result.ground_collider, scene.store()[result.ground_collider.index].pose,
+                          scene.store().origin()};
+    result.footing.transit = push_out.transit_at(mover.position, drops && !result.grounded);
     return result;
 }
 

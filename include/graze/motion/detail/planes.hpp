@@ -12,11 +12,15 @@ class Planes {
 public:
     static constexpr int capacity = 8;
 
+    void clear() { count_ = 0; }
+    [[nodiscard]] bool is_empty() const { return count_ == 0; }
+    [[nodiscard]] bool is_full() const { return count_ == capacity; }
+
     /// Of two with one normal the stricter stays. When there is no room, the loosest goes.
     void add(const Wide<D>& normal, double least = 0) {
         constexpr double same_angle = 1e-6;
         int slot = 0;
-        while (slot < count_ && norm(planes_[slot].normal - normal) > same_angle) ++slot;
+        while (slot < count_ && norm_squared(planes_[slot].normal - normal) > squared(same_angle)) ++slot;
         if (slot == capacity) {
             slot = 0;
             for (int i = 1; i < count_; ++i)
@@ -24,6 +28,21 @@ public:
         }
         if (slot == count_) planes_[count_++] = {normal, least};
         else if (least >= planes_[slot].least) planes_[slot] = {normal, least};
+    }
+
+    /// Calls `visit(normal)` for each.
+    template <std::invocable<const Wide<D>&> Visit>
+    void each(const Visit& visit) const {
+        for (int i = 0; i < count_; ++i) visit(planes_[i].normal);
+    }
+
+    /// Whether a motion keeps to every limit, rounding aside.
+    [[nodiscard]] bool allows(const Wide<D>& x) const {
+        for (int i = 0; i < count_; ++i)
+            if (const double lack = planes_[i].least - dot(planes_[i].normal, x);
+                lack > 0 && squared(lack) > 1e-20 * norm_squared(x))
+                return false;
+        return true;
     }
 
     /// The allowed motion that is nearest to `wish`, with every limit raised by `extra`; nothing if none is allowed.
@@ -66,12 +85,14 @@ public:
     }
 
     /// What is left of `wish` by planes that allow standing still.
-    [[nodiscard]] Wide<D> clipped(const Wide<D>& wish) const { return nearest(wish).value_or(Wide<D>(0)); }
+    [[nodiscard]] Wide<D> clipped(const Wide<D>& wish) const {
+        return count_ == 0 ? wish : nearest(wish).value_or(Wide<D>(0));
+    }
 
 private:
     struct Plane {
-        Wide<D> normal{0.0};
-        double least = 0;
+        Wide<D> normal;
+        double least;
     };
 
     Plane planes_[capacity];

@@ -55,11 +55,11 @@ struct Passage {
 };
 
 /// Whether a one-way platform lifts a character that is `depth` into it: one whose feet are at most `catch_depth` in,
-/// and whose `delta` is not out of its front. So a rising platform catches one that falls, but not one that jumps.
+/// and whose `delta` is not out of its front. If the platform `has_come` to the character, it need only be under it.
 template <int D>
 [[nodiscard]] bool catches_character(const Wide<D>& front, const Wide<D>& normal, double depth, const Wide<D>& delta,
-                                     double catch_depth) {
-    return depth <= catch_depth && dot(front, delta) <= 0 && dot(front, normal) > platform_facing;
+                                     double catch_depth, bool has_come) {
+    return dot(front, normal) > platform_facing && (has_come || (depth <= catch_depth && dot(front, delta) <= 0));
 }
 
 } // namespace graze::detail

@@ -6,29 +6,31 @@
 #include <graze/query/separation.hpp>
 #include <graze/query/sweep.hpp>
 #include <graze/world/detail/scene/index_order.hpp>
+#include <graze/world/detail/scene/predicate.hpp>
 #include <graze/world/detail/scene/shortlist.hpp>
 #include <graze/world/detail/store/collider_changes.hpp>
 #include <graze/world/detail/tree/walks.hpp>
 
 namespace graze::detail {
 
-using ScenePredicate = CallRef<bool(ColliderId, std::uint64_t)>;
 /// Takes a collider and its user data; false stops.
 using ColliderVisitor = CallRef<bool(ColliderId, std::uint64_t)>;
 
 /// The colliders that one scene query sees. Shapes and rays must be valid. Lists are in order of index and ties go to
 /// the lower one, so no answer depends on the shape of a tree, or on the queries that came before.
 template <int D, class T>
-class Scene final : Level<D, T> {
+class Scene final : public Level<D, T> {
 public:
     Scene(const ColliderStore<D, T>& store, const Filter& filter, ScenePredicate predicate)
         : store_(store), filter_(filter), predicate_(predicate) {}
 
     [[nodiscard]] const ColliderStore<D, T>& store() const { return store_; }
 
-    /// The same colliders, as another predicate sees them.
-    [[nodiscard]] Scene with(ScenePredicate predicate) const { return {store_, filter_, predicate}; }
-    [[nodiscard]] ScenePredicate predicate() const { return predicate_; }
+    bool parts_in(const Aabb<D, T>& box, PartVisitor<D, T> visit) const override;
+    void search(const PartSearch<D, T>& search) const override;
+    [[nodiscard]] const AnyForm<D, T>& whole_of(const Part<D, T>& part) const override {
+        return store_.kept_form(part.owner);
+    }
 
     /// If `any_will_do`, it need not be the first.
     [[nodiscard]] std::optional<WorldHit<D, T>> first_hit(const Ray<D, T>& ray, bool any_will_do = false) const;
@@ -67,7 +69,27 @@ private:
         const Collider<D, T>& c = store_[i];
         const ColliderId id{i, c.generation};
         return (c.bits.layers & filter_.mask) != 0 && (filter_.triggers || !c.is_trigger) &&
-               (filter_.group == 0 || filter_.group != c.group) && id != filter_.ignore && predicate_(id, c.user);
+               (filter_.group == 0 || filter_.group != c.group) && id != filter_.ignore &&
+               (is_asked_by_part(i) || predicate_.allows(id, c.user, {}));
+    }
+
+    [[nodiscard]] GRAZE_DETAIL_INLINE bool is_asked_by_part(std::uint32_t i) const {
+        return predicate_.takes_parts && store_[i].kind == Kind::parts && !is_mask(store_.kept_form(i));
+    }
+
+    /// Where `seen` makes what it must.
+    struct Room {
+        AnyForm<D, T> form;
+        std::optional<AllowedParts<D, T>> allowed;
+        Room() {} // NOLINT(modernize-use-equals-default): that would let a compiler clear it all
+    };
+
+    /// A collider in the world, as the predicate sees it.
+    [[nodiscard]] GRAZE_DETAIL_INLINE const AnyForm<D, T>& seen(std::uint32_t i, Room& room) const {
+        const AnyForm<D, T>& form = store_.form(i, room.form);
+        if (!is_asked_by_part(i)) [[likely]]
+            return form;
+        return room.form = Parts<D, T>{&room.allowed.emplace(form.parts, predicate_, store_.id_of(i), store_[i].user)};
     }
 
     GRAZE_DETAIL_INLINE void fetch(std::uint32_t i) const {
@@ -134,30 +156,21 @@ private:
 
     /// The whole ray is cast, since where it is cut short depends on the order of the visits.
     [[nodiscard]] GRAZE_DETAIL_INLINE MaybeHit<D, T> cast_at(const Ray<D, T>& ray, std::uint32_t i) const {
-        AnyForm<D, T> room;
-        const AnyForm<D, T>& form = store_.form(i, room);
+        Room room;
+        const AnyForm<D, T>& form = store_.form(i, room.form);
         const Front<D, T> front{store_.front(i)};
         MaybeHit<D, T> hit = has_parts(form) ? parts_raycast(ray, form.parts, front) : convex_raycast(ray, form);
+        // A shape's own ray cast is the quicker, and its first hit is mostly allowed.
+        if (hit && is_asked_by_part(i) &&
+            (hit->started_inside || !predicate_.allows(store_.id_of(i), store_[i].user, hit->part)))
+            hit = parts_raycast(ray, seen(i, room).parts, front);
         if (hit && lets_ray_through(front, *hit)) hit.reset();
         return hit;
     }
 
-    [[nodiscard]] FormLevel<D, T> level_of(std::uint32_t i, AnyForm<D, T>& room) const {
-        return FormLevel<D, T>(store_.form(i, room), {store_.front(i)}, i);
+    [[nodiscard]] FormLevel<D, T> level_of(std::uint32_t i, Room& room) const {
+        return FormLevel<D, T>(seen(i, room), {store_.front(i)}, i);
     }
-
-    bool parts_in(const Aabb<D, T>& box, PartVisitor<D, T> visit) const override {
-        return in_box(box, [&](std::uint32_t i) {
-            AnyForm<D, T> room;
-            return !boxes_meet(store_[i].box, box) || !sees(i) || level_of(i, room).parts_in(box, visit);
-        });
-    }
-
-    [[nodiscard]] const AnyForm<D, T>& whole_of(const Part<D, T>& part) const override {
-        return store_.kept_form(part.owner);
-    }
-
-    void search(const PartSearch<D, T>& search) const override;
 
     /// A hit on a convex collider that has no other beside it can be on no seam, so plain casts find it. False if the
     /// sweep is not of that kind.
@@ -170,10 +183,18 @@ private:
 };
 
 template <int D, class T>
+bool Scene<D, T>::parts_in(const Aabb<D, T>& box, PartVisitor<D, T> visit) const {
+    return in_box(box, [&](std::uint32_t i) {
+        Room room;
+        return !boxes_meet(store_[i].box, box) || !sees(i) || level_of(i, room).parts_in(box, visit);
+    });
+}
+
+template <int D, class T>
 void Scene<D, T>::search(const PartSearch<D, T>& search) const {
     std::uint32_t stopped_at = broad_phase_id_limit;
     const auto visit = [&](std::uint32_t i) {
-        AnyForm<D, T> room;
+        Room room;
         if (i < stopped_at && sees(i) && !level_of(i, room).ranked(search)) stopped_at = i;
         return static_cast<T>(search.limit);
     };
@@ -227,8 +248,8 @@ std::size_t Scene<D, T>::crossings(const Ray<D, T>& ray, std::span<WorldCrossing
     Shortlist<WorldCrossing<D, T>, &Hit<D, T>::t> list(out);
     along({ray.origin, ray.origin}, ray.direction, ray.max_t, [&](std::uint32_t i) {
         const auto add = [&](const Crossing<D, T>& crossing) { return list.add(named(crossing, i)); };
-        AnyForm<D, T> room;
-        if (sees(i)) list_crossings<D, T>(ray, store_.form(i, room), {store_.front(i)}, add);
+        Room room;
+        if (sees(i)) list_crossings<D, T>(ray, seen(i, room), {store_.front(i)}, add);
         return list.limit(ray.max_t);
     });
     return list.finish();
@@ -237,8 +258,8 @@ std::size_t Scene<D, T>::crossings(const Ray<D, T>& ray, std::span<WorldCrossing
 template <int D, class T>
 void Scene<D, T>::overlaps(const AnyForm<D, T>& shape, ColliderVisitor fn) const {
     in_box(padded(bounds_of(shape), T(0)), [&](std::uint32_t i) {
-        AnyForm<D, T> room;
-        return !sees(i) || !any_overlap(shape, store_.form(i, room)) || fn(store_.id_of(i), store_[i].user);
+        Room room;
+        return !sees(i) || !any_overlap(shape, seen(i, room)) || fn(store_.id_of(i), store_[i].user);
     });
 }
 
@@ -258,8 +279,8 @@ void Scene<D, T>::in_bounds(const Aabb<D, T>& box, std::span<const HalfSpace<D, 
         return lanes;
     };
     in_order(test, [&](std::uint32_t i) {
-        AnyForm<D, T> room;
-        const Aabb<D, T> own = bounds_of(store_.form(i, room));
+        Room room;
+        const Aabb<D, T> own = bounds_of(seen(i, room));
         const auto side = [&](int k) { return k < D ? own.min[k] : own.max[k - D]; };
         const auto culls = [&](const HalfSpace<D, T>& plane) { return is_outside(plane, side); };
         return !boxes_meet(own, box) || std::any_of(planes.begin(), planes.end(), culls) || !sees(i) ||
@@ -288,15 +309,14 @@ bool Scene<D, T>::sweep_among_loners(const AnyForm<D, T>& shape, const Vec<D, T>
     std::uint32_t passed[32];
     std::size_t count = 0;
     bool is_simple = size > 0;
-    AnyForm<D, T> room;
+    Room room;
     T limit = 1;
     along(box, way, limit, [&](std::uint32_t i) -> T {
         if (!sees(i)) return limit;
         is_simple = is_simple && count < std::size(passed) && store_[i].kind != Kind::parts && !store_[i].is_one_way;
         if (!is_simple) return -1;
         passed[count++] = i;
-        const MaybeHit<D, T> hit =
-            convex_sweep(shape, way, store_.form(i, room), options, lesser(limit * T(1.001), T(1)));
+        const MaybeHit<D, T> hit = convex_sweep(shape, way, seen(i, room), options, lesser(limit * T(1.001), T(1)));
         if (!hit || hit->t > limit || (hit->t == limit && best && best->collider.index < i)) return limit;
         best = named(*hit, i);
         is_simple = hit->t > 0;
@@ -308,7 +328,7 @@ bool Scene<D, T>::sweep_among_loners(const AnyForm<D, T>& shape, const Vec<D, T>
         const Aabb<D, T>& other = store_[i].box;
         return i != best->collider.index && boxes_meet(other, arrived) &&
                boxes_meet(expand(other, beside), store_[best->collider.index].box) &&
-               contact(placed(shape, {way * limit}), store_.form(i, room), beside);
+               contact(placed(shape, {way * limit}), seen(i, room), beside);
     });
 }
 
@@ -327,7 +347,7 @@ std::size_t Scene<D, T>::sweep_all(const AnyForm<D, T>& shape, const Vec<D, T>& 
     Shortlist<WorldHit<D, T>, &Hit<D, T>::t> list(out);
     const SlidingPath<D, T> path(translation);
     along(loose(padded(bounds_of(shape), options.skin)), translation, 1, [&](std::uint32_t i) {
-        AnyForm<D, T> room;
+        Room room;
         const MaybeHit<D, T> hit =
             sees(i) ? level_cast<D, T>(shape, {}, path, level_of(i, room), {options}).hit : std::nullopt;
         if (hit) list.add(named(*hit, i));
@@ -354,8 +374,8 @@ std::size_t Scene<D, T>::nearest(const AnyForm<D, T>& shape, T max_distance,
     };
     nearest_first(limit, rank, [&](std::uint32_t i) {
         if (!sees(i)) return true;
-        AnyForm<D, T> room;
-        const Separation<D, T> found = any_separation(shape, store_.form(i, room));
+        Room room;
+        const Separation<D, T> found = any_separation(shape, seen(i, room));
         if (is_finite(found.distance) && found.distance <= max_distance && list.add(named(found, i))) limit = reach();
         return true;
     });

@@ -97,12 +97,12 @@ struct alignas(64) Collider {
         requires(D == 2)
     {
         using L = Lanes<T, 4>;
-        const L pose = L::load(&at.position.x);
-        const L cos = pose.template shuffled<2, 2, 2, 2>();
-        const L sin = pose.template shuffled<3, 3, 3, 3>();
+        const L placing = L::load(&at.position.x);
+        const L cos = placing.template shuffled<2, 2, 2, 2>();
+        const L sin = placing.template shuffled<3, 3, 3, 3>();
         const L arm = L::of(ball.center.x, ball.center.y, ball.center.x, ball.center.y);
         const L size = L::of(half.x, half.y, half.x, half.y);
-        const L place = pose.template shuffled<0, 1, 0, 1>();
+        const L place = placing.template shuffled<0, 1, 0, 1>();
         const L center = place + cos * arm + sin * (arm.template flipped<1>() ^ L::of(T(-0.0), T(0), T(-0.0), T(0)));
         const L turned = absolute(cos) * size + absolute(sin) * size.template flipped<1>();
         const L blur = blur_of<L>(absolute(arm) + absolute(arm).template flipped<1>(), cos * cos + sin * sin,
