@@ -172,7 +172,9 @@ private:
 
         const Leg<D> lift = around_.travel(position, s_.up * height);
         const auto gains = [&](const Wide<D>& way) { return dot(way, inward) > lesser(closing, s_.skin) / 4; };
-        Wide<D> way = side;
+        // However short the stride, it must get over the top of an upright face, or it would drop back beside it.
+        const double least = support ? 0 : wall.distance + 3 * around_.tolerance + height * std::abs(s_.height_of(wall.normal));
+        Wide<D> way = side + inward * greater(least - closing, 0.0);
         Leg<D> onward = around_.travel(lift.end, way);
         if (onward.hit && !gains(way * onward.share)) {
             // It may be a step that runs up to a wall, along which the character is sliding.

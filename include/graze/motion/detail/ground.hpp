@@ -127,8 +127,10 @@ template <int D, class T>
     Wide<D> way = -s.up;
     double left = reach + s.skin;
     std::optional<Wide<D>> rest; // Where it first touched.
+    // Rounding may have moved it off a steep support, which it would then meet only far below.
+    const double keep = s.skin + (reach > 0 ? 0 : 2 * s.noise);
     for (int turn = 0; turn <= D + 1; ++turn) {
-        const Leg<D> leg = around.travel(from, way * left);
+        const Leg<D> leg = around.travel(from, way * left, keep, false);
         if (!leg.hit) break;
         if (!rest || reach > 0) rest = leg.end;
         if (auto ground = support_of(around, *leg.hit, leg.end)) {

@@ -44,11 +44,17 @@ public:
         Wide<D> at = position;
         double deepest = 0;
         for (int pass = 0;; ++pass) {
-            const std::optional<Touch<D>> first = nearest(at, s_.skin - s_.slop(), true);
+            bool may_be_ghost = false;
+            const std::optional<Touch<D>> first = around_.nearest(
+                at, s_.skin - s_.slop(), [&](Obstacle<D, T>& part, const BodyPiece<D, T>& piece, const Gap<D>& gap) {
+                    if (!pushes(part, piece, gap, at)) return false;
+                    may_be_ghost = is_one_sided(part);
+                    return true;
+                });
             deepest = first ? -first->distance : -s_.skin;
             if (!first) break;
             Planes<D> planes;
-            if (!add_overlaps(planes, at, *first, deepest)) break;
+            if (!add_overlaps(planes, at, *first, may_be_ghost, deepest)) break;
             double gap = 0;
             const Wide<D> push = widest_push(planes, at, deepest, gap);
             if (pass == pass_limit || gap + deepest <= s_.slop() / 2) break;
@@ -104,31 +110,29 @@ private:
         return !path.is_barrier(piece, part, position, gap);
     }
 
-    /// The nearest part that pushes. Whether a surface with one side does so from deep in is for `add_overlaps` to say.
-    [[nodiscard]] std::optional<Touch<D>> nearest(const Wide<D>& position, double within, bool may_be_deep) {
-        return around_.nearest(
-            position, within, [&](const Obstacle<D, T>& part, const BodyPiece<D, T>& piece, const Gap<D>& gap) {
-                if (part.front.exists()) {
-                    if (transit_ == Transit::dropping && around_.is_platform(part)) return false;
-                    const bool has_come = transit_ == Transit::clear && gap.distance < -2 * around_.tolerance;
-                    if (lifts(part) ? !catches(part, gap, delta_, has_come, s_.one_way_lift)
-                                    : lets_through(part.front, Vec<D, T>(gap.normal)) ||
-                                          (!may_be_deep && gap.distance < -s_.slop()))
-                        return false;
-                }
-                if (lets_pass(part, piece, gap, position, delta_) ||
-                    lets_pass(part, piece, gap, position, s_.flat(delta_)))
-                    return false;
-                is_one_sided_ = part.front.exists() && !lifts(part);
-                return true;
-            });
+    [[nodiscard]] bool lets_pass(const Obstacle<D, T>& part, const BodyPiece<D, T>& piece, const Gap<D>& gap,
+                                 const Wide<D>& position) const {
+        return lets_pass(part, piece, gap, position, delta_) || lets_pass(part, piece, gap, position, s_.flat(delta_));
     }
+
+    /// Whether a part pushes. For a surface with one side that it is deep in, `add_overlaps` has the last word.
+    [[nodiscard]] bool pushes(const Obstacle<D, T>& part, const BodyPiece<D, T>& piece, const Gap<D>& gap,
+                              const Wide<D>& position) const {
+        if (transit_ == Transit::dropping && around_.is_platform(part)) return false;
+        const bool has_come = transit_ == Transit::clear && gap.distance < -2 * around_.tolerance;
+        if (lifts(part) ? !catches(part, gap, delta_, has_come, s_.one_way_lift)
+                        : lets_through(part.front, Vec<D, T>(gap.normal)))
+            return false;
+        return !lets_pass(part, piece, gap, position);
+    }
+
+    [[nodiscard]] bool is_one_sided(const Obstacle<D, T>& part) const { return part.front.exists() && !lifts(part); }
 
     /// Adds the planes that the push starts from, and sets their greatest depth. False if there are none.
     ///
     /// The way out of one part that is deep in may lead into the next, so there the level's own contacts decide.
     [[nodiscard]] GRAZE_DETAIL_OUTLINE bool add_overlaps(Planes<D>& planes, const Wide<D>& position,
-                                                         const Touch<D>& first, double& deepest) const {
+                                                         const Touch<D>& first, bool may_be_ghost, double& deepest) const {
         if (deepest > s_.slop()) {
             double deepest_contact = -s_.skin;
             colliders_contacts<D, T>(*this, placed(shape_, {Vec<D, T>(position)}), {static_cast<T>(s_.skin)},
@@ -137,7 +141,7 @@ private:
                                          deepest_contact = greater(double{m.depth}, deepest_contact);
                                          return true;
                                      });
-            if (is_one_sided_ || deepest_contact > s_.slop()) {
+            if (may_be_ghost || deepest_contact > s_.slop()) {
                 deepest = deepest_contact;
                 return deepest + s_.skin > s_.slop();
             }
@@ -149,13 +153,26 @@ private:
     /// Adds the nearest part after each push until none is too near. So the rim of a neighbour, which the push out of
     /// a floor or wall clears anyway, never counts.
     [[nodiscard]] Wide<D> widest_push(Planes<D>& planes, const Wide<D>& position, double& deepest, double& gap) {
+        const bool is_shallow = deepest <= s_.slop();
         for (int more = 0;; ++more) {
             const Wide<D> push = clearing_push(planes, deepest, s_.skin, gap);
             if (more == 2 * D || gap < -s_.slop() || norm(push) > s_.width / 2) return push;
-            const std::optional<Touch<D>> next = nearest(position + push, gap - s_.slop() / 2, false);
-            if (!next) return push;
-            const double depth = dot(next->normal, push) - next->distance;
-            planes.add(next->normal, depth);
+            Gap<D> before{};
+            bool would_pass = false;
+            const auto counts = [&](Obstacle<D, T>& part, const BodyPiece<D, T>& piece, const Gap<D>& after) {
+                if (!pushes(part, piece, after, position + push) || (is_one_sided(part) && after.distance < -s_.slop()))
+                    return false;
+                before = is_shallow ? part.measure(piece, position, around_.tolerance) : after;
+                would_pass = is_shallow && lets_pass(part, piece, before, position);
+                return true;
+            };
+            if (!around_.nearest(position + push, gap - s_.slop() / 2, counts)) return push;
+            if (would_pass) {
+                gap = -deepest;
+                return Wide<D>(0);
+            }
+            const double depth = (is_shallow ? 0 : dot(before.normal, push)) - before.distance;
+            planes.add(before.normal, depth);
             deepest = greater(depth, deepest);
         }
     }
@@ -176,7 +193,6 @@ private:
     Wide<D> delta_;
     Transit transit_;
     bool lifts_by_middle_;
-    bool is_one_sided_ = false; ///< Whether the part that `nearest` found last is a surface with one side.
 };
 
 } // namespace graze::detail

@@ -55,7 +55,7 @@ public:
     /// The nearest part that is under `within` away, of those that `counts(part, piece, gap)`.
     [[nodiscard]] std::optional<Touch<D>>
     nearest(const Wide<D>& position, double within,
-            CallRef<bool(const Obstacle<D, T>&, const BodyPiece<D, T>&, const Gap<D>&)> counts);
+            CallRef<bool(Obstacle<D, T>&, const BodyPiece<D, T>&, const Gap<D>&)> counts);
 
     /// The first surface along a short ray with a unit direction. Its `distance` is along that.
     [[nodiscard]] std::optional<Gap<D>> raycast(const Wide<D>& origin, const Wide<D>& direction, double length);
@@ -157,7 +157,7 @@ bool Surroundings<D, T>::one_way_stops(const Obstacle<D, T>& part, const Gap<D>&
 template <int D, class T>
 std::optional<Touch<D>>
 Surroundings<D, T>::nearest(const Wide<D>& position, double within,
-                            CallRef<bool(const Obstacle<D, T>&, const BodyPiece<D, T>&, const Gap<D>&)> counts) {
+                            CallRef<bool(Obstacle<D, T>&, const BodyPiece<D, T>&, const Gap<D>&)> counts) {
     std::optional<Touch<D>> best;
     const Aabb<D, double> box = nearby_.around(position, Wide<D>(0), greater(within, 0.0));
     nearby_.cover(box, settings_.width / 8);
