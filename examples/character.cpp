@@ -15,13 +15,11 @@ int main() {
     graze::MoveResult2 move;
 
     for (int frame = 0; frame <= 120; ++frame) {
-        const bool is_blocked = velocity.x < 1;
-        if (move.grounded) velocity.y = is_blocked ? 7.0f : 0.0f;
+        if (move.grounded && move.on_wall) velocity.y = 7;
         velocity = {3, velocity.y - 20 * dt};
 
         move = graze::move_and_slide(world, body, {move.position}, velocity * dt, {.footing = move.footing});
-        for (const auto& hit : move.hits)
-            if (hit.normal.y < 0.1f) velocity = graze::slide(velocity, hit.normal); // Walls and ceilings take speed.
+        velocity = graze::slide(velocity, move); // Ground, walls and ceilings take speed.
 
         if (frame % 10 == 0)
             std::printf("%5.2f %5.2f %s\n", move.position.x, move.position.y, move.grounded ? "walking" : "in the air");
