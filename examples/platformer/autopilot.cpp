@@ -13,6 +13,7 @@ enum class Way {
     walk,
     jump,
     drop,
+    climb,
     wait, ///< Stand until the middle of a platform's top is at the waypoint, an end of its track.
 };
 
@@ -31,6 +32,9 @@ constexpr Waypoint route[] = {
     {Way::walk, 38.5f, 10}, {Way::jump, 41, 8}, {Way::walk, 49.5f, 8}, {Way::drop, 49.5f, 16},
     // Across the lake.
     {Way::walk, 59.4f, 16}, {Way::wait, 61.5f, 16}, {Way::jump, 61.8f, 16}, {Way::wait, 71.5f, 16}, {Way::jump, 74, 16},
+    // Up the ladder for the coins, and down again.
+    {Way::walk, 76.5f, 16}, {Way::climb, 76.5f, 11}, {Way::walk, 73.7f, 11}, {Way::walk, 76.5f, 11},
+    {Way::climb, 76.5f, 16},
     // Into the rock's bowl, back out, and over its crest.
     {Way::walk, 85.5f, 15.3f}, {Way::walk, 81.3f, 13.5f}, {Way::jump, 85, 12.1f}, {Way::walk, 92, 16},
     // Up the lift to the goal.
@@ -85,7 +89,12 @@ Input Autopilot::steer(const Game& game) {
         break;
     case Way::drop:
         has_arrived = grounded && way.y < near_enough;
-        input.drop = !has_arrived;
+        input.down = !has_arrived;
+        break;
+    case Way::climb:
+        has_arrived = grounded && std::abs(way.y) < near_enough;
+        input.up = !has_arrived && route[next_ - 1].row > waypoint.row;
+        input.down = !has_arrived && !input.up;
         break;
     case Way::wait: has_arrived = has_platform_at(game, place); break;
     }

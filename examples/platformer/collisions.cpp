@@ -10,19 +10,20 @@
 #include <algorithm>
 #include <array>
 #include <tuple>
+#include <utility>
 
 namespace platformer {
 namespace {
 
 const Vec2 up{0, -1};
+constexpr float corner_correction = 4;
 
 namespace layer {
-constexpr std::uint64_t ground = 1, ledge = 2, player = 4, enemy = 8, hazard = 16, pickup = 32;
+constexpr std::uint64_t ground = 1, platform = 2, player = 4, enemy = 8, hazard = 16, pickup = 32;
 constexpr std::uint64_t player_bullet = 64, enemy_bullet = 128;
 } // namespace layer
 
-/// What a kind is, and what it meets. Walking is a query with a filter of its own, so only bullets pair with the
-/// ground.
+/// What a kind is, and what it meets. Nothing pairs with the ground: it is met by queries, which can choose its tiles.
 graze::ColliderOptions<2> options_of(Kind kind) {
     using namespace layer;
     switch (kind) {
@@ -31,23 +32,25 @@ graze::ColliderOptions<2> options_of(Kind kind) {
     case Kind::bat:
     case Kind::turret: return {.layers = enemy, .mask = player | player_bullet};
     case Kind::spikes: return {.layers = hazard, .mask = player, .is_static = true};
-    case Kind::platform: return {.layers = ledge, .mask = 0, .one_way = up};
+    case Kind::platform: return {.layers = platform, .mask = 0, .one_way = up};
     case Kind::coin:
     case Kind::checkpoint:
     case Kind::goal: return {.layers = pickup, .mask = player, .is_trigger = true};
     // A bullet pushes nothing, so it is a trigger. Being fast, it reports all that it crosses in a step.
-    case Kind::player_bullet:
-        return {.layers = player_bullet, .mask = ground | enemy, .is_trigger = true, .is_fast = true};
-    case Kind::enemy_bullet:
-        return {.layers = enemy_bullet, .mask = ground | player, .is_trigger = true, .is_fast = true};
+    case Kind::player_bullet: return {.layers = player_bullet, .mask = enemy, .is_trigger = true, .is_fast = true};
+    case Kind::enemy_bullet: return {.layers = enemy_bullet, .mask = player, .is_trigger = true, .is_fast = true};
     }
     return {};
 }
 
 /// A tile's number in the map is its letter.
-graze::TileMap ground_of(const Level& level) {
+graze::TileMap tiles_of(const Level& level) {
     auto map = *graze::TileMap::from_tiles(level.tiles, level.columns, level.rows, Vec2(tile_size));
-    for (const char letter : {' ', plank_tile}) *map.set_kind(letter, graze::TileKind::empty());
+    *map.set_kind(' ', graze::TileKind::empty());
+    *map.set_kind(plank_tile, graze::TileKind::one_way(up, graze::Aabb2{{0, 0}, {tile_size, plank_thickness}}));
+    *map.set_kind(ladder_top_tile, graze::TileKind::one_way(up));
+    // The rest of a ladder stays solid, so that a query can find it. All other queries refuse it.
+    *map.set_kind(ladder_tile, graze::TileKind::solid());
     for (const GroundTile& tile : ground_tiles) {
         if (tile.left == 0 && tile.right == 0) continue; // A whole cell is the default.
         const auto slope = graze::ConvexPolygon::from_points(
@@ -57,14 +60,8 @@ graze::TileMap ground_of(const Level& level) {
     return map;
 }
 
-/// The planks have a map of their own, so that a filter can leave them out and keep the ground.
-graze::TileMap planks_of(const Level& level) {
-    std::vector<int> tiles;
-    for (const char letter : level.tiles) tiles.push_back(letter == plank_tile ? 1 : 0);
-    auto map = *graze::TileMap::from_tiles(tiles, level.columns, level.rows, Vec2(tile_size));
-    *map.set_kind(1, graze::TileKind::one_way(up, graze::Aabb2{{0, 0}, {tile_size, plank_thickness}}));
-    return map;
-}
+bool holds_feet(char letter) { return letter != ladder_tile; }
+bool stops_bullets(char letter) { return letter != plank_tile && !is_ladder(letter); }
 
 /// The opaque pixels of a picture about its middle, mirrored if `facing` is -1.
 graze::AnyShape2 pixels_of(const Picture& picture, float facing) {
@@ -93,6 +90,17 @@ struct Collisions::State {
 
     graze::World2 world;
     std::array<std::vector<Facings>, kind_count> shapes; ///< By kind, then by frame.
+    graze::ColliderId map;
+    std::string tiles;
+    std::size_t columns = 0;
+    std::vector<Touch> ground_hits; ///< Of bullets, since the last `find_touches`.
+
+    /// A query's predicate. It sees the tiles whose letters pass a test, and takes any other collider for ground.
+    [[nodiscard]] auto where(bool (*test)(char)) const {
+        return [this, test](graze::ColliderId id, std::uint64_t /*user*/, graze::PartId part) {
+            return test(id == map ? tiles[part.element] : '#');
+        };
+    }
 
     [[nodiscard]] const graze::AnyShape2& shape(const Actor& actor) const {
         const Facings& facings = shapes[static_cast<std::size_t>(actor.kind)][actor.frame];
@@ -101,15 +109,15 @@ struct Collisions::State {
 };
 
 Collisions::Collisions(const Level& level) : state_(std::make_unique<State>()) {
-    const auto add_scenery = [&](const graze::AnyShape2& shape, std::uint64_t layers) {
-        *state_->world.add(shape, {.layers = layers, .is_static = true, .user = scenery});
+    const auto add_scenery = [&](const graze::AnyShape2& shape) {
+        return *state_->world.add(shape, {.layers = layer::ground, .mask = 0, .is_static = true, .user = scenery});
     };
-    add_scenery(ground_of(level), layer::ground);
-    add_scenery(planks_of(level), layer::ledge);
-    for (const std::vector<Vec2>& outline : level.rocks)
-        add_scenery(*graze::Compound2::from_outline(outline), layer::ground);
-    add_scenery(graze::HalfSpace2{{1, 0}, 0}, layer::ground);
-    add_scenery(graze::HalfSpace2{{-1, 0}, -level.size().x}, layer::ground);
+    state_->map = add_scenery(tiles_of(level));
+    state_->tiles = level.tiles;
+    state_->columns = level.columns;
+    for (const std::vector<Vec2>& outline : level.rocks) add_scenery(*graze::Compound2::from_outline(outline));
+    add_scenery(graze::HalfSpace2{{1, 0}, 0});
+    add_scenery(graze::HalfSpace2{{-1, 0}, -level.size().x});
 
     for (std::size_t i = 0; i < kind_count; ++i) {
         const auto kind = static_cast<Kind>(i);
@@ -133,29 +141,50 @@ void Collisions::remove(Actor& actor) {
 }
 
 void Collisions::update(const Actor& actor) {
-    *state_->world.set_shape(actor.collider, state_->shape(actor));
-    *state_->world.set_pose(actor.collider, {actor.position});
+    graze::World2& world = state_->world;
+    if (is_bullet(actor.kind)) {
+        const graze::ColliderOptions<2> last = *world.options(actor.collider);
+        const Vec2 from = last.pose.position;
+        if (const auto hit = world.sweep(graze::Circle{from, bullet_radius}, actor.position - from,
+                                         {.mask = layer::ground}, {}, state_->where(stops_bullets)))
+            state_->ground_hits.push_back({static_cast<std::size_t>(last.user), scenery, hit->t});
+    }
+    *world.set_shape(actor.collider, state_->shape(actor));
+    *world.set_pose(actor.collider, {actor.position});
 }
 
-graze::MoveResult2 Collisions::walk(Vec2 position, Vec2 delta, const graze::Footing<2>& footing, bool drops) const {
-    const graze::Filter filter{.mask = drops ? layer::ground : layer::ground | layer::ledge};
-    return graze::move_and_slide(state_->world, walking_box, {position}, delta,
-                                 {.up = up, .filter = filter, .footing = footing});
+graze::MoveResult2 Collisions::walk(Vec2 position, Vec2 delta, const graze::Footing<2>& footing, Gait gait) const {
+    graze::MoveOptions<2> options{.up = up,
+                                  .filter = {.mask = layer::ground | layer::platform},
+                                  .footing = footing,
+                                  .drop_through = gait.drops,
+                                  .constant_speed = true,
+                                  .corner_correction = corner_correction,
+                                  .ceilings_deflect = false};
+    if (gait.climbs) options.one_way_lift = 0.0f;
+    return graze::move_and_slide(state_->world, walking_box, {position}, delta, options, state_->where(holds_feet));
+}
+
+std::optional<float> Collisions::find_ladder(const graze::Aabb2& box) const {
+    const auto found = state_->world.closest(box, 0, {.mask = layer::ground}, state_->where(is_ladder));
+    if (!found) return std::nullopt;
+    return (static_cast<float>(found->part_b.element % state_->columns) + 0.5f) * tile_size;
 }
 
 bool Collisions::has_floor(Vec2 point, float reach) const {
-    return state_->world.any_hit({point, -up, reach}, {.mask = layer::ground | layer::ledge});
+    return state_->world.any_hit({point, -up, reach}, {.mask = layer::ground | layer::platform},
+                                 state_->where(holds_feet));
 }
 
 bool Collisions::is_in_sight(Vec2 from, Vec2 to) const {
-    return !state_->world.any_hit({from, to - from, 1}, {.mask = layer::ground});
+    return !state_->world.any_hit({from, to - from, 1}, {.mask = layer::ground}, state_->where(stops_bullets));
 }
 
 std::vector<Touch> Collisions::find_touches() {
     graze::World2& world = state_->world;
     graze::collide(world);
 
-    std::vector<Touch> touches;
+    std::vector<Touch> touches = std::exchange(state_->ground_hits, {});
     for (const graze::Event& event : world.events())
         if (event.phase == graze::Phase::begin)
             touches.push_back(

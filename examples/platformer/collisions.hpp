@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace platformer {
 
@@ -24,6 +25,12 @@ struct Touch {
     double t = 1; ///< When in the step, from 0 to 1.
 };
 
+/// How the walking box treats planks, platforms and the tops of ladders.
+struct Gait {
+    bool drops = false;  ///< It goes down through the one that it stands on.
+    bool climbs = false; ///< It may hang with its feet in one.
+};
+
 /// All that the game asks of graze.
 class Collisions {
 public:
@@ -37,9 +44,11 @@ public:
     /// Gives the collider the actor's position, frame and facing.
     void update(const Actor& actor);
 
-    /// Where the walking box ends up. With `drops` it falls through planks and platforms.
+    /// Where the walking box ends up.
     [[nodiscard]] graze::MoveResult2 walk(Vec2 position, Vec2 delta, const graze::Footing<2>& footing = {},
-                                          bool drops = false) const;
+                                          Gait gait = {}) const;
+    /// The x of the middle of a ladder that a box touches.
+    [[nodiscard]] std::optional<float> find_ladder(const graze::Aabb2& box) const;
     /// Whether there is something to stand on within `reach` below a point.
     [[nodiscard]] bool has_floor(Vec2 point, float reach) const;
     [[nodiscard]] bool is_in_sight(Vec2 from, Vec2 to) const;

@@ -2,6 +2,8 @@
 
 #include "platformer/art.hpp"
 
+#include <graze/motion/move_and_slide.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -14,15 +16,16 @@ constexpr float run_speed = 115, ground_grip = 1100, air_grip = 750;
 constexpr float jump_speed = 325, stomp_bounce = 260, top_fall_speed = 380;
 constexpr float rising_gravity = 900, falling_gravity = 1250;
 constexpr float released_gravity = 2600; // Letting go of the key cuts a jump short.
-constexpr float grace_seconds = 0.1f, wish_seconds = 0.1f, drop_seconds = 0.15f;
+constexpr float grace_seconds = 0.1f, wish_seconds = 0.1f;
+constexpr float climb_speed = 60, rung_reach = 6;
 constexpr float reload_seconds = 0.22f, respawn_seconds = 0.7f;
 constexpr float player_bullet_speed = 600, enemy_bullet_speed = 140, bullet_range = 220, muzzle_drop = 2.5f;
 constexpr float snail_speed = 20, platform_speed = 45, turret_sight = 150, turret_aim_seconds = 1.3f;
 
 float towards(float value, float target, float most) { return value + std::clamp(target - value, -most, most); }
 
-std::size_t cycle(float time, float frames_a_second, std::size_t count) {
-    return static_cast<std::size_t>(time * frames_a_second) % count;
+std::size_t cycle(float progress, float frames_a_unit, std::size_t count) {
+    return static_cast<std::size_t>(progress * frames_a_unit) % count;
 }
 
 } // namespace
@@ -38,14 +41,16 @@ Game::Game(Level level) : level_(std::move(level)), collisions_(level_), actors_
 void Game::step(const Input& input) {
     time_ += time_step;
     if (!score_.has_won) score_.seconds = time_;
-    for (float* timer : {&timers_.grace, &timers_.wish, &timers_.drop, &timers_.reload, &timers_.respawn})
+    for (float* timer : {&timers_.grace, &timers_.wish, &timers_.reload, &timers_.respawn})
         *timer = std::max(*timer - time_step, 0.0f);
     std::erase_if(bursts_, [&](const Burst& burst) { return time_ - burst.time > burst_seconds; });
 
     move_platforms(); // Before their rider.
     if (player().is_present()) {
-        control_player(score_.has_won ? Input{} : input);
-        move_player();
+        const Input keys = score_.has_won ? Input{} : input;
+        choose_ladder(keys);
+        control_player(keys);
+        move_player(keys.down && !keys.up);
     } else if (timers_.respawn == 0) {
         respawn();
     }
@@ -64,46 +69,69 @@ void Game::move_platforms() {
     }
 }
 
+void Game::choose_ladder(const Input& input) {
+    Actor& hero = actors_.front();
+    const auto ladder_between = [&](float top, float bottom) {
+        return collisions_.find_ladder({hero.position + Vec2(-1, top), hero.position + Vec2(1, bottom)});
+    };
+    const float head = walking_box.min.y, feet = walking_box.max.y;
+    const bool wants_to_climb = input.up != input.down;
+    // A jump is not cut short by the ladder that it left.
+    if (!ladder_ && (!wants_to_climb || hero.velocity.y < -climb_speed)) return;
+
+    const bool was_climbing = is_climbing();
+    if (!wants_to_climb) ladder_ = input.run == 0 ? ladder_between(head, feet) : std::nullopt;
+    else if (input.up) ladder_ = ladder_between(head, feet);
+    else ladder_ = ladder_between(move_.grounded ? feet + 1 : head, feet + 1);
+
+    // Or it would hop off the last rung.
+    if (was_climbing && !ladder_) hero.velocity.y = 0;
+}
+
 void Game::control_player(const Input& input) {
     Actor& hero = actors_.front();
     const float run = std::clamp(input.run, -1.0f, 1.0f);
     if (run != 0) hero.facing = std::copysign(1.0f, run);
     hero.velocity.x = towards(hero.velocity.x, run * run_speed, (move_.grounded ? ground_grip : air_grip) * time_step);
 
-    if (move_.grounded) timers_.grace = grace_seconds;
+    if (move_.grounded || ladder_) timers_.grace = grace_seconds;
     if (input.jump && !held_jump_) timers_.wish = wish_seconds;
     held_jump_ = input.jump;
     if (timers_.wish > 0 && timers_.grace > 0) {
         hero.velocity.y = -jump_speed + std::min(move_.carried.y / time_step, 0.0f);
         timers_.wish = timers_.grace = 0;
+        ladder_.reset();
     }
-    const float gravity = hero.velocity.y >= 0 ? falling_gravity : input.jump ? rising_gravity : released_gravity;
-    hero.velocity.y = std::min(hero.velocity.y + gravity * time_step, top_fall_speed);
+    if (ladder_) {
+        hero.velocity.x = towards(0, (*ladder_ - hero.position.x) / time_step, climb_speed);
+        hero.velocity.y = (input.down ? climb_speed : 0) - (input.up ? climb_speed : 0);
+        drift_ = 0;
+    } else {
+        const float gravity = hero.velocity.y >= 0 ? falling_gravity : input.jump ? rising_gravity : released_gravity;
+        hero.velocity.y = std::min(hero.velocity.y + gravity * time_step, top_fall_speed);
+    }
 
-    if (input.drop) timers_.drop = drop_seconds;
     if (input.shoot && timers_.reload == 0) {
         timers_.reload = reload_seconds;
         fire(Kind::player_bullet, hero, player_bullet_speed);
     }
 }
 
-void Game::move_player() {
+void Game::move_player(bool drops) {
     Actor& hero = actors_.front();
     const bool was_grounded = move_.grounded;
     const Vec2 velocity = hero.velocity + Vec2(was_grounded ? 0 : drift_, 0);
-    move_ = collisions_.walk(hero.position, velocity * time_step, move_.footing, timers_.drop > 0);
+    move_ =
+        collisions_.walk(hero.position, velocity * time_step, move_.footing, {.drops = drops, .climbs = is_climbing()});
     hero.position = move_.position;
+    hero.velocity = graze::slide(hero.velocity, move_);
     if (was_grounded) drift_ = move_.carried.x / time_step;
+    if (move_.wall_normal.x * drift_ < 0) drift_ = 0;
+    if (move_.grounded) ladder_.reset();
 
-    constexpr float squarely = 0.9f;
-    if (move_.grounded) hero.velocity.y = 0;
-    for (const auto& hit : move_.hits) {
-        if (hit.normal.y > squarely) hero.velocity.y = std::max(hero.velocity.y, 0.0f);
-        if (std::abs(hit.normal.x) > squarely && hit.normal.x * velocity.x < 0) hero.velocity.x = drift_ = 0;
-    }
-
-    if (!move_.grounded) hero.frame = leaping;
-    else hero.frame = hero.velocity.x == 0 ? standing : first_stride + cycle(time_, 12, stride_count);
+    if (ladder_) hero.frame = first_reach + cycle(std::abs(hero.position.y), 1 / rung_reach, reach_count);
+    else if (!move_.grounded) hero.frame = leaping;
+    else hero.frame = std::abs(hero.velocity.x) < 1 ? standing : first_stride + cycle(time_, 12, stride_count);
     collisions_.update(hero);
     if (hero.position.y > level_.size().y) destroy(hero);
 }
@@ -151,10 +179,9 @@ void Game::move_other(std::size_t index) {
 void Game::crawl(Actor& snail) {
     const graze::MoveResult2 move =
         collisions_.walk(snail.position, Vec2(snail.facing * snail_speed, top_fall_speed / 4) * time_step);
-    const bool is_blocked = std::abs(move.position.x - snail.position.x) < snail_speed * time_step / 2;
     snail.position = move.position;
     const Vec2 nose = snail.position + Vec2(snail.facing * tile_size / 2, 0);
-    if (move.grounded && (is_blocked || !collisions_.has_floor(nose, walking_box.max.y + 1))) snail.facing *= -1;
+    if (move.grounded && (move.on_wall || !collisions_.has_floor(nose, walking_box.max.y + 1))) snail.facing *= -1;
 }
 
 bool Game::aim(Actor& turret) const {
@@ -217,6 +244,7 @@ void Game::meet_player(Actor& other) {
     } else if (is_enemy(other.kind) && hero.velocity.y > 0 && hero.position.y < other.position.y) {
         destroy(other);
         hero.velocity.y = -stomp_bounce;
+        ladder_.reset();
     } else {
         destroy(hero);
     }
@@ -227,6 +255,7 @@ void Game::destroy(Actor& actor) {
     collisions_.remove(actor);
     if (actor.kind != Kind::player) return;
     ++score_.deaths;
+    ladder_.reset();
     timers_ = {.respawn = respawn_seconds};
 }
 

@@ -10,7 +10,8 @@ inline constexpr float time_step = 1.0f / 60;
 struct Input {
     float run = 0; ///< From -1, left, to 1.
     bool jump = false;
-    bool drop = false;
+    bool up = false;   ///< Climbs a ladder.
+    bool down = false; ///< The same, or drops through a plank or a platform.
     bool shoot = false;
 };
 
@@ -44,6 +45,7 @@ public:
     [[nodiscard]] const std::vector<Actor>& actors() const { return actors_; }
     [[nodiscard]] const Actor& player() const { return actors_.front(); }
     [[nodiscard]] const graze::MoveResult2& last_move() const { return move_; }
+    [[nodiscard]] bool is_climbing() const { return ladder_.has_value(); }
     /// Those of the last `burst_seconds`.
     [[nodiscard]] const std::vector<Burst>& bursts() const { return bursts_; }
     [[nodiscard]] const Score& score() const { return score_; }
@@ -55,14 +57,15 @@ private:
     struct Timers {
         float grace = 0;   ///< A jump is still allowed, though the ground has ended.
         float wish = 0;    ///< A jump was asked for, and is made on landing.
-        float drop = 0;    ///< Planks and platforms do not hold the player.
         float reload = 0;  ///< Until the next shot.
         float respawn = 0; ///< Until the player is back.
     };
 
     void move_platforms();
     void control_player(const Input& input);
-    void move_player();
+    /// Takes hold of a ladder, or lets go.
+    void choose_ladder(const Input& input);
+    void move_player(bool drops);
     void respawn();
     void move_other(std::size_t index);
     void crawl(Actor& snail);
@@ -80,7 +83,8 @@ private:
     graze::MoveResult2 move_;
     Timers timers_;
     Score score_;
-    float drift_ = 0; ///< The speed that the player took from a platform into the air.
+    std::optional<float> ladder_; ///< The x of the one that the player holds.
+    float drift_ = 0;             ///< The speed that the player took from a platform into the air.
     float time_ = 0;
     bool held_jump_ = false;
 };

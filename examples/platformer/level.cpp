@@ -19,12 +19,12 @@ constexpr std::string_view meadow_text = R"(
                                           C o o    ####                                             C /###########34  G
                                         ########===####                                         :  #####################
                                 v    oo ########   ####                                         :o #####################
-                                    ====######## o ####                              ooo        :  #####################
-               o o o                    ########===####           v                             :o #####################
-   oo                      ooo      oo  ########   ###                          o               :  #####################
-  ====            s                ==== ######## o             o  o  o                          :  #####################
-            12######\                   ########===                                 oo          :  #####################
-   P  o o 12#########\           ^     o########     o o  t               C  R               ^  H  #####################
+                                    ====######## o ####                  oo          ooo        :  #####################
+               o o o                    ########===####           v      ===T=                  :o #####################
+   oo                      ooo      oo  ########   ###                      L   o               :  #####################
+  ====            s                ==== ######## o             o  o  o      L                   :  #####################
+            12######\                   ########===                         L       oo          :  #####################
+   P  o o 12#########\           ^     o########     o o  t               C LR               ^  H  #####################
 ###########################   ##############################H----------  ###############################################
 ###########################   ##############################             ###############################################
 ###########################   ##############################             ###############################################
@@ -114,7 +114,7 @@ graze::Result<Level> read_level(std::string_view text) {
     for (std::size_t row = 0; row < lines.size(); ++row) {
         for (std::size_t column = 0; column < lines[row].size(); ++column) {
             const char letter = lines[row][column];
-            if (ground_tile(letter) || letter == plank_tile) {
+            if (ground_tile(letter) || letter == plank_tile || is_ladder(letter)) {
                 level.tiles[row * level.columns + column] = letter;
             } else if (const std::optional<Kind> kind = kind_of(letter)) {
                 level.actors.push_back(actor_in(lines, column, row, *kind));

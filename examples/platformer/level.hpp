@@ -22,12 +22,14 @@ struct GroundTile {
 
 inline constexpr GroundTile ground_tiles[] = {{'#', 0, 0}, {'/', 16, 0}, {'\\', 0, 16}, {'1', 16, 8},
                                               {'2', 8, 0}, {'3', 0, 8},  {'4', 8, 16}};
-inline constexpr char plank_tile = '=';
+inline constexpr char plank_tile = '=', ladder_tile = 'L', ladder_top_tile = 'T';
+
+[[nodiscard]] inline bool is_ladder(char letter) { return letter == ladder_tile || letter == ladder_top_tile; }
 
 struct Level {
     std::size_t columns = 0;
     std::size_t rows = 0;
-    std::string tiles{};                    ///< A letter a cell, top row first: ground, a plank, or a space.
+    std::string tiles{};                    ///< A letter a cell, top row first: ground, plank, ladder or space.
     std::vector<std::vector<Vec2>> rocks{}; ///< Concave outlines.
     std::vector<Actor> actors{};            ///< The player is the first.
 
@@ -43,7 +45,7 @@ struct Level {
 ///
 ///     #  ground    / \  steep slopes   12 34  gentle slopes   =  plank    R  the left foot of a rock
 ///     P  player    C    checkpoint     G      goal            o  coin     ^  spikes
-///     s  snail     v    bat            t      turret
+///     s  snail     v    bat            t      turret          L  ladder   T  a ladder's top, to stand on
 ///     H  the left end of a moving platform, whose track runs right along - or up along :
 ///
 /// It refuses any other letter, with its row as the error's `index`, and a level without exactly one player.

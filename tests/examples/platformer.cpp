@@ -124,6 +124,22 @@ private:
     std::mt19937 random_{7};
 };
 
+/// The player starts at the foot of a ladder, whose top is at y = `tile_size`.
+Level ladder_level() {
+    Level level = *read_level("       \n"
+                              " ==T## \n"
+                              "   L   \n"
+                              "   L   \n"
+                              "  PL   \n"
+                              "#######\n");
+    level.actors.front().position.x = 3.2f * tile_size;
+    return level;
+}
+
+bool stands_at_row(const Game& game, float row) {
+    return game.last_move().grounded && !game.is_climbing() && std::abs(feet_of(game).y - row * tile_size) < 0.5f;
+}
+
 /// `delay` is the steps that pass before it starts.
 void check_autopilot(int delay) {
     CAPTURE(delay);
@@ -132,6 +148,7 @@ void check_autopilot(int delay) {
 
     Autopilot autopilot;
     int in_solid = 0, on_tile_slope = 0, on_rock = 0, on_plank = 0, rising_in_plank = 0, dropping_in_plank = 0;
+    int climbing_up = 0, climbing_down = 0;
     Vec2 carried{0};
     for (int step = 0; step < 60 * steps_a_second && !game.score().has_won; ++step) {
         game.step(autopilot.steer(game));
@@ -145,6 +162,8 @@ void check_autopilot(int delay) {
         on_plank += move.grounded && game.level().tile_at(below) == plank_tile ? 1 : 0;
         rising_in_plank += in_plank && game.player().velocity.y < 0 ? 1 : 0;
         dropping_in_plank += in_plank && game.player().velocity.y > 0 ? 1 : 0;
+        climbing_up += game.is_climbing() && game.player().velocity.y < 0 ? 1 : 0;
+        climbing_down += game.is_climbing() && game.player().velocity.y > 0 ? 1 : 0;
         carried += move.carried;
     }
 
@@ -156,6 +175,8 @@ void check_autopilot(int delay) {
     CHECK(on_plank > 0);
     CHECK(rising_in_plank > 0);
     CHECK(dropping_in_plank > 0);
+    CHECK(climbing_up > steps_a_second);
+    CHECK(climbing_down > steps_a_second);
     CHECK(carried.x > 8 * tile_size);
     CHECK(carried.y < -5 * tile_size);
     CHECK(game.score().coins == game.score().all_coins - count_of(game, Kind::coin));
@@ -163,7 +184,7 @@ void check_autopilot(int delay) {
 
 } // namespace
 
-TEST_CASE("The platformer's autopilot reaches the goal by slope, plank, platform and rock, and is never in a solid") {
+TEST_CASE("The platformer's autopilot reaches the goal by slope, plank, ladder, lift and rock, never in a solid") {
     // A late start meets the platforms and enemies elsewhere.
     for (const int delay : {0, 277, 690}) check_autopilot(delay);
 }
@@ -173,8 +194,8 @@ TEST_CASE("Random keys never put the platformer's player in a solid") {
                           "                           \n"
                           "                           \n"
                           "                    ##     \n"
-                          "  ==                  ==   \n"
-                          "        R             P  /#\n"
+                          "  ==                  =T   \n"
+                          "        R             PL /#\n"
                           "\\ 12#34 ############### /##\n"
                           "###########################\n"));
     std::mt19937 random(3);
@@ -182,7 +203,10 @@ TEST_CASE("Random keys never put the platformer's player in a solid") {
     float leftmost = game.player().position.x;
     for (int turn = 0; turn < 500; ++turn) {
         const float drift = turn / 50 % 2 == 0 ? -1.0f : 1.0f;
-        const Input input{random() % 4 == 0 ? -drift : drift, random() % 2 == 0, random() % 8 == 0, false};
+        const Input input{.run = random() % 4 == 0 ? -drift : drift,
+                          .jump = random() % 2 == 0,
+                          .up = random() % 4 == 0,
+                          .down = random() % 8 == 0};
         for (auto steps = 1 + random() % 25; steps > 0; --steps) {
             game.step(input);
             in_solid += is_inside_a_solid(game) || game.last_move().stuck ? 1 : 0;
@@ -321,18 +345,168 @@ TEST_CASE("A coin is collected once") {
     }
 }
 
-TEST_CASE("A plank holds the player until the drop key is tapped, and the ground holds either way") {
+TEST_CASE("A plank holds the player until the down key is tapped, and the ground holds either way") {
     Game game(*read_level(" P \n"
                           "===\n"
                           "   \n"
                           "###\n"));
     play(game, steps_a_second);
     CHECK(std::abs(feet_of(game).y - tile_size) < 0.5f);
-    game.step({.drop = true});
+    game.step({.down = true});
     play(game, steps_a_second);
     CHECK(std::abs(feet_of(game).y - 3 * tile_size) < 0.5f);
-    play(game, steps_a_second, {.drop = true});
+    play(game, steps_a_second, {.down = true});
     CHECK(std::abs(feet_of(game).y - 3 * tile_size) < 0.5f);
+}
+
+TEST_CASE("A tap of the down key drops the player through one plank, and not the next") {
+    Game game(*read_level(" P \n"
+                          "===\n"
+                          "===\n"
+                          "   \n"
+                          "###\n"));
+    for (const float row : {1.0f, 2.0f, 4.0f}) {
+        play(game, steps_a_second);
+        CHECK(stands_at_row(game, row));
+        game.step({.down = true});
+    }
+}
+
+TEST_CASE("The player drops through a moving platform, whichever way that goes") {
+    for (const int delay : {20, 70}) {
+        CAPTURE(delay);
+        Game game(*read_level(":P \n"
+                              ":  \n"
+                              "H  \n"
+                              "   \n"
+                              "###\n"));
+        play(game, delay);
+        REQUIRE(game.last_move().grounded);
+        REQUIRE(game.actors().at(game.last_move().ground_user).kind == Kind::platform);
+        CHECK((game.last_move().carried.y < 0) == (delay == 20));
+        game.step({.down = true});
+        play(game, steps_a_second);
+        CHECK(stands_at_row(game, 4));
+    }
+}
+
+TEST_CASE("The player climbs a ladder at an even pace, stands on its top, and climbs down again") {
+    Game game(ladder_level());
+    const auto climb = [&](const Input& input) {
+        float longest_step = 0;
+        for (int step = 0; step < 2 * steps_a_second; ++step) {
+            const float before = feet_of(game).y;
+            game.step(input);
+            longest_step = std::max(longest_step, std::abs(feet_of(game).y - before));
+        }
+        return longest_step;
+    };
+    CHECK(climb({.up = true}) < 1.2f);
+    CHECK(stands_at_row(game, 1));
+    CHECK(std::abs(feet_of(game).x - 3.5f * tile_size) < 0.01f);
+    play(game, steps_a_second);
+    CHECK(stands_at_row(game, 1));
+    CHECK(climb({.down = true}) < 1.2f);
+    CHECK(stands_at_row(game, 5));
+}
+
+TEST_CASE("The player hangs on a ladder wherever the keys are let go") {
+    // Two steps from the top, its feet are within reach of being lifted.
+    for (const int steps : {1, 2, 10, 40}) {
+        CAPTURE(steps);
+        Game game(ladder_level());
+        play(game, 2 * steps_a_second, {.up = true});
+        play(game, steps, {.down = true});
+        const float height = feet_of(game).y;
+        play(game, steps_a_second);
+        CHECK(game.is_climbing());
+        CHECK(height > tile_size);
+        CHECK(feet_of(game).y == height);
+    }
+}
+
+TEST_CASE("The player leaves a ladder by a jump or a step aside") {
+    Game game(ladder_level());
+    play(game, 20, {.up = true});
+    REQUIRE(game.is_climbing());
+    const float height = feet_of(game).y;
+    SECTION("jump") {
+        play(game, 6, {.jump = true, .up = true});
+        CHECK_FALSE(game.is_climbing());
+        CHECK(feet_of(game).y < height - tile_size);
+    }
+    SECTION("step") {
+        play(game, steps_a_second / 2, {.run = -1});
+        CHECK(stands_at_row(game, 5));
+    }
+}
+
+TEST_CASE("The player walks past a ladder's foot and over its top") {
+    Game game(ladder_level());
+    play(game, 16, {.run = 1});
+    CHECK(feet_of(game).x > 4 * tile_size);
+    CHECK(stands_at_row(game, 5));
+
+    Game above(*read_level("P        \n"
+                           "#=T=#T###\n"
+                           "  L  L   \n"));
+    play(above, 2);
+    for (int step = 0; step < steps_a_second; ++step) {
+        above.step({.run = 1});
+        REQUIRE(stands_at_row(above, 1));
+    }
+    CHECK(feet_of(above).x > 7 * tile_size);
+}
+
+TEST_CASE("Bullets and a turret's sight pass ladders and planks, which share the ground's tile map") {
+    Game game(*read_level("P L T = t\n"
+                          "#########\n"));
+    SECTION("the player's") {
+        play(game, steps_a_second / 2, {.shoot = true});
+        CHECK(count_of(game, Kind::turret) == 0);
+    }
+    SECTION("the turret's") {
+        play(game, 3 * steps_a_second);
+        CHECK(game.score().deaths == 1);
+    }
+}
+
+TEST_CASE("A jump that clips a ceiling's corner goes round it, and one well under the ceiling ends there") {
+    const auto rise_with_overlap = [](float overlap) {
+        Level level = *read_level("    \n"
+                                  "    \n"
+                                  "##  \n"
+                                  "    \n"
+                                  "  P \n"
+                                  "####\n");
+        level.actors.front().position.x = 2 * tile_size - walking_box.min.x - overlap;
+        Game game(level);
+        play(game, 2);
+        float highest = feet_of(game).y;
+        for (int step = 0; step < steps_a_second / 2; ++step) {
+            game.step({.jump = true});
+            REQUIRE_FALSE(is_inside_a_solid(game));
+            highest = std::min(highest, feet_of(game).y);
+        }
+        return 5 * tile_size - highest;
+    };
+    CHECK(std::abs(rise_with_overlap(3) - rise_with_overlap(-2)) < 0.5f);
+    CHECK(rise_with_overlap(3) > 3 * tile_size);
+    CHECK(rise_with_overlap(6) < 2 * tile_size - walking_box.size().y);
+}
+
+TEST_CASE("A snail turns at a wall and at a ledge, and not at a ladder") {
+    Game game(*read_level("P# L s  \n"
+                          "####T## \n"));
+    float least = 1e9f, most = 0;
+    for (int step = 0; step < 10 * steps_a_second; ++step) {
+        game.step({});
+        least = std::min(least, game.actors().at(1).position.x);
+        most = std::max(most, game.actors().at(1).position.x);
+    }
+    CHECK(least < 2.5f * tile_size);
+    CHECK(most > 6.4f * tile_size);
+    CHECK(most < 7 * tile_size);
 }
 
 TEST_CASE("A jump is higher the longer its key is held, and may start just after a ledge") {

@@ -16,8 +16,9 @@ using viewer::Key;
 Input read_input(const viewer::Window& window) {
     const auto either = [&](Key a, Key b) { return window.is_down(a) || window.is_down(b); };
     return {.run = (either(Key::right, Key('D')) ? 1.0f : 0.0f) - (either(Key::left, Key('A')) ? 1.0f : 0.0f),
-            .jump = window.is_down(Key::space) || either(Key::up, Key('W')),
-            .drop = either(Key::down, Key('S')),
+            .jump = either(Key::space, Key('Z')),
+            .up = either(Key::up, Key('W')),
+            .down = either(Key::down, Key('S')),
             .shoot = either(Key('X'), Key('J'))};
 }
 
@@ -58,11 +59,12 @@ void play(const viewer::Program& program, const viewer::Flags& flags) {
 
 int main(int argc, char** argv) {
     const viewer::Program program{.name = "platformer",
-                                  .summary = "Run, jump and shoot through a tile map to the flag.",
+                                  .summary = "Run, jump, climb and shoot through a tile map to the flag.",
                                   .flags = {},
                                   .keys = {{"Left, Right, A, D", "run"},
-                                           {"Space, Up, W", "jump; hold for height"},
-                                           {"Down, S", "drop through a platform"},
+                                           {"Space, Z", "jump; hold for height"},
+                                           {"Up, W", "climb"},
+                                           {"Down, S", "climb down, or drop"},
                                            {"X, J", "shoot"},
                                            {"R", "restart"}}};
     return viewer::run(argc, argv, program, platformer::play);

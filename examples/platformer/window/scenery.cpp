@@ -96,6 +96,15 @@ Paint plank_paint(Vec2 point) {
     return std::abs(within.y - 2.5f) < 0.5f && std::abs(std::abs(within.x - 7.5f) - 5) < 0.5f ? 0x7d5137 : 0xd59f5b;
 }
 
+Paint ladder_paint(Vec2 point) {
+    constexpr float rung_spacing = 5;
+    const float aside = std::abs(std::fmod(point.x, tile_size) - tile_size / 2);
+    if (aside > 7) return clear;
+    if (aside > 4) return aside > 6 ? 0x5a3a30 : aside > 5 ? 0xf5cf8e : 0xb98a5e;
+    const float below_rung = std::fmod(point.y, rung_spacing);
+    return below_rung < 1 ? 0xf5cf8e : below_rung < 2 ? 0x7d5137 : clear;
+}
+
 /// Tufts and flowers, which nothing collides with.
 Paint plant_paint(const Level& level, Vec2 point) {
     const float luck = noise({point.x, 0}, Vec2(1));
@@ -124,7 +133,10 @@ Picture paint_level(const Level& level) {
     return painted(level.size(), [&](Vec2 point) {
         if (is_ground(level, point)) return ground_paint(level, point);
         if (is_rock(level, point)) return rock_paint(level, point);
-        if (level.tile_at(point) == plank_tile) return plank_paint(point);
+        const char letter = level.tile_at(point);
+        if (letter == plank_tile || (letter == ladder_top_tile && plank_paint(point) != clear))
+            return plank_paint(point);
+        if (is_ladder(letter)) return ladder_paint(point);
         return is_track(level, point) ? Paint{0x35344f} : plant_paint(level, point);
     });
 }

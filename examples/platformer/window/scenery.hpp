@@ -5,7 +5,7 @@
 
 namespace platformer {
 
-/// The ground, planks, rocks and tracks, as one picture of the level's size.
+/// The ground, planks, ladders, rocks and tracks, as one picture of the level's size.
 [[nodiscard]] Picture paint_level(const Level& level);
 
 /// These three repeat from side to side.
