@@ -30,12 +30,22 @@ public:
 
     void walk(const Wide<D>& delta) {
         const bool rises = s_.height_of(delta) > still_angle * norm(delta);
-        if (!rises) ground_ = find_ground(around_, position, 0);
+        if (!rises) {
+            // What held it at the end of the last move must do so still, now that its position is rounded.
+            const double tolerance = std::exchange(around_.tolerance, around_.tolerance - s_.tolerance / 2);
+            ground_ = find_ground(around_, position, 0);
+            around_.tolerance = tolerance;
+        }
         const bool may_snap = ground_.has_value() && s_.snap > 0;
 
         Blockers blockers;
+        if (ground_ && ground_->position == position && s_.is_level(ground_->touch.normal) &&
+            dot(delta, ground_->touch.normal) < 0) {
+            record(ground_->touch, true, 0);
+            block(blockers, ground_->touch.normal, true);
+        }
         double left = 1;
-        for (int turn = 0; turn < turn_limit && left > 0; ++turn) {
+        for (int turn = blockers.all.is_empty() ? 0 : 1; turn < turn_limit && left > 0; ++turn) {
             // Each leg starts again from the wish. Clipping what the last leg left would turn back in a corner.
             const Leg<D> leg = around_.travel(position, steer(delta * left, blockers));
             position = leg.end;
@@ -172,8 +182,10 @@ private:
 
         const Leg<D> lift = around_.travel(position, s_.up * height);
         const auto gains = [&](const Wide<D>& way) { return dot(way, inward) > lesser(closing, s_.skin) / 4; };
-        // However short the stride, it must get over the top of an upright face, or it would drop back beside it.
-        const double least = support ? 0 : wall.distance + 3 * around_.tolerance + height * std::abs(s_.height_of(wall.normal));
+        // However short the stride, it must get over an upright face or an edge, or it would drop back beside it.
+        const double overlap = dot(lift.end + around_.tip(inward) - wall.point, inward);
+        const double lean = wall.is_face ? height * std::abs(s_.height_of(wall.normal)) : 0;
+        const double least = support && support->top > support->base ? 0 : 3 * around_.tolerance + lean - overlap;
         Wide<D> way = side + inward * greater(least - closing, 0.0);
         Leg<D> onward = around_.travel(lift.end, way);
         if (onward.hit && !gains(way * onward.share)) {

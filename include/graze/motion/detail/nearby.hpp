@@ -20,6 +20,8 @@ public:
         : level_(level), shape_(shape), whole_(has_parts(shape) ? AnyForm<D, T>(bounds) : shape),
           can_gather_(!has_parts(shape)) {}
 
+    [[nodiscard]] const BodyPiece<D, T>& whole() const { return whole_; }
+
     /// Around the character on a straight path.
     [[nodiscard]] Aabb<D, double> around(const Wide<D>& from, const Wide<D>& way, double margin) const {
         return {whole_.box.min + from + lesser(way, Wide<D>(0)) - margin,

@@ -33,6 +33,8 @@ public:
 
     [[nodiscard]] const Scene<D, T>& scene() const { return scene_; }
     [[nodiscard]] const MoveSettings<D>& settings() const { return settings_; }
+    /// The character's farthest point along a unit direction, from its position.
+    [[nodiscard]] Wide<D> tip(const Wide<D>& direction) const { return nearby_.whole().tip(direction); }
     [[nodiscard]] bool has_met_one_way() const { return nearby_.has_met_one_way(); }
 
     /// Gathers what a character is likely to meet on a move, and under it.

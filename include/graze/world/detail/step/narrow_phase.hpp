@@ -122,10 +122,10 @@ private:
 
     /// Lists the outcomes that may need a test, and completes the others.
     [[nodiscard]] std::uint32_t list_near(std::uint16_t* listed) const {
-        Outcome* const outcomes = outcomes_;
+        Outcome* const own = outcomes_;
         std::uint32_t count = 0;
         for (std::uint32_t n = 0, end = outcome_count_; n < end; ++n) {
-            Outcome& outcome = outcomes[n];
+            Outcome& outcome = own[n];
             outcome.result = outcome.contacts = 0;
             outcome.flags = 0;
             if (outcome.source == ContactSource::tested) [[likely]] {
@@ -145,23 +145,23 @@ private:
     /// settling there is no telling which, so it has no branches.
     [[nodiscard]] GRAZE_DETAIL_OUTLINE std::uint32_t reuse(std::uint16_t* listed, std::uint32_t count) const {
         const std::uint8_t* const marks = marks_;
-        Outcome* const outcomes = outcomes_;
+        Outcome* const own = outcomes_;
         Anchor<D, T>* const kept = list_.anchors.data();
         const std::uint32_t clock = clock_;
         for (const std::uint32_t n : std::span(listed, count)) {
-            prefetch(kept + outcomes[n].pair->slot, 1);
-            prefetch(&outcomes[n].high->pose.rotation, 1);
+            prefetch(kept + own[n].pair->slot, 1);
+            prefetch(&own[n].high->pose.rotation, 1);
         }
         std::uint32_t left = 0;
         for (std::uint32_t first = 0; first < count; first += 8) {
             AnchorLanes<D, T> anchors;
             for (std::uint32_t lane = 0; lane < 8; ++lane) {
-                const Outcome& outcome = outcomes[listed[lesser(first + lane, count - 1)]];
+                const Outcome& outcome = own[listed[lesser(first + lane, count - 1)]];
                 anchors.set(lane, *outcome.low, *outcome.high, kept[outcome.pair->slot]);
             }
             unsigned within = anchors.are_within(reuse_distance_);
             for (std::uint32_t n = first; n < lesser(first + 8, count); ++n, within >>= 1) {
-                Outcome& outcome = outcomes[listed[left] = listed[n]];
+                Outcome& outcome = own[listed[left] = listed[n]];
                 const ListedPair& pair = *outcome.pair;
                 const unsigned flags = pair.flags;
                 const unsigned if_due = (pair.low + pair.high + clock) % reuse_steps == 0 ? ListedPair::touches : 0U;
@@ -180,13 +180,13 @@ private:
 
     /// Pairs of the same two kinds are tested together, so that the kernels' branches are predictable.
     GRAZE_DETAIL_OUTLINE void test_by_kind(const std::uint16_t* listed, std::uint32_t count) {
-        Outcome* const outcomes = outcomes_;
+        Outcome* const own = outcomes_;
         constexpr std::uint32_t lead = 8;
         std::uint8_t kinds[most_pairs];
         std::uint16_t order[most_pairs + lead];
         std::uint32_t starts[kind_count * kind_count + 7] = {};
         for (std::uint32_t n = 0; n < count; ++n) {
-            const Outcome& outcome = outcomes[listed[n]];
+            const Outcome& outcome = own[listed[n]];
             const unsigned both =
                 static_cast<unsigned>(outcome.low->kind) * kind_count + static_cast<unsigned>(outcome.high->kind);
             kinds[n] = static_cast<std::uint8_t>(both);
@@ -203,18 +203,18 @@ private:
             prefetch(&outcome.high->pose.rotation, D * 64);
             if constexpr (D == 3) prefetch(&list_.partings[outcome.pair->slot], 1);
         };
-        for (std::uint32_t n = 0; n < lead; ++n) fetch(outcomes[order[n]]);
+        for (std::uint32_t n = 0; n < lead; ++n) fetch(own[order[n]]);
         AnyForm<D, T>* room = room_[0];
         AnyForm<D, T>* other_room = room_[1];
-        const AnyForm<D, T>* first = &store_.form(*outcomes[order[0]].low, room[0]);
-        const AnyForm<D, T>* second = &store_.form(*outcomes[order[0]].high, room[1]);
+        const AnyForm<D, T>* first = &store_.form(*own[order[0]].low, room[0]);
+        const AnyForm<D, T>* second = &store_.form(*own[order[0]].high, room[1]);
         for (std::uint32_t n = 0; n < count; ++n) {
-            fetch(outcomes[order[n + lead]]);
+            fetch(own[order[n + lead]]);
             std::swap(room, other_room);
-            const Outcome& next = outcomes[order[n + 1]];
+            const Outcome& next = own[order[n + 1]];
             const AnyForm<D, T>& a = *std::exchange(first, &ColliderStore<D, T>::form(*next.low, room[0]));
             const AnyForm<D, T>& b = *std::exchange(second, &ColliderStore<D, T>::form(*next.high, room[1]));
-            test(outcomes[order[n]], a, b);
+            test(own[order[n]], a, b);
         }
         chunk_.tested = count;
     }
@@ -321,15 +321,15 @@ private:
     /// Picks out the outcomes that leave anything to be written, and works out their events.
     GRAZE_DETAIL_OUTLINE void conclude() {
         const std::uint8_t* const marks = marks_;
-        Outcome* const outcomes = outcomes_;
-        std::uint16_t* const changes = changes_;
-        std::uint16_t* const carried = carried_;
+        Outcome* const own = outcomes_;
+        std::uint16_t* const changed = changes_;
+        std::uint16_t* const moved = carried_;
         std::uint32_t count = 0;
         std::uint32_t carried_count = 0;
         for (std::uint32_t n = 0, end = outcome_count_; n < end; ++n) {
-            Outcome& outcome = outcomes[n];
+            Outcome& outcome = own[n];
             const unsigned if_carried = -unsigned{outcome.source == ContactSource::carried};
-            changes[count] = carried[carried_count] = static_cast<std::uint16_t>(n);
+            changed[count] = moved[carried_count] = static_cast<std::uint16_t>(n);
             outcome.result |= count & if_carried;
             carried_count += outcome.flags & ListedPair::touches & if_carried;
             count += static_cast<std::uint32_t>((outcome.flags | outcome.pair->flags) != (outcome.flags & if_carried));
@@ -339,8 +339,8 @@ private:
 
         ReportPlace growth;
         std::uint32_t moved_events = 0, moved_contacts = 0, all_flags = 0, renewed = 0, begins = 0, ends = 0;
-        for (const std::uint32_t n : std::span(changes, count)) {
-            Outcome& outcome = outcomes[n];
+        for (const std::uint32_t n : std::span(changed, count)) {
+            Outcome& outcome = own[n];
             const ListedPair& pair = *outcome.pair;
             const unsigned was_open = pair.is_open();
             const unsigned is_open =
