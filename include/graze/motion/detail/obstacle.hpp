@@ -119,8 +119,14 @@ public:
         return has_face_ ? &face_ : nullptr;
     }
 
-    /// The plane of the last gap that took a search; null if there was none.
-    [[nodiscard]] const GapBound<D>* last_plane() const { return has_measured_ ? &last_plane_ : nullptr; }
+    /// The plane of the last gap that took a search, or until then a guess at one; null if there is neither.
+    [[nodiscard]] GRAZE_DETAIL_INLINE const GapBound<D>* last_plane(const BodyPiece<D, T>& piece,
+                                                                    const Wide<D>& position) {
+        if constexpr (D == 3) {
+            if (!has_plane_ && form.kind == Kind::triangle) guess_plane(piece, position);
+        }
+        return has_plane_ ? &last_plane_ : nullptr;
+    }
 
     /// The gap, if the character is straight over `face`, and `inset` within its rim.
     [[nodiscard]] GRAZE_DETAIL_INLINE bool over_face(const Wide<D>& position, double inset, Gap<D>& out) const {
@@ -135,10 +141,10 @@ public:
                                                       double inset) {
         if (has_measured_ && position == measured_at_) return last_gap_;
         if (Gap<D> gap; face(piece, position) && over_face(position, inset, gap)) return gap;
-        last_gap_ = search(piece, position);
+        last_gap_ = gap_between(piece.at(position), form);
         last_plane_ = {last_gap_.normal, dot(last_gap_.normal, position) - last_gap_.distance};
         measured_at_ = position;
-        has_measured_ = true;
+        has_measured_ = has_plane_ = true;
         return last_gap_;
     }
 
@@ -150,10 +156,6 @@ public:
     AnyForm<D, T> form;
 
 private:
-    [[nodiscard]] Gap<D> search(const BodyPiece<D, T>& piece, const Wide<D>& position) const {
-        return gap_between(piece.at(position), form);
-    }
-
     GRAZE_DETAIL_OUTLINE void choose_face(const BodyPiece<D, T>& piece, const Wide<D>& position) {
         has_tried_face_ = true;
         const Wide<D> middle = position + piece.box.center();
@@ -176,6 +178,31 @@ private:
             for (int k = 0; k < D; ++k)
                 if (offer(axes.column[k], center(), component(half_extents(), k))) axis_ = k;
         }
+    }
+
+    /// Takes the best plane that holds an edge of a triangle, and is parallel to the piece's axis.
+    GRAZE_DETAIL_OUTLINE void guess_plane(const BodyPiece<D, T>& piece, const Wide<D>& position)
+        requires(D == 3)
+    {
+        const Source source = piece.proxy.source;
+        const Wide<3> axis = piece.proxy.linear.column[source == Source::segment ? 0 : source == Source::cylinder ? 2 : 1];
+        const Wide<3> middle = position + piece.box.center();
+        const Wide<3> corners[5] = {corner(0), corner(1), corner(2), corner(0), corner(1)};
+        double best = 0;
+        for (int i = 0; i < 3; ++i) {
+            Wide<3> normal = cross(corners[i + 1] - corners[i], axis);
+            if (dot(normal, corners[i + 2] - corners[i]) > 0) normal = -normal;
+            const double outside = dot(normal, middle - corners[i]);
+            const double size = norm_squared(normal);
+            if (!(outside > 0 && size > 1e-200 && squared(outside) > best * size)) continue;
+            best = squared(outside) / size;
+            last_plane_.normal = normal;
+        }
+        if (best == 0) return;
+        const Wide<3> normal = last_plane_.normal / norm(last_plane_.normal);
+        const double reach = greater(greater(dot(normal, corners[0]), dot(normal, corners[1])), dot(normal, corners[2]));
+        last_plane_ = {normal, reach - dot(normal, piece.tip(-normal))};
+        has_plane_ = true;
     }
 
     [[nodiscard]] Wide<D> center() const { return form.kind == Kind::obb ? Wide<D>(form.obb.center) : box.center(); }
@@ -219,6 +246,7 @@ private:
 
     bool has_tried_face_ = false;
     bool has_face_ = false;
+    bool has_plane_ = false;
     bool has_measured_ = false;
     int axis_ = 0; ///< Of a box, along which `face_` looks.
     GapBound<D> face_;

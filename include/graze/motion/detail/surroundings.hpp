@@ -100,7 +100,7 @@ Leg<D> Surroundings<D, T>::travel(const Wide<D>& from, const Wide<D>& way, doubl
     };
     const auto least_rank = [&](Obstacle<D, T>& part, const BodyPiece<D, T>& piece) GRAZE_DETAIL_LAMBDA {
         const double of_face = path.least_rank(part.face(piece, from));
-        return of_face < limit ? greater(of_face, path.least_rank(part.last_plane())) : of_face;
+        return of_face < limit ? greater(of_face, path.least_rank(part.last_plane(piece, from))) : of_face;
     };
     const auto search = [&](Obstacle<D, T>& part, const BodyPiece<D, T>& piece) GRAZE_DETAIL_LAMBDA {
         double gone = least_rank(part, piece);
@@ -164,8 +164,8 @@ Surroundings<D, T>::nearest(const Wide<D>& position, double within,
     const Aabb<D, double> box = nearby_.around(position, Wide<D>(0), greater(within, 0.0));
     nearby_.cover(box, settings_.width / 8);
     nearby_.each(box, [&](Obstacle<D, T>& part, const BodyPiece<D, T>& piece) GRAZE_DETAIL_LAMBDA {
-        for (const GapBound<D>* const plane : {part.face(piece, position), part.last_plane()})
-            if (plane && plane->at(position) >= within) return;
+        const auto parts = [&](const GapBound<D>* plane) { return plane && plane->at(position) >= within; };
+        if (parts(part.face(piece, position)) || parts(part.last_plane(piece, position))) return;
         const Gap<D> gap = part.measure(piece, position, tolerance);
         if (!(gap.distance < within) || !counts(part, piece, gap)) return;
         within = gap.distance;
