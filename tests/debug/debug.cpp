@@ -269,7 +269,9 @@ TEST_CASE("moves and bodies print every field, and a move's hit draws as a hit")
     CHECK(printed(move) == "MoveResult{position=(4, 5), grounded=true, ground_normal=(0, 1), ground_collider=3:1, "
                            "hits=[" +
                                hit_text + "], footing=Footing{collider=null, pose=" + printed(Pose2{}) +
-                               "}, carried=(0, 0), turned=Rotation{cos=1, sin=0}, stuck=false}");
+                               "}, carried=(0, 0), turned=Rotation{cos=1, sin=0}, stuck=false, "
+                               "ground_part=PartId{child=0, element=0}, ground_point=(0, 0), ground_user=0, "
+                               "on_wall=false, on_ceiling=false, wall_normal=(0, 0)}");
     CHECK(printed(BodyState2{{1, 2}, {3, 4}, 5, 6, 7}) ==
           "BodyState{center=(1, 2), velocity=(3, 4), angular_velocity=5, inverse_mass=6, inverse_inertia=7}");
     CHECK(has(printed(BodyState3{.inverse_inertia = glm::mat3(2)}), "inertia=[(2, 0, 0), (0, 2, 0), (0, 0, 2)]"));

@@ -270,9 +270,11 @@ std::ostream& operator<<(std::ostream& out, const MoveHit<D, T>& hit) {
 
 template <int D, class T>
 std::ostream& operator<<(std::ostream& out, const MoveResult<D, T>& m) {
-    return detail::put_record(out, "MoveResult", "position", m.position, "grounded", m.grounded, "ground_normal",
-                              m.ground_normal, "ground_collider", m.ground_collider, "hits", detail::listed(m.hits),
-                              "footing", m.footing, "carried", m.carried, "turned", m.turned, "stuck", m.stuck);
+    return detail::put_record(
+        out, "MoveResult", "position", m.position, "grounded", m.grounded, "ground_normal", m.ground_normal,
+        "ground_collider", m.ground_collider, "hits", detail::listed(m.hits), "footing", m.footing, "carried",
+        m.carried, "turned", m.turned, "stuck", m.stuck, "ground_part", m.ground_part, "ground_point", m.ground_point,
+        "ground_user", m.ground_user, "on_wall", m.on_wall, "on_ceiling", m.on_ceiling, "wall_normal", m.wall_normal);
 }
 
 template <int D, class T>

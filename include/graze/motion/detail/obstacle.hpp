@@ -185,7 +185,9 @@ private:
         requires(D == 3)
     {
         const Source source = piece.proxy.source;
-        const Wide<3> axis = piece.proxy.linear.column[source == Source::segment ? 0 : source == Source::cylinder ? 2 : 1];
+        const Wide<3> axis = piece.proxy.linear.column[source == Source::segment    ? 0
+                                                       : source == Source::cylinder ? 2
+                                                                                    : 1];
         const Wide<3> middle = position + piece.box.center();
         const Wide<3> corners[5] = {corner(0), corner(1), corner(2), corner(0), corner(1)};
         double best = 0;
@@ -200,7 +202,8 @@ private:
         }
         if (best == 0) return;
         const Wide<3> normal = last_plane_.normal / norm(last_plane_.normal);
-        const double reach = greater(greater(dot(normal, corners[0]), dot(normal, corners[1])), dot(normal, corners[2]));
+        const double reach =
+            greater(greater(dot(normal, corners[0]), dot(normal, corners[1])), dot(normal, corners[2]));
         last_plane_ = {normal, reach - dot(normal, piece.tip(-normal))};
         has_plane_ = true;
     }

@@ -132,7 +132,8 @@ private:
     ///
     /// The way out of one part that is deep in may lead into the next, so there the level's own contacts decide.
     [[nodiscard]] GRAZE_DETAIL_OUTLINE bool add_overlaps(Planes<D>& planes, const Wide<D>& position,
-                                                         const Touch<D>& first, bool may_be_ghost, double& deepest) const {
+                                                         const Touch<D>& first, bool may_be_ghost,
+                                                         double& deepest) const {
         if (deepest > s_.slop()) {
             double deepest_contact = -s_.skin;
             colliders_contacts<D, T>(*this, placed(shape_, {Vec<D, T>(position)}), {static_cast<T>(s_.skin)},
