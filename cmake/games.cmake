@@ -1,7 +1,7 @@
 # The games' logic, which needs no window: examples/NAME/*.cpp makes the library graze_NAME. The programs, the tests
 # and the benchmarks share it.
 
-set(graze_games racing magnets platformer broad_phases)
+set(graze_games racing magnets platformer explorer broad_phases)
 
 foreach(name stepper ${graze_games})
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/${name}/*.cpp)
