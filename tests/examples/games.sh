@@ -25,7 +25,7 @@ refuse() {
     [[ $status == 2 && $output == *"$1"* ]] || fail "${*:2} should say '$1', and gave status $status and: $output"
 }
 
-for game in racing magnets platformer broad_phases; do
+for game in racing magnets platformer explorer broad_phases; do
     play $game --frames 10 --screenshot early.png
     play $game --frames 150 --screenshot late.png
     colours=$(middle late.png | ppmhist -noheader | wc -l)
@@ -45,12 +45,18 @@ printf 'P2 2 2 255\n0 40\n200 90\n' >hills.pgm
 printf 'v 0 0 0\nv 2 0 0\nv 1 0 4\nv 1 1 1\nf 1 2 3\nf 1 2 4\nf 2 3 4\nf 3 1 4\n' >wedge.obj
 play racing --frames 5 --screenshot last.png --heightmap hills.pgm --car wedge.obj --log events.csv
 grep -q '^time,kind,phase,' events.csv || fail "racing wrote no log"
+printf 'v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n' >floor.obj
+play explorer --frames 5 --screenshot last.png --level floor.obj
 
+printf 'v 0 0 0\nv 9 0 0\nv 0 9 0\nf 1 2 3\n' >wall.obj
 echo 'f 1 2 x' >broken.obj
 refuse missing.png racing --heightmap missing.png
 refuse wedge.obj racing --heightmap wedge.obj
 refuse broken.obj racing --car broken.obj
 refuse nowhere/events.csv racing --log nowhere/events.csv
+refuse missing.obj explorer --level missing.obj
+refuse broken.obj explorer --level broken.obj
+refuse 'wall.obj: the level has no floor' explorer --level wall.obj
 refuse '--shapes takes a whole number' broad_phases --shapes 0
 
 ((failed == 0)) && echo "games: all passed"
