@@ -33,6 +33,8 @@ public:
 
     [[nodiscard]] const Scene<D, T>& scene() const { return scene_; }
     [[nodiscard]] const MoveSettings<D>& settings() const { return settings_; }
+    /// The character's farthest point along a unit direction, from its position.
+    [[nodiscard]] Wide<D> tip(const Wide<D>& direction) const { return nearby_.whole().tip(direction); }
     [[nodiscard]] bool has_met_one_way() const { return nearby_.has_met_one_way(); }
 
     /// Gathers what a character is likely to meet on a move, and under it.
@@ -55,7 +57,7 @@ public:
     /// The nearest part that is under `within` away, of those that `counts(part, piece, gap)`.
     [[nodiscard]] std::optional<Touch<D>>
     nearest(const Wide<D>& position, double within,
-            CallRef<bool(const Obstacle<D, T>&, const BodyPiece<D, T>&, const Gap<D>&)> counts);
+            CallRef<bool(Obstacle<D, T>&, const BodyPiece<D, T>&, const Gap<D>&)> counts);
 
     /// The first surface along a short ray with a unit direction. Its `distance` is along that.
     [[nodiscard]] std::optional<Gap<D>> raycast(const Wide<D>& origin, const Wide<D>& direction, double length);
@@ -157,7 +159,7 @@ bool Surroundings<D, T>::one_way_stops(const Obstacle<D, T>& part, const Gap<D>&
 template <int D, class T>
 std::optional<Touch<D>>
 Surroundings<D, T>::nearest(const Wide<D>& position, double within,
-                            CallRef<bool(const Obstacle<D, T>&, const BodyPiece<D, T>&, const Gap<D>&)> counts) {
+                            CallRef<bool(Obstacle<D, T>&, const BodyPiece<D, T>&, const Gap<D>&)> counts) {
     std::optional<Touch<D>> best;
     const Aabb<D, double> box = nearby_.around(position, Wide<D>(0), greater(within, 0.0));
     nearby_.cover(box, settings_.width / 8);
