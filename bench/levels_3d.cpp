@@ -84,6 +84,31 @@ graze::Compound3 car_compound(const graze::TriangleMesh& mesh) {
     return *graze::Compound3::from_shapes(parts);
 }
 
+/// 128 characters run through the rooms at 60 Hz. An iteration is one move.
+void time_characters(benchmark::State& state, const graze::AnyShape3& body) {
+    graze::World3 world;
+    *world.add(graze::AnyShape3(to_mesh(rooms())), {.is_static = true});
+    const std::vector<Placed> starts = visitors_of_rooms(Kind::capsule);
+    constexpr std::size_t count = 128;
+    constexpr std::size_t frames = 120;
+    double grounded = 0;
+    while (state.KeepRunningBatch(count * frames)) {
+        grounded = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            graze::MoveResult3 move{.position = starts[i].pose.position - glm::vec3(0, 0.95f, 0)};
+            float fall = 0;
+            for (std::size_t frame = 0; frame < frames; ++frame) {
+                const glm::vec3 run = 5.0f * glm::normalize(starts[i + frame / 40].move * glm::vec3(1, 0, 1));
+                fall = (move.grounded ? 0 : fall) + 20.0f / 60;
+                move = graze::move_and_slide(world, body, {move.position}, (run - glm::vec3(0, fall, 0)) / 60.0f,
+                                             {.footing = move.footing});
+                grounded += move.grounded ? 1 : 0;
+            }
+        }
+    }
+    state.counters["hit"] = grounded / (count * frames);
+}
+
 [[maybe_unused]] const bool has_levels_3d_rows = [] {
     for (const std::size_t triangles : {100'000U, 1'000'000U}) register_builds(triangles);
     for (const Row& row : level_jobs())
@@ -93,6 +118,11 @@ graze::Compound3 car_compound(const graze::TriangleMesh& mesh) {
     register_job("level/cars/boxes", [] { return cars(car_box); });
     register_job("level/cars/compounds", [] { return cars(car_compound); });
     register_job("level/cars/meshes", [] { return cars([](const graze::TriangleMesh& mesh) { return mesh; }); });
+    const std::pair<const char*, graze::AnyShape3> bodies[] = {
+        {"level/rooms/character-capsule", graze::Capsule3{{0, 0.4f, 0}, {0, 1.4f, 0}, 0.4f}},
+        {"level/rooms/character-box", graze::Aabb3{{-0.4f, 0, -0.4f}, {0.4f, 1.8f, 0.4f}}},
+        {"level/rooms/character-cylinder", graze::Cylinder{{0, 0, 0}, {0, 1.8f, 0}, 0.4f}}};
+    for (const auto& [name, body] : bodies) benchmark::RegisterBenchmark(name, time_characters, body)->UseRealTime();
     return true;
 }();
 

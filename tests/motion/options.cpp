@@ -66,7 +66,7 @@ TEST_CASE("one move drops a character through a one-way platform, onto the next"
 
 TEST_CASE("a character does not drop through terrain that has one side") {
     World2 world;
-    REQUIRE(world.add(*Chain::from_points(std::vector<Vec2>{{-9, 0}, {9, 0}}, {.one_sided = true})));
+    REQUIRE(world.add(*Chain::from_points(std::vector<Vec2>{{9, 0}, {-9, 0}}, {.one_sided = true})));
     const auto move = move_and_slide(world, Circle{{0, 1}, 1}, {{0, 0.02f}}, {0, -1}, {.drop_through = true});
     CHECK(move.grounded);
 }

@@ -3,6 +3,7 @@
 #include "motion/runner.hpp"
 
 #include <graze/composite/compound.hpp>
+#include <graze/composite/height_field.hpp>
 #include <graze/composite/tile_map.hpp>
 
 using namespace graze;
@@ -67,7 +68,7 @@ TEST_CASE("a sprite enters a corridor, and lands in a shaft, of just its size") 
     MoveResult2 move{.position = {11, 24}};
     for (float gone = 0; gone < 90; gone += pace)
         move = move_and_slide(world, sprite, {move.position}, {pace, 0}, {.up = {0, 0}});
-    CHECK(glm::distance(move.position, Vec2(88, 24)) < 0.2f);
+    CHECK(glm::distance(move.position, Vec2(88, 24)) < 0.23f); // At the end it has room for its skin of 0.16.
 
     move.position = {88, 50};
     for (float gone = 0; gone < 40; gone += pace)
@@ -145,4 +146,61 @@ TEST_CASE("a mesh too dense to gather, and a character with parts, walk as plain
             CHECK(glm::distance(r->feet(), Vec3(2.6f - Runner::skin, 0.7f + Runner::skin, 0.75f)) < 0.01f);
         }
     }
+}
+
+TEST_CASE("a character cannot jump up a steep hill by the corners of its triangles") {
+    std::vector<float> heights;
+    for (float z = -4; z <= 4; z += 0.25f)
+        for (float x = -4; x <= 4; x += 0.25f) heights.push_back(std::fmax(0.0f, (3 - std::hypot(x, z)) * 1.8f));
+    const HeightField hill = *HeightField::from_samples(heights, 33, 33, {0.25f, 0.25f});
+    for_each_runner([&](Runner& r) {
+        r.add(hill, {.pose = {{-4, 0, -4}}});
+        r.land_at({-3.6f, 0, r.between(0, 0.1f)});
+        for (int frame = 0; static_cast<float>(frame) < 2 * r.rate; ++frame) {
+            if (r.last.grounded) r.rise = 6;
+            r.step({4, 0, 0});
+            REQUIRE((!r.last.grounded || r.feet().y < 0.45f));
+        }
+    });
+}
+
+TEST_CASE("a character rests in a steep gully, and walks up its crease") {
+    for_each_runner([](Runner& r) {
+        const float grade = r.between(0.05f, 0.6f);
+        for (const float z : {-1.5f, 1.5f}) r.add(HalfSpace3{{-grade, 1, z}, 0});
+        r.land_at({0, 1, 0});
+        r.step();
+        const Vec3 start = r.feet();
+        r.run(0.5f);
+        CHECK(glm::distance(r.feet(), start) < 1e-3f);
+        r.run(1, {2, 0, 0});
+        CHECK(r.feet().x - start.x > 1.9f);
+        CHECK(r.frames_aloft == 0);
+    });
+}
+
+TEST_CASE("a character climbs open stairs of round logs, and a full step at the end of a ramp") {
+    for_each_runner([](Runner& r) {
+        r.add_floor();
+        for (float i = 0; i < 5; ++i)
+            r.add(Capsule3{{0.28f * i, 0.08f + 0.18f * i, -5}, {0.28f * i, 0.08f + 0.18f * i, 5}, 0.1f});
+        r.add_prism({{1.3f, 0}, {1.3f, 0.9f}, {4, 2.25f}, {4, 0}});
+        r.add(Aabb3{{4, 0, -5}, {30, 2.68f, 5}});
+        r.land_at({-1, 0, 0});
+        const float speed = r.between(1, 6);
+        r.run(6.5f / speed, {speed, 0, 0});
+        CHECK(r.stands_at(2.68f));
+    });
+}
+
+TEST_CASE("a rider stays on a seesaw") {
+    for_each_runner([](Runner& r) {
+        const ColliderId plank = r.add(Aabb3{{-5, -0.2f, -5}, {5, 0, 5}}, {});
+        r.land_at({r.between(0, 3), 0, 0});
+        for (float time = 0; time < 2; time += 1 / r.rate) {
+            REQUIRE(r.world.set_pose(plank, {{}, Rotation3::from_axis_angle({0, 0, 1}, 0.5f * std::sin(4 * time))}));
+            r.step();
+        }
+        CHECK(r.frames_aloft == 0);
+    });
 }

@@ -4,6 +4,8 @@
 
 namespace graze::detail {
 
+enum class Meeting { none, brush, stop };
+
 /// One straight motion of a character, as it bears on one part after another.
 ///
 /// A part stops it where the gap is down to `keep`, unless it would only brush past that part's rim. So a shape enters
@@ -29,10 +31,10 @@ struct Approach {
         return distance > keep ? (distance - keep) / rate : distance - keep;
     }
 
-    /// Finds where a part stops the character, if that ranks under `limit`, by Newton's method from below. No stop
+    /// Finds where the character meets a part, if that ranks under `limit`, by Newton's method from below. No stop
     /// ranks under `gone`, which is then set to the way that was gone.
-    [[nodiscard]] GRAZE_DETAIL_OUTLINE bool finds_stop(const BodyPiece<D, T>& piece, Obstacle<D, T>& part, double limit,
-                                                       double& gone, Gap<D>& gap) const {
+    [[nodiscard]] GRAZE_DETAIL_OUTLINE Meeting meet(const BodyPiece<D, T>& piece, Obstacle<D, T>& part, double limit,
+                                                    double& gone, Gap<D>& gap) const {
         constexpr int step_limit = 24;
         // A path that is tangent to a rim would only halve its distance at each step.
         constexpr int steps_before_doubt = 2;
@@ -41,15 +43,18 @@ struct Approach {
             const Wide<D> position = from + direction * gone;
             gap = part.measure(piece, position, tolerance);
             const double rate = -dot(gap.normal, direction);
-            if (!is_finite(gap.distance) || stays_clear(gap.distance, rate, length - gone)) return false;
+            if (!is_finite(gap.distance) || stays_clear(gap.distance, rate, length - gone)) return Meeting::none;
             const double more = greater(gap.distance - keep, 0.0) / rate;
             gone += more;
-            if (!(rank(gone, gap.distance) < limit)) return false;
-            if (more <= keep / 8 || gap.distance - keep <= settings.noise || step == step_limit) {
+            if (!(rank(gone, gap.distance) < limit)) return Meeting::none;
+            // The normal is out of date by the last step, against the radius of the curve that it turns on.
+            if (more <= (keep + piece.proxy.radius) / 400 || gap.distance - keep <= settings.tie ||
+                step == step_limit) {
                 gap.distance = lesser(gap.distance, keep);
-                return step > steps_before_doubt || is_barrier(piece, part, position, gap);
+                return step > steps_before_doubt || is_barrier(piece, part, position, gap) ? Meeting::stop
+                                                                                           : Meeting::brush;
             }
-            if (step == steps_before_doubt && !cuts(piece, part, position)) return false;
+            if (step == steps_before_doubt && !cuts(piece, part, position)) return Meeting::none;
         }
     }
 

@@ -28,13 +28,17 @@ public:
         }
     }
 
-    void walk(const Wide<D>& delta) {
+    /// `was_turned` says that the ground has turned under it, which may have opened a gap.
+    void walk(const Wide<D>& delta, bool was_turned) {
+        const Wide<D> start = position;
         const bool rises = s_.height_of(delta) > still_angle * norm(delta);
         if (!rises) {
             // What held it at the end of the last move must do so still, now that its position is rounded.
             const double tolerance = std::exchange(around_.tolerance, around_.tolerance - s_.tolerance / 2);
             ground_ = find_ground(around_, position, 0);
             around_.tolerance = tolerance;
+            if (!ground_ && was_turned) ground_ = find_ground(around_, position, s_.snap);
+            if (ground_ && was_turned) position = ground_->position;
         }
         const bool may_snap = ground_.has_value() && s_.snap > 0;
 
@@ -44,6 +48,7 @@ public:
             record(ground_->touch, true, 0);
             block(blockers, ground_->touch.normal, true);
         }
+        if (ground_ && ground_->is_wedge) block(blockers, ground_->normal, true);
         double left = 1;
         for (int turn = blockers.all.is_empty() ? 0 : 1; turn < turn_limit && left > 0; ++turn) {
             // Each leg starts again from the wish. Clipping what the last leg left would turn back in a corner.
@@ -69,7 +74,9 @@ public:
             }
         }
 
-        const std::optional<Ground<D>> ground = find_ground(around_, position, may_snap ? s_.snap : 0);
+        // A slope may take back what the move has gained on it, but may not throw the character aside.
+        const double aside = 2 * norm(s_.flat(position - start));
+        const std::optional<Ground<D>> ground = find_ground(around_, position, may_snap ? s_.snap : 0, aside);
         if (!ground || (rises && dot(ground->normal, delta) > still_angle * norm(delta))) return;
         if (may_snap) position = ground->position;
         result_.grounded = true;
@@ -121,8 +128,10 @@ private:
     void block(Blockers& blockers, const Wide<D>& normal, bool supports) const {
         blockers.all.add(normal);
         if (supports || is_lid(normal)) blockers.covers.add(normal);
-        if (!(supports && s_.is_level(normal)) && s_.height_of(normal) > -least_lean)
-            blockers.walls.add(s_.upright(normal));
+        // The sides of a gully that it stands in lift it along their crease, as ground does.
+        const bool lifts =
+            supports ? s_.is_level(normal) : ground_ && ground_->is_wedge && s_.height_of(normal) >= least_lean;
+        if (!lifts && s_.height_of(normal) > -least_lean) blockers.walls.add(s_.upright(normal));
     }
 
     /// Ground only lifts a motion, so a character keeps its pace over the map on a slope, and does not creep down one.
@@ -157,13 +166,25 @@ private:
     /// from just behind the face, through whatever is overhead there.
     [[nodiscard]] std::optional<double> top_of_wall(const Touch<D>& wall, double limit) {
         if (s_.height_of(wall.normal) >= least_lean || s_.is_ceiling(wall.normal) ||
-            rises_to(around_, wall, limit + s_.skin / 2))
+            reaches(around_, wall, limit + s_.skin / 2))
             return std::nullopt;
         const Wide<D> lift = s_.up * (limit + s_.skin - s_.height_of(s_.sole(position)));
         const Wide<D> in = s_.upright(wall.normal) * -(2 * s_.skin + least_lean * s_.step_height);
         const Leg<D> drop = around_.travel(position + lift + in, -lift, s_.skin, true);
         if (!drop.hit || s_.height_of(lift) <= 0) return std::nullopt;
-        return s_.height_of(drop.hit->point);
+        const std::optional<Ground<D>> landing = support_of(around_, *drop.hit, drop.end);
+        return landing ? landing->top : s_.height_of(drop.hit->point);
+    }
+
+    /// The height from which a step is measured. A ramp that goes on up to it counts from there.
+    [[nodiscard]] double base_before(const Touch<D>& step) {
+        const Wide<D> front = step.point + s_.upright(step.normal) * s_.skin;
+        const Wide<D>& normal = ground_->touch.normal;
+        const double climb = -dot(s_.flat(front - ground_->touch.point), normal) / s_.height_of(normal);
+        if (!s_.is_level(normal) || climb <= s_.skin) return ground_->base;
+        const Wide<D> there = front + s_.up * (ground_->base + climb + s_.skin - s_.height_of(front));
+        const auto ramp = around_.raycast(there, -s_.up, 2 * s_.skin);
+        return ground_->base + (ramp && dot(ramp->normal, normal) > 1 - still_angle ? climb : 0);
     }
 
     /// Tries to pass a wall by going up as far as its top, on and down. On success it takes the share of `delta` that
@@ -174,7 +195,7 @@ private:
         const Wide<D> inward = -s_.upright(wall.normal);
         const double closing = dot(side, inward);
         if (s_.step_height == 0 || closing <= still_angle * norm(side)) return false;
-        const double limit = ground_->base + s_.step_height + s_.skin / 2;
+        const double limit = base_before(wall) + s_.step_height + s_.skin / 2;
         const std::optional<double> top = support ? support->top : top_of_wall(wall, limit);
         if (!top || *top > limit) return false;
         const double height = *top + s_.skin + s_.slop() - s_.height_of(s_.sole(position));

@@ -10,19 +10,19 @@ namespace graze::detail {
 template <int D>
 struct Ground {
     Touch<D> touch;
-    Wide<D> normal;   ///< Of the surface; on an edge or the face of a kerb, of its top.
-    double base;      ///< The height from which the next step is measured.
-    double top;       ///< Over `base` only on the face of a kerb.
-    Wide<D> position; ///< Of the character on it.
+    Wide<D> normal;        ///< Of the surface; on an edge or the face of a kerb, of its top.
+    double base;           ///< The height from which the next step is measured.
+    double top;            ///< Over `base` only on the face of a kerb.
+    Wide<D> position;      ///< Of the character on it.
+    bool is_wedge = false; ///< Whether steep slopes hold it up together. The normal is then across their crease.
 };
 
-/// Whether the flat side of a touch goes on up to a height.
+/// Whether the flat side of a touch goes on, up or down, to a height.
 template <int D, class T>
-[[nodiscard]] bool rises_to(Surroundings<D, T>& around, const Touch<D>& touch, double height) {
+[[nodiscard]] bool reaches(Surroundings<D, T>& around, const Touch<D>& touch, double height) {
     const MoveSettings<D>& s = around.settings();
     const Wide<D> outward = s.upright(touch.normal);
     const double rise = height - s.height_of(touch.point);
-    if (rise <= 0) return true;
     const double run = rise * s.height_of(touch.normal) / dot(outward, touch.normal);
     const Wide<D> there = touch.point + s.up * rise - outward * run;
     const auto hit = around.raycast(there + outward * (s.skin / 2), -outward, s.skin);
@@ -98,30 +98,39 @@ template <int D, class T>
     const double height = s.height_of(touch.point);
     if (lean >= s.level) return Ground<D>{touch, touch.normal, height, height, position};
 
+    const double sole = s.height_of(s.sole(position));
+
     // A round foot meets an edge at a steep angle. A point just over the edge sees what is on top.
     if (!touch.is_face && lean >= least_lean) {
         const auto top = around.nearest_to_point(touch.point + s.up * (s.skin / 2), s.skin);
         if (top && s.is_level(top->normal)) {
-            if (height - s.height_of(s.sole(position)) > s.step_height + s.skin) return std::nullopt;
             // A point as near as that gives a rough direction to an edge.
-            const bool is_upright = s.height_of(top->normal) > 1 - squared(s.noise / s.skin) * 8;
-            return Ground<D>{touch, is_upright ? s.up : top->normal, height, height, position};
+            const Wide<D> normal = s.height_of(top->normal) > 1 - 8 * squared(s.noise / s.skin) ? s.up : top->normal;
+            if (height - sole <= s.step_height + s.skin) return Ground<D>{touch, normal, height, height, position};
+            const auto foot =
+                around.raycast(touch.point + s.upright(touch.normal) * s.skin, -s.up, s.step_height + s.skin);
+            if (!foot || !s.is_level(foot->normal)) return std::nullopt;
+            return Ground<D>{touch, normal, s.height_of(foot->point), height, position};
         }
     }
 
     const double tallest = greater(s.step_height, s.snap);
-    if (tallest == 0 || rises_to(around, touch, height + tallest + s.skin)) return std::nullopt;
+    if (tallest == 0 || reaches(around, touch, height + tallest + s.skin)) return std::nullopt;
     const std::optional<double> foot = foot_of_face(around, touch, tallest);
-    const double limit = foot.value_or(height) + tallest + s.skin / 2;
-    if (!foot || limit <= height) return std::nullopt;
+    // With no ground at its foot, it may still be the rounded or bevelled edge of a ledge.
+    const double limit = foot ? *foot + tallest + s.skin / 2 : lesser(height + s.step_height / 2, sole + s.step_height);
+    if (limit <= height || (!foot && reaches(around, touch, height - tallest / 2))) return std::nullopt;
     const auto top = top_of_face(around, touch, limit);
     if (!top) return std::nullopt;
-    return Ground<D>{touch, top->normal, *foot, greater(s.height_of(top->point), height), position};
+    const double top_height = greater(s.height_of(top->point), height);
+    return Ground<D>{touch, top->normal, foot.value_or(height), top_height, position};
 }
 
-/// The ground that is touched, or at most `reach` below. A steep slope in between is slid down.
+/// The ground that is touched, or at most `reach` below. A steep slope in between is slid down, but not for more than
+/// `aside` across `up`.
 template <int D, class T>
-[[nodiscard]] std::optional<Ground<D>> find_ground(Surroundings<D, T>& around, Wide<D> from, double reach) {
+[[nodiscard]] std::optional<Ground<D>> find_ground(Surroundings<D, T>& around, Wide<D> from, double reach,
+                                                   double aside = 0) {
     const MoveSettings<D>& s = around.settings();
     Planes<D> planes;
     Wide<D> way = -s.up;
@@ -131,7 +140,8 @@ template <int D, class T>
     const double keep = s.skin + (reach > 0 ? 0 : 2 * s.noise);
     for (int turn = 0; turn <= D + 1; ++turn) {
         const Leg<D> leg = around.travel(from, way * left, keep, false);
-        if (!leg.hit) break;
+        aside -= norm(s.flat(leg.end - from));
+        if (!leg.hit || aside < -2 * s.skin) break;
         if (!rest || reach > 0) rest = leg.end;
         if (auto ground = support_of(around, *leg.hit, leg.end)) {
             ground->position = *rest;
@@ -147,7 +157,7 @@ template <int D, class T>
         const double sine = norm(way);
         if (is_wedged && sine <= s.steepest) {
             const double height = s.height_of(leg.hit->point);
-            return Ground<D>{*leg.hit, s.up, height, height, *rest};
+            return Ground<D>{*leg.hit, unit_or(s.up + way, s.up), height, height, *rest, true};
         }
         if (sine < still_angle) break;
         way /= sine * greater(sine, s.steepest);

@@ -59,11 +59,13 @@ template <int D, class T>
         around.drop_height =
             settings.height_of(settings.sole(mover.position)) - lesser(slope, settings.height / 4) - 2 * settings.skin;
         // With no footing to remember the drop, it must get past where the platform would lift it back.
-        if (options.footing.transit == Transit::unknown && sinks &&
-            push_out.transit_at(mover.position, true) == Transit::dropping)
-            way -= settings.up * (settings.one_way_lift + 3 * settings.skin);
+        const auto holder =
+            options.footing.transit == Transit::unknown ? push_out.holder(mover.position) : std::nullopt;
+        if (holder && sinks && settings.is_level(holder->normal))
+            way -= settings.up * (greater(holder->distance + 2 * settings.skin + dot(holder->normal, way), 0.0) /
+                                  settings.height_of(holder->normal));
     }
-    mover.walk(way);
+    mover.walk(way, result.turned != Rotation<D, T>{});
 
     result.position = Vec<D, T>(mover.position);
     if (result.grounded)

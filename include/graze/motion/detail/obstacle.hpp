@@ -180,28 +180,33 @@ private:
         }
     }
 
-    /// Takes the best plane that holds an edge of a triangle, and is parallel to the piece's axis.
+    /// Of a small triangle, it takes the plane that faces a round piece. Of another, the best that holds an edge and is
+    /// parallel to the piece's axis.
     GRAZE_DETAIL_OUTLINE void guess_plane(const BodyPiece<D, T>& piece, const Wide<D>& position)
         requires(D == 3)
     {
-        const Source source = piece.proxy.source;
-        const Wide<3> axis = piece.proxy.linear.column[source == Source::segment    ? 0
-                                                       : source == Source::cylinder ? 2
-                                                                                    : 1];
-        const Wide<3> middle = position + piece.box.center();
+        const ConvexProxy<D, T>& core = piece.proxy;
         const Wide<3> corners[5] = {corner(0), corner(1), corner(2), corner(0), corner(1)};
-        double best = 0;
-        for (int i = 0; i < 3; ++i) {
-            Wide<3> normal = cross(corners[i + 1] - corners[i], axis);
-            if (dot(normal, corners[i + 2] - corners[i]) > 0) normal = -normal;
-            const double outside = dot(normal, middle - corners[i]);
-            const double size = norm_squared(normal);
-            if (!(outside > 0 && size > 1e-200 && squared(outside) > best * size)) continue;
-            best = squared(outside) / size;
-            last_plane_.normal = normal;
+        Wide<3> normal(0);
+        if (greatest_component(box.size()) < core.radius) {
+            normal = -beyond_core(core, box.center() - position - core.position);
+        } else {
+            const Wide<3> axis = core.linear.column[core.source == Source::segment    ? 0
+                                                    : core.source == Source::cylinder ? 2
+                                                                                      : 1];
+            const Wide<3> middle = position + piece.box.center();
+            double best = 0;
+            for (int i = 0; i < 3; ++i) {
+                Wide<3> across = cross(corners[i + 1] - corners[i], axis);
+                if (dot(across, corners[i + 2] - corners[i]) > 0) across = -across;
+                const double outside = dot(across, middle - corners[i]);
+                if (!(outside > 0 && squared(outside) > best * norm_squared(across))) continue;
+                best = squared(outside) / norm_squared(across);
+                normal = across;
+            }
         }
-        if (best == 0) return;
-        const Wide<3> normal = last_plane_.normal / norm(last_plane_.normal);
+        if (!(norm_squared(normal) > 1e-200)) return;
+        normal /= norm(normal);
         const double reach =
             greater(greater(dot(normal, corners[0]), dot(normal, corners[1])), dot(normal, corners[2]));
         last_plane_ = {normal, reach - dot(normal, piece.tip(-normal))};

@@ -69,23 +69,28 @@ public:
         return true;
     }
 
+    /// The platform that would hold a character at rest, and how much deeper it must be for that to let go.
+    [[nodiscard]] std::optional<Touch<D>> holder(const Wide<D>& position) {
+        double reach = 0;
+        const auto would_hold = [&](const Obstacle<D, T>& part, const BodyPiece<D, T>&, const Gap<D>& gap) {
+            const double own = lifts(part) ? greater(s_.one_way_lift, s_.skin) : s_.height / 2;
+            if (!around_.is_platform(part) || !catches(part, gap, Wide<D>(0), false, own)) return false;
+            reach = own;
+            return true;
+        };
+        std::optional<Touch<D>> found = around_.nearest(position, 2 * s_.skin, would_hold);
+        if (found) found->distance += reach;
+        return found;
+    }
+
     /// How a move that ends at `position` leaves the character with the platforms there.
     [[nodiscard]] Transit transit_at(const Wide<D>& position, bool may_go_on_dropping) {
         if (!around_.has_met_one_way()) return Transit::clear;
-        const auto would_hold = [&](const Obstacle<D, T>& part, const BodyPiece<D, T>&, const Gap<D>& gap) {
-            return around_.is_platform(part) && catches(part, gap, Wide<D>(0), false, reach_of(part));
-        };
-        if (may_go_on_dropping && around_.nearest(position, 2 * s_.skin, would_hold)) return Transit::dropping;
+        if (may_go_on_dropping && holder(position)) return Transit::dropping;
         const auto is_platform = [&](const Obstacle<D, T>& part, const BodyPiece<D, T>&, const Gap<D>&) {
             return around_.is_platform(part);
         };
         return around_.nearest(position, -around_.tolerance, is_platform) ? Transit::inside : Transit::clear;
-    }
-
-    /// How deep in a platform a character must be for it to let go.
-    template <class P>
-    [[nodiscard]] double reach_of(const P& part) const {
-        return lifts(part) ? greater(s_.one_way_lift, s_.skin) : s_.height;
     }
 
 private:

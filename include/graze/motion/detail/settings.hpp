@@ -29,7 +29,8 @@ struct MoveSettings {
     Wide<D> middle; ///< Of the shape, from its position.
     double width;
     double height;
-    double noise;     ///< Gaps that differ by this are equal.
+    double tie;       ///< Stops that are this near each other are one.
+    double noise;     ///< The same, with the rounding of positions.
     double tolerance; ///< A shape that cuts no deeper than this only brushes past.
 
     /// `own` bounds the shape in its own frame, and `turned` after the pose's rotation.
@@ -57,7 +58,8 @@ struct MoveSettings {
             double{epsilon<T>} * greatest_component(absolute(Wide<D>(position) + middle) + Wide<D>(turned.size()));
         tolerance = greater(width / 8000, 4 * rounding);
         skin = greater(given_or(options.skin, width / 100), 4 * tolerance);
-        noise = lesser(skin, width / 100) / 1024 + rounding;
+        tie = lesser(skin, greater(width / 100, 4 * tolerance)) / 1024;
+        noise = tie + rounding;
     }
 
     [[nodiscard]] double height_of(const Wide<D>& v) const { return dot(v, up); }

@@ -89,12 +89,13 @@ Leg<D> Surroundings<D, T>::travel(const Wide<D>& from, const Wide<D>& way, doubl
     if (!(length > settings_.skin * 1e-6) || !is_finite(Vec<D, T>((from + way) * 2.0))) return {from};
     const Approach<D, T> path{settings_, from, way * (1 / length), length, keep, tolerance};
     Leg<D> leg{from + way, 1, length};
+    Leg<D> brush{from};                 // To the first part that it would only brush past.
     double limit = largest<double> / 2; // Of the ranks that would still come first.
 
     const auto stop = [&](const Obstacle<D, T>& part, double gone, const Gap<D>& gap) GRAZE_DETAIL_LAMBDA {
         if (part.owner == carrier || (passes_overlaps && gap.distance < -tolerance)) return;
         if (part.front.exists() && !one_way_stops(part, gap, from)) return;
-        limit = path.rank(gone, gap.distance) - settings_.noise;
+        limit = path.rank(gone, gap.distance) - settings_.tie;
         leg.length = lesser(gone, length);
         leg.hit = {gap, part.id, part.owner};
     };
@@ -104,7 +105,11 @@ Leg<D> Surroundings<D, T>::travel(const Wide<D>& from, const Wide<D>& way, doubl
     };
     const auto search = [&](Obstacle<D, T>& part, const BodyPiece<D, T>& piece) GRAZE_DETAIL_LAMBDA {
         double gone = least_rank(part, piece);
-        if (Gap<D> gap; gone < limit && path.finds_stop(piece, part, limit, gone, gap)) stop(part, gone, gap);
+        Gap<D> gap;
+        const Meeting meeting = gone < limit ? path.meet(piece, part, limit, gone, gap) : Meeting::none;
+        if (meeting == Meeting::stop) stop(part, gone, gap);
+        if (meeting == Meeting::brush && (!brush.hit || gone < brush.length))
+            brush = {from, 0, gone, {{gap, part.id, part.owner}}};
     };
 
     const Aabb<D, double> box = nearby_.around(from, way, keep - settings_.noise);
@@ -129,6 +134,10 @@ Leg<D> Surroundings<D, T>::travel(const Wide<D>& from, const Wide<D>& way, doubl
         });
     }
     if (!leg.hit) return leg;
+    // If the surface that was brushed goes on in the part that stops it, that part's rim is no real one.
+    if (brush.hit && !leg.hit->is_face && brush.length <= leg.length && leg.length - brush.length <= settings_.width &&
+        std::abs(dot(brush.hit->normal, leg.hit->point - brush.hit->point)) <= tolerance + keep / 8)
+        leg = brush;
     leg.share = leg.length / length;
     leg.end = from + way * leg.share;
     return leg;
