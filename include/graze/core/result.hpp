@@ -24,6 +24,11 @@ enum class ErrorCode {
     self_crossing,    ///< An outline crosses itself or a hole.
     stale_id,         ///< The id is null, or its collider was removed.
     unsupported,      ///< The request makes no sense for this kind of shape.
+    foreign_data,     ///< The bytes were not made by `save`.
+    cut_short,        ///< Saved bytes end before they should.
+    damaged,          ///< Saved bytes have been changed.
+    newer_version,    ///< The bytes were saved by a later release, in a form that this one does not know.
+    wrong_type,       ///< Saved bytes hold something else than was asked for.
 };
 
 /// A cause, for programs and for people.

@@ -30,7 +30,6 @@ struct Traits<Posed<S>> : WrapperTraits<S> {
         return is_valid_shape(p.shape) && all_finite(p.pose.position) && is_unit(p.pose.rotation);
     }
     GRAZE_DETAIL_INLINE static auto form(const P& p) { return form_at(p.shape, p.pose); }
-    static Posed<Owned<S>> owned(const P& p) { return {Traits<S>::owned(p.shape), p.pose}; }
 };
 
 } // namespace detail

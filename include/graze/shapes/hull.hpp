@@ -110,6 +110,10 @@ struct Traits<Hull<D, T>> : PlainTraits<D, T> {
     GRAZE_DETAIL_INLINE static bool is_valid(const S&) { return true; }
     GRAZE_DETAIL_INLINE static PlacedHull<D, T> form(const S& s) { return {s.data_.get(), {s.data_->center, {}}}; }
     static std::shared_ptr<const void> owner(const S& s) { return s.data_; }
+    /// Undoes `owner`.
+    static S adopt(const std::shared_ptr<const void>& data) {
+        return S(std::static_pointer_cast<const HullData<D, T>>(data));
+    }
 
     /// As `placed(form(s), pose)`, without multiplying by a rotation of nothing.
     GRAZE_DETAIL_INLINE static PlacedHull<D, T> form_at(const S& s, const Pose<D, T>& pose) {

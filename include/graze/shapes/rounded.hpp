@@ -47,7 +47,6 @@ struct Traits<Rounded<S>> : WrapperTraits<S> {
         return is_valid_shape(r.shape) && !has_parts(form_of(r.shape)) && is_finite(r.radius) && r.radius >= 0;
     }
     GRAZE_DETAIL_INLINE static auto form(const R& r) { return grown(form_of(r.shape), r.radius); }
-    static Rounded<Owned<S>> owned(const R& r) { return {Traits<S>::owned(r.shape), r.radius}; }
 };
 
 } // namespace detail

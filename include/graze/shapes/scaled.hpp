@@ -53,7 +53,6 @@ struct Traits<Scaled<S>> : PlainTraits<Traits<S>::dim, RealOf<S>> {
     static bool is_valid(const Scaled<S>& s) { return validate(s).has_value(); }
     static int scalings(const Scaled<S>& s) { return Traits<S>::scalings(s.shape) + 1; }
     static auto form(const Scaled<S>& s) { return stretched(form_of(s.shape), s); }
-    static Scaled<Owned<S>> owned(const Scaled<S>& s) { return {Traits<S>::owned(s.shape), s.scale}; }
 
 private:
     template <class F>

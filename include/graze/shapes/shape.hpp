@@ -47,12 +47,6 @@ struct PlainTraits {
     [[nodiscard]] static int scalings(const S& /*shape*/) {
         return 0;
     }
-
-    /// The same shape, with no reference to anything of the caller's.
-    template <class S>
-    [[nodiscard]] static S owned(const S& shape) {
-        return shape;
-    }
 };
 
 template <class S>

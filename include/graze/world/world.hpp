@@ -505,6 +505,12 @@ Result<void> World<D, T, Broad>::set_pose(ColliderId id, const Pose<D, T>& pose)
 }
 
 struct detail::WorldAccess {
+    /// Calls `use(store, dynamics, step)`.
+    template <class W, class Use>
+    static auto with_insides(W& world, const Use& use) {
+        return use(world.store_, world.dynamics_, world.step_);
+    }
+
     template <class W>
     static void step(W& world, const Workers& workers) {
         world.step_.run(world.store_, world.dynamics_, workers);

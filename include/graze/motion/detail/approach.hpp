@@ -54,7 +54,7 @@ struct Approach {
                 return step > steps_before_doubt || is_barrier(piece, part, position, gap) ? Meeting::stop
                                                                                            : Meeting::brush;
             }
-            if (step == steps_before_doubt && !cuts(piece, part, position)) return Meeting::none;
+            if (step == steps_before_doubt && !cuts(piece, part, position)) return Meeting::brush;
         }
     }
 

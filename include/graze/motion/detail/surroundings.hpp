@@ -89,7 +89,7 @@ Leg<D> Surroundings<D, T>::travel(const Wide<D>& from, const Wide<D>& way, doubl
     if (!(length > settings_.skin * 1e-6) || !is_finite(Vec<D, T>((from + way) * 2.0))) return {from};
     const Approach<D, T> path{settings_, from, way * (1 / length), length, keep, tolerance};
     Leg<D> leg{from + way, 1, length};
-    Leg<D> brush{from};                 // To the first part that it would only brush past.
+    bool has_brushed = false;
     double limit = largest<double> / 2; // Of the ranks that would still come first.
 
     const auto stop = [&](const Obstacle<D, T>& part, double gone, const Gap<D>& gap) GRAZE_DETAIL_LAMBDA {
@@ -108,8 +108,7 @@ Leg<D> Surroundings<D, T>::travel(const Wide<D>& from, const Wide<D>& way, doubl
         Gap<D> gap;
         const Meeting meeting = gone < limit ? path.meet(piece, part, limit, gone, gap) : Meeting::none;
         if (meeting == Meeting::stop) stop(part, gone, gap);
-        if (meeting == Meeting::brush && (!brush.hit || gone < brush.length))
-            brush = {from, 0, gone, {{gap, part.id, part.owner}}};
+        has_brushed |= meeting == Meeting::brush;
     };
 
     const Aabb<D, double> box = nearby_.around(from, way, keep - settings_.noise);
@@ -134,10 +133,12 @@ Leg<D> Surroundings<D, T>::travel(const Wide<D>& from, const Wide<D>& way, doubl
         });
     }
     if (!leg.hit) return leg;
-    // If the surface that was brushed goes on in the part that stops it, that part's rim is no real one.
-    if (brush.hit && !leg.hit->is_face && brush.length <= leg.length && leg.length - brush.length <= settings_.width &&
-        std::abs(dot(brush.hit->normal, leg.hit->point - brush.hit->point)) <= tolerance + keep / 8)
-        leg = brush;
+    // Where a surface that was brushed goes on in the part that stops it, that part's rim is no real one. A point just
+    // off the rim is then nearer to that surface.
+    if (has_brushed && !leg.hit->is_face) {
+        const auto real = nearest_to_point(leg.hit->point + leg.hit->normal * (keep / 2), 0.495 * keep);
+        if (real && -dot(real->normal, path.direction) > still_angle) leg.hit->normal = real->normal;
+    }
     leg.share = leg.length / length;
     leg.end = from + way * leg.share;
     return leg;

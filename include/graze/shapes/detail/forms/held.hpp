@@ -22,6 +22,11 @@ struct Borrowed {
 };
 
 template <class S>
+inline constexpr bool is_borrowed = false;
+template <class S>
+inline constexpr bool is_borrowed<Borrowed<S>> = true;
+
+template <class S>
 struct Traits<Borrowed<S>> : PlainTraits<Traits<S>::dim, RealOf<S>> {
     using B = Borrowed<S>;
     static constexpr Memory memory = Traits<S>::memory;
@@ -33,8 +38,6 @@ struct Traits<Borrowed<S>> : PlainTraits<Traits<S>::dim, RealOf<S>> {
         return detail::form_at(*b.shape, pose);
     }
     static int scalings(const B& b) { return Traits<S>::scalings(*b.shape); }
-    static S owned(const B& b) { return *b.shape; }
-    static auto owner(const B& b) { return Traits<S>::owner(*b.shape); }
 };
 
 /// How a wrapper holds an argument that was deduced as `S&&`: it borrows a built shape passed as an lvalue, and owns
@@ -42,18 +45,10 @@ struct Traits<Borrowed<S>> : PlainTraits<Traits<S>::dim, RealOf<S>> {
 template <class S, class Plain = std::remove_cvref_t<S>>
 using Held = std::conditional_t<std::is_lvalue_reference_v<S> && Traits<Plain>::is_built, Borrowed<Plain>, Plain>;
 
-template <class S>
-using Owned = decltype(Traits<S>::owned(std::declval<const S&>()));
-
 /// What the wrappers around a member `shape` have in common.
 template <class S>
 struct WrapperTraits : PlainTraits<Traits<S>::dim, RealOf<S>> {
     static constexpr Memory memory = Traits<S>::memory;
-
-    template <class Wrapper>
-    static auto owner(const Wrapper& wrapper) {
-        return Traits<S>::owner(wrapper.shape);
-    }
 
     template <class Wrapper>
     static int scalings(const Wrapper& wrapper) {

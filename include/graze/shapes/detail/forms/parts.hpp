@@ -173,6 +173,11 @@ struct CompositeTraits : PlainTraits<D, T> {
     static bool is_valid(const S&) { return true; }
     static Parts<D, T> form(const S& s) { return {s.data_.get()}; }
     static std::shared_ptr<const void> owner(const S& s) { return s.data_; }
+    /// Undoes `owner`.
+    static S adopt(const std::shared_ptr<const void>& data) {
+        return S(std::static_pointer_cast<typename decltype(S::data_)::element_type>(std::const_pointer_cast<void>(data)));
+    }
+    static const auto& data(const S& s) { return *s.data_; }
 };
 
 #define GRAZE_DETAIL_PARTS_CODE(EMIT, D)                                                                               \

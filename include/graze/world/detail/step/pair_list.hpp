@@ -119,6 +119,12 @@ public:
         if (pairs.size() < slot_end_ / 4 && anchors.size() + passages.size() == 0) renumber();
     }
 
+    /// For a list that is being loaded.
+    ListedPair& append(std::uint32_t low, std::uint32_t high) {
+        pairs.push_back({low, high, slot_end_++, 0, 0, 0});
+        return pairs[pairs.size() - 1];
+    }
+
 private:
     [[nodiscard]] GRAZE_DETAIL_INLINE std::uint32_t take_slot() {
         if (free_slots_.size() == 0) return slot_end_++;

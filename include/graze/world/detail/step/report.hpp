@@ -99,6 +99,7 @@ public:
     }
 
 private:
+    friend class WorldLoader<D, T>;
     static constexpr std::uint32_t none = ~0U;
     struct Writer;
 

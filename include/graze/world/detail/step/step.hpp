@@ -35,6 +35,9 @@ public:
     }
 
 private:
+    friend class WorldSaver<D, T>;
+    friend class WorldLoader<D, T>;
+
     [[nodiscard]] std::span<ListedPair> pairs() { return {list_.pairs.data(), list_.pairs.size()}; }
 
     [[nodiscard]] static bool is_candidate(const ColliderStore<D, T>& store, const ListedPair& pair) {

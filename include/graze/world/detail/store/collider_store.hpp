@@ -18,6 +18,11 @@ inline constexpr std::uint8_t swept = 64;
 inline constexpr std::uint8_t was_static = 128;
 } // namespace mark
 
+template <int D, class T>
+class WorldSaver;
+template <int D, class T>
+class WorldLoader;
+
 /// The colliders of a world, by index, with their envelopes in two trees: static ones never pair with each other.
 /// Every change allocates what it needs before it alters anything.
 template <int D, class T>
@@ -142,6 +147,8 @@ public:
     std::size_t settle();
 
 private:
+    friend class WorldSaver<D, T>;
+    friend class WorldLoader<D, T>;
     using Bounds = typename Collider<D, T>::Bounds;
     using Page = typename ColliderPages<D, T>::Page;
     static constexpr std::uint32_t page_size = ColliderPages<D, T>::page_size;
