@@ -4,8 +4,6 @@
 
 namespace graze::detail {
 
-enum class Meeting { none, brush, stop };
-
 /// One straight motion of a character, as it bears on one part after another.
 ///
 /// A part stops it where the gap is down to `keep`, unless it would only brush past that part's rim. So a shape enters
@@ -31,10 +29,10 @@ struct Approach {
         return distance > keep ? (distance - keep) / rate : distance - keep;
     }
 
-    /// Finds where the character meets a part, if that ranks under `limit`, by Newton's method from below. No stop
+    /// Finds where a part stops the character, if that ranks under `limit`, by Newton's method from below. No stop
     /// ranks under `gone`, which is then set to the way that was gone.
-    [[nodiscard]] GRAZE_DETAIL_OUTLINE Meeting meet(const BodyPiece<D, T>& piece, Obstacle<D, T>& part, double limit,
-                                                    double& gone, Gap<D>& gap) const {
+    [[nodiscard]] GRAZE_DETAIL_OUTLINE bool finds_stop(const BodyPiece<D, T>& piece, Obstacle<D, T>& part, double limit,
+                                                       double& gone, Gap<D>& gap) const {
         constexpr int step_limit = 24;
         // A path that is tangent to a rim would only halve its distance at each step.
         constexpr int steps_before_doubt = 2;
@@ -43,18 +41,17 @@ struct Approach {
             const Wide<D> position = from + direction * gone;
             gap = part.measure(piece, position, tolerance);
             const double rate = -dot(gap.normal, direction);
-            if (!is_finite(gap.distance) || stays_clear(gap.distance, rate, length - gone)) return Meeting::none;
+            if (!is_finite(gap.distance) || stays_clear(gap.distance, rate, length - gone)) return false;
             const double more = greater(gap.distance - keep, 0.0) / rate;
             gone += more;
-            if (!(rank(gone, gap.distance) < limit)) return Meeting::none;
+            if (!(rank(gone, gap.distance) < limit)) return false;
             // The normal is out of date by the last step, against the radius of the curve that it turns on.
             if (more <= (keep + piece.proxy.radius) / 400 || gap.distance - keep <= settings.tie ||
                 step == step_limit) {
                 gap.distance = lesser(gap.distance, keep);
-                return step > steps_before_doubt || is_barrier(piece, part, position, gap) ? Meeting::stop
-                                                                                           : Meeting::brush;
+                return step > steps_before_doubt || is_barrier(piece, part, position, gap);
             }
-            if (step == steps_before_doubt && !cuts(piece, part, position)) return Meeting::brush;
+            if (step == steps_before_doubt && !cuts(piece, part, position)) return false;
         }
     }
 

@@ -63,7 +63,8 @@ public:
     [[nodiscard]] std::optional<Gap<D>> raycast(const Wide<D>& origin, const Wide<D>& direction, double length);
 
     /// The nearest surface to a point, if that is under `within` away.
-    [[nodiscard]] std::optional<Gap<D>> nearest_to_point(const Wide<D>& point, double within);
+    [[nodiscard]] std::optional<Gap<D>> nearest_to_point(const Wide<D>& point, double within,
+                                                         const Touch<D>* skipped = nullptr);
 
     /// Whether a part is of a one-way collider or tile, and not just a surface with one side.
     template <class P>
@@ -89,7 +90,6 @@ Leg<D> Surroundings<D, T>::travel(const Wide<D>& from, const Wide<D>& way, doubl
     if (!(length > settings_.skin * 1e-6) || !is_finite(Vec<D, T>((from + way) * 2.0))) return {from};
     const Approach<D, T> path{settings_, from, way * (1 / length), length, keep, tolerance};
     Leg<D> leg{from + way, 1, length};
-    bool has_brushed = false;
     double limit = largest<double> / 2; // Of the ranks that would still come first.
 
     const auto stop = [&](const Obstacle<D, T>& part, double gone, const Gap<D>& gap) GRAZE_DETAIL_LAMBDA {
@@ -105,10 +105,7 @@ Leg<D> Surroundings<D, T>::travel(const Wide<D>& from, const Wide<D>& way, doubl
     };
     const auto search = [&](Obstacle<D, T>& part, const BodyPiece<D, T>& piece) GRAZE_DETAIL_LAMBDA {
         double gone = least_rank(part, piece);
-        Gap<D> gap;
-        const Meeting meeting = gone < limit ? path.meet(piece, part, limit, gone, gap) : Meeting::none;
-        if (meeting == Meeting::stop) stop(part, gone, gap);
-        has_brushed |= meeting == Meeting::brush;
+        if (Gap<D> gap; gone < limit && path.finds_stop(piece, part, limit, gone, gap)) stop(part, gone, gap);
     };
 
     const Aabb<D, double> box = nearby_.around(from, way, keep - settings_.noise);
@@ -133,10 +130,10 @@ Leg<D> Surroundings<D, T>::travel(const Wide<D>& from, const Wide<D>& way, doubl
         });
     }
     if (!leg.hit) return leg;
-    // Where a surface that was brushed goes on in the part that stops it, that part's rim is no real one. A point just
-    // off the rim is then nearer to that surface.
-    if (has_brushed && !leg.hit->is_face) {
-        const auto real = nearest_to_point(leg.hit->point + leg.hit->normal * (keep / 2), 0.495 * keep);
+    // A sharp corner of the shape may brush past one part of a surface, and meet the rim of the next, which is no real
+    // one. A point just off that rim is then nearer to the surface.
+    if (!leg.hit->is_face && nearby_.whole().proxy.radius < 8 * keep) {
+        const auto real = nearest_to_point(leg.hit->point + leg.hit->normal * (keep / 2), 0.495 * keep, &*leg.hit);
         if (real && -dot(real->normal, path.direction) > still_angle) leg.hit->normal = real->normal;
     }
     leg.share = leg.length / length;
@@ -200,11 +197,13 @@ std::optional<Gap<D>> Surroundings<D, T>::raycast(const Wide<D>& origin, const W
 }
 
 template <int D, class T>
-std::optional<Gap<D>> Surroundings<D, T>::nearest_to_point(const Wide<D>& point, double within) {
+std::optional<Gap<D>> Surroundings<D, T>::nearest_to_point(const Wide<D>& point, double within,
+                                                           const Touch<D>* skipped) {
     std::optional<Gap<D>> best;
     const ConvexProxy<D, T> probe{Matrix<D, double>::identity(), point};
     nearby_.each(expand(Aabb<D, double>{point, point}, within),
                  [&](const Obstacle<D, T>& part, const BodyPiece<D, T>&) {
+                     if (skipped && part.owner == skipped->owner && part.id == skipped->part) return;
                      const Gap<D> gap = gap_between(probe, part.form);
                      if (!(gap.distance < within) || (part.front.exists() && gap.distance < 0)) return;
                      within = gap.distance;
