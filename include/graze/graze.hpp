@@ -51,6 +51,7 @@
 
 #include <graze/query/collide.hpp>
 #include <graze/query/collide_range.hpp>
+#include <graze/query/contains.hpp>
 #include <graze/query/crossings.hpp>
 #include <graze/query/mass.hpp>
 #include <graze/query/options.hpp>
