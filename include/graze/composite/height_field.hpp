@@ -101,6 +101,15 @@ public:
         return data_->grid.is_hole(narrow(column), narrow(row));
     }
 
+    /// Of a cell, which must exist. It is 0 until it is set.
+    [[nodiscard]] std::uint32_t material(std::size_t column, std::size_t row) const {
+        GRAZE_ASSERT(column < columns() - 1 && row < rows() - 1, "the height field has no such cell");
+        return material(2 * data_->grid.cell_index(narrow(column), narrow(row)));
+    }
+
+    /// Of the cell that holds the triangle that a `PartId::element` of this field names.
+    [[nodiscard]] std::uint32_t material(std::uint32_t element) const { return data_->material({0, element}); }
+
     /// The triangle that a `PartId::element` of this field names, counter-clockwise from above.
     [[nodiscard]] Triangle<3, T> triangle(std::uint32_t element) const {
         GRAZE_ASSERT(element / 2 < (columns() - 1) * (rows() - 1), "the height field has no such triangle");
@@ -161,6 +170,21 @@ public:
         return {};
     }
 
+    /// Gives a cell a number of the caller's. From the first that is not 0, the field keeps four more bytes a cell.
+    Result<void> set_material(std::size_t column, std::size_t row, std::uint32_t number) {
+        if (!fits({column, row}, columns() - 1, rows() - 1)) return stray_material;
+        write_materials({column, row}, {&number, 1});
+        return {};
+    }
+
+    /// As `set_material`, for a rectangle of cells, row after row. The numbers are integers that fit a `uint32_t`.
+    template <RangeOf<std::int64_t> Numbers = std::initializer_list<std::int64_t>>
+    Result<void> set_materials(const GridRegion& region, Numbers&& numbers) {
+        static_assert(std::integral<std::remove_cvref_t<decltype(*std::begin(numbers))>>,
+                      "graze: materials must be integers");
+        return read_materials(region, detail::AnyRange<std::uint64_t>(numbers));
+    }
+
 private:
     friend struct detail::CompositeTraits<BasicHeightField, 3, T>;
     friend struct detail::EditAccess;
@@ -175,6 +199,12 @@ private:
                                           std::size_t rows, const Vec<2, T>& cell_size, const HeightScale<T>& scale,
                                           std::pmr::memory_resource* memory);
     Result<void> read_region(const GridRegion& region, const detail::AnyRange<double>& heights);
+    Result<void> read_materials(const GridRegion& region, const detail::AnyRange<std::uint64_t>& numbers);
+    /// The region fits, and is not empty. No contact depends on a material, so the watcher is not told.
+    void write_materials(const GridRegion& region, std::span<const std::uint32_t> numbers);
+
+    static constexpr Error stray_material{ErrorCode::out_of_range,
+                                          "the materials reach past the cells of the height field"};
 
     static std::uint32_t narrow(std::size_t index) { return static_cast<std::uint32_t>(index); }
 
@@ -284,6 +314,43 @@ Result<void> BasicHeightField<T>::read_region(const GridRegion& region, const de
         return read;
     if (!checked.empty()) write(region, checked.data());
     return {};
+}
+
+template <Scalar T>
+Result<void> BasicHeightField<T>::read_materials(const GridRegion& region,
+                                                 const detail::AnyRange<std::uint64_t>& numbers) {
+    if (!fits(region, columns() - 1, rows() - 1)) return stray_material;
+    const std::size_t count = region.columns * region.rows;
+    const auto not_one_each = [&](std::size_t found) {
+        return Error{ErrorCode::wrong_count, "the materials must be one for each cell of the region",
+                     detail::lesser(found, count)};
+    };
+    if (numbers.size && numbers.size != count) return not_one_each(*numbers.size);
+    std::pmr::vector<std::uint32_t> checked(data_->memory());
+    checked.reserve(count);
+    const Result<void> read = numbers.read([&](std::uint64_t number) -> Result<void> {
+        if (checked.size() == count) return not_one_each(count);
+        // A negative number has wrapped to a huge one.
+        if (number > detail::largest<std::uint32_t>)
+            return Error{ErrorCode::out_of_range, "a material is negative or over 4,294,967,295", checked.size()};
+        checked.push_back(static_cast<std::uint32_t>(number));
+        return {};
+    });
+    if (!read) return read;
+    if (checked.size() != count) return not_one_each(checked.size());
+    if (count != 0) write_materials(region, checked);
+    return {};
+}
+
+template <Scalar T>
+void BasicHeightField<T>::write_materials(const GridRegion& region, std::span<const std::uint32_t> numbers) {
+    if (data_->materials.empty() && *std::max_element(numbers.begin(), numbers.end()) == 0) return;
+    std::pmr::vector<std::uint32_t>& all = own_data().materials;
+    const std::size_t stride = columns() - 1;
+    all.resize(stride * (rows() - 1));
+    for (std::size_t row = 0; row < region.rows; ++row)
+        std::copy_n(numbers.data() + row * region.columns, region.columns,
+                    all.data() + (region.row + row) * stride + region.column);
 }
 
 template <Scalar T>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/composite/detail/edit_watch.hpp>
 #include <graze/composite/detail/mesh/data.hpp>
 #include <graze/composite/detail/mesh/weld.hpp>
 #include <graze/core/detail/any_range.hpp>
@@ -21,10 +22,12 @@ struct MeshOptions {
     bool cull_back_faces = false;
     /// One number of the caller's for each triangle, or none at all. They are copied.
     std::span<const std::uint32_t> materials{};
+    /// Keeps the vertices and indices, so that `set_vertices` can move them.
+    bool deformable = false;
 };
 
 /// A surface of triangles, with no inside. `PartId::element` is a triangle's place in the caller's list.
-/// Copies are cheap and share their data.
+/// Copies are cheap and share their data, until one is deformed: that one then takes a copy for itself.
 template <Scalar T>
 class BasicTriangleMesh {
 public:
@@ -65,6 +68,28 @@ public:
         return data_->materials.empty() ? 0 : data_->materials[i];
     }
 
+    /// The options that would build it again from its triangles. So `weld_distance` is 0: they are welded already.
+    /// `materials` lasts until the mesh is deformed, assigned to or destroyed.
+    [[nodiscard]] MeshOptions<T> options() const {
+        return {0, data_->cull_back_faces, data_->materials, !data_->indices.empty()};
+    }
+
+    ///@{
+    /// Of a deformable mesh; empty for any other. The vertices are as last given. Where one was welded, the indices
+    /// name the one that it was welded to. Both last until the mesh is deformed, assigned to or destroyed.
+    [[nodiscard]] std::span<const Vec<3, T>> vertices() const { return data_->vertices; }
+    [[nodiscard]] std::span<const std::uint32_t> indices() const { return data_->indices; }
+    ///@}
+
+    /// Moves all the vertices of a deformable mesh, in linear time. They must be finite, and as many as it was built
+    /// from. One that was welded follows the one that it was welded to. Answers stay right however far they move, but
+    /// come slower if triangles that were neighbours part. Allocates only if the data is shared, or if the vertices are
+    /// not an array of `Vec<3, T>`.
+    template <RangeOf<Vec<3, T>> Vertices = std::initializer_list<Vec<3, T>>>
+    Result<void> set_vertices(Vertices&& moved) {
+        return deform(detail::AnyRange<Vec<3, T>>(moved));
+    }
+
     /// The weights of the corners `a`, `b` and `c`, summing to 1, that give the nearest place in the triangle's plane
     /// to `point`, which is in the mesh's own frame. With no area, the nearest place on the longest edge.
     [[nodiscard]] Vec<3, T> barycentrics(std::size_t i, const Vec<3, T>& point) const {
@@ -90,14 +115,19 @@ public:
 
 private:
     friend struct detail::CompositeTraits<BasicTriangleMesh, 3, T>;
+    friend struct detail::EditAccess;
 
-    explicit BasicTriangleMesh(std::shared_ptr<const detail::MeshData<T>> data) : data_(std::move(data)) {}
+    explicit BasicTriangleMesh(std::shared_ptr<detail::MeshData<T>> data) : data_(std::move(data)) {}
 
     static Result<BasicTriangleMesh> build(const detail::AnyRange<Vec<3, T>>& points,
                                            const detail::AnyRange<std::uint64_t>& corners,
                                            const MeshOptions<T>& options, std::pmr::memory_resource* memory);
+    Result<void> deform(const detail::AnyRange<Vec<3, T>>& points);
 
-    std::shared_ptr<const detail::MeshData<T>> data_;
+    static constexpr const char* bad_vertex = "a vertex of the mesh is NaN or infinite";
+
+    std::shared_ptr<detail::MeshData<T>> data_;
+    detail::EditWatch<3, T> watch_;
 };
 
 template <class T>
@@ -115,9 +145,7 @@ BasicTriangleMesh<T>::build(const detail::AnyRange<Vec<3, T>>& points, const det
     memory = detail::resource_or_default(memory);
 
     std::pmr::vector<Vec<3, T>> vertices(memory);
-    if (const Result<void> read =
-            detail::append_points(points, vertices, many_vertices, "a vertex of the mesh is NaN or infinite");
-        !read)
+    if (const Result<void> read = detail::append_points(points, vertices, many_vertices, bad_vertex); !read)
         return read.error();
     std::pmr::vector<std::uint32_t> indices(memory);
     indices.reserve(corners.size.value_or(0));
@@ -142,12 +170,46 @@ BasicTriangleMesh<T>::build(const detail::AnyRange<Vec<3, T>>& points, const det
         return Error{ErrorCode::not_finite, "the weld distance is NaN or infinite"};
     if (options.weld_distance < 0) return Error{ErrorCode::negative_size, "the weld distance is negative"};
 
-    if (options.weld_distance > 0) detail::weld<T>(vertices, options.weld_distance, memory);
+    if (options.weld_distance > 0) detail::weld<T>(vertices, indices, options.weld_distance, memory);
     auto data = detail::make_shared_in<detail::MeshData<T>>(memory, memory);
     data->bounds = data->tree.build(vertices, indices);
     data->materials.assign(options.materials.begin(), options.materials.end());
     data->cull_back_faces = options.cull_back_faces;
+    if (options.deformable) {
+        data->vertices = std::move(vertices);
+        data->indices = std::move(indices);
+    }
     return BasicTriangleMesh(std::move(data));
+}
+
+template <Scalar T>
+Result<void> BasicTriangleMesh<T>::deform(const detail::AnyRange<Vec<3, T>>& points) {
+    const std::size_t count = data_->vertices.size();
+    if (count == 0) return Error{ErrorCode::unsupported, "the mesh was not built with the option deformable"};
+    const auto miscount = [&](std::size_t found) {
+        return Error{ErrorCode::wrong_count, "the vertices must be as many as the mesh was built from",
+                     detail::lesser(found, count)};
+    };
+    if (points.size && points.size != count) return miscount(*points.size);
+
+    std::pmr::vector<Vec<3, T>> copied(data_->memory());
+    std::span<const Vec<3, T>> moved = points.array;
+    for (std::size_t i = 0; i < moved.size(); ++i)
+        if (!detail::is_finite(moved[i])) return Error{ErrorCode::not_finite, bad_vertex, i};
+    if (moved.empty()) {
+        if (const Result<void> read = detail::append_points(points, copied, miscount(count), bad_vertex); !read)
+            return read;
+        moved = copied;
+    }
+    if (moved.size() != count) return miscount(moved.size());
+
+    // `moved` may lie in the data that is let go.
+    const auto shared = watch_.is_shared(data_) ? std::exchange(data_, data_->clone()) : nullptr;
+    if (watch_.log != nullptr) {
+        if (const Aabb<3, T> changed = data_->changed_by(moved); detail::is_ordered(changed)) watch_.note(changed);
+    }
+    data_->set_vertices(moved);
+    return {};
 }
 
 #define GRAZE_DETAIL_MESH_CODE(EMIT, D)                                                                                \

@@ -103,7 +103,7 @@ public:
         return change(id, [&] { store_.set_shape(id.index, owned(shape), true, dynamics_); });
     }
 
-    /// Calls `edit(shape)` on the caller's tile map or height field, then makes that the collider's shape. An edit
+    /// Calls `edit(shape)` on a shape of the caller's that can change, then makes that the collider's shape. An edit
     /// followed by `set_shape` does the same, but first copies the data that the world shares, and wakes all the
     /// collider's pairs. If `edit` returns a `Result<void>`, that is passed on. If it throws, what it had done stands.
     template <Shape S, std::invocable<S&> Edit>
@@ -179,6 +179,21 @@ public:
     /// The collider's settings as they are now. A trigger reads as not static, which makes no difference to it.
     Result<ColliderOptions<D, T>> options(ColliderId id) const {
         return read(id, [&] { return store_.options(id.index); });
+    }
+
+    /// The material of a mesh's triangle or a field's cell, or the number of a tile or voxel, as it is now. The shape
+    /// may be posed, scaled, or a child of the collider's compound. It is 0 for any other part, and for a stale id.
+    [[nodiscard]] std::uint32_t material(ColliderId id, PartId part) const {
+        if (!contains(id)) return 0;
+        const detail::AnyForm<D, T>& form = detail::form_of(store_.shape(id.index));
+        return has_parts(form) ? form.parts.data->material(part) : 0;
+    }
+
+    /// The same for the part that a scene query found: a hit, crossing, manifold or separation.
+    template <class Answer>
+    [[nodiscard]] std::uint32_t material(const WithCollider<Answer>& found) const {
+        if constexpr (std::derived_from<Answer, Hit<D, T>>) return material(found.collider, found.part);
+        else return material(found.collider, found.part_b);
     }
 
     /// Calls `fn(id)` for each collider, by ascending index.

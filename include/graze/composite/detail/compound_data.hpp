@@ -55,6 +55,14 @@ public:
     [[nodiscard]] std::size_t shape_count() const override { return shape_count_; }
     [[nodiscard]] bool has_mass() const override { return true; }
 
+    /// Within a child that is a compound, `part` names only a child of that, which has no one material.
+    [[nodiscard]] std::uint32_t material(PartId part) const override {
+        if (part.child >= children.size()) return 0;
+        const AnyForm<D, T>& form = form_of(children[part.child]);
+        if (!has_parts(form) || form.parts.data->tag == CompositeTag::compound) return 0;
+        return form.parts.data->material({0, part.element});
+    }
+
     std::pmr::vector<AnyShape<D, T>> children;
 
 private:

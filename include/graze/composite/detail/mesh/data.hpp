@@ -11,8 +11,44 @@ template <class T>
 class MeshData final : public Composite<3, T> {
 public:
     explicit MeshData(std::pmr::memory_resource* memory)
-        : Composite<3, T>(CompositeTag::triangle_mesh), tree(memory), materials(memory) {
+        : Composite<3, T>(CompositeTag::triangle_mesh), tree(memory), materials(memory), vertices(memory),
+          indices(memory) {
         this->casts_rays = true;
+    }
+
+    [[nodiscard]] std::pmr::memory_resource* memory() const { return materials.get_allocator().resource(); }
+
+    /// A copy in the same memory resource.
+    [[nodiscard]] std::shared_ptr<MeshData> clone() const {
+        auto copy = make_shared_in<MeshData>(memory(), memory());
+        copy->bounds = this->bounds;
+        copy->tree = tree;
+        copy->materials = materials;
+        copy->vertices = vertices;
+        copy->indices = indices;
+        copy->cull_back_faces = cull_back_faces;
+        return copy;
+    }
+
+    /// Around the triangles that `moved` would change, before and after; inside out if there are none.
+    [[nodiscard]] Aabb<3, T> changed_by(std::span<const Vec<3, T>> moved) const {
+        auto box = Aabb<3, T>::empty();
+        for (std::size_t i = 0; i < indices.size(); i += 3) {
+            const Triangle<3, T> before{vertices[indices[i]], vertices[indices[i + 1]], vertices[indices[i + 2]]};
+            const Triangle<3, T> after{moved[indices[i]], moved[indices[i + 1]], moved[indices[i + 2]]};
+            if (before != after) box = merge(box, merge(bounds_of(before), bounds_of(after)));
+        }
+        return box;
+    }
+
+    /// `moved` are finite, and as many as `vertices`. They may be those themselves.
+    void set_vertices(std::span<const Vec<3, T>> moved) {
+        if (moved.data() != vertices.data()) std::copy(moved.begin(), moved.end(), vertices.begin());
+        this->bounds = tree.move_corners(vertices, indices);
+    }
+
+    [[nodiscard]] std::uint32_t material(PartId part) const override {
+        return part.element < materials.size() ? materials[part.element] : 0;
     }
 
     /// Visits just the triangles whose own bounds touch `box`.
@@ -50,6 +86,8 @@ public:
 
     MeshTree<T> tree;
     std::pmr::vector<std::uint32_t> materials; ///< Empty if the caller gave none.
+    std::pmr::vector<Vec<3, T>> vertices;      ///< Empty unless it is deformable.
+    std::pmr::vector<std::uint32_t> indices;   ///< After welding. Empty unless it is deformable.
     bool cull_back_faces = false;
 
 private:

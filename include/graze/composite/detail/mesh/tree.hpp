@@ -60,14 +60,35 @@ struct MeshTree : WideTree<3, T> {
         places.resize(count);
         return builder.build_runs(*this, max_leaf, [&](TreeLink link, std::uint32_t lane, std::uint32_t index) {
             T* const column = numbers.data() + MeshLeaf<T>::rows * link.first() + lane;
-            for (std::size_t k = 0; k < 3; ++k) {
-                column[(3 * k) * link.count()] = corner(index, k).x;
-                column[(3 * k + 1) * link.count()] = corner(index, k).y;
-                column[(3 * k + 2) * link.count()] = corner(index, k).z;
-            }
+            for (std::size_t k = 0; k < 3; ++k) put_corner(column, link.count(), k, corner(index, k));
             column[9 * link.count()] = static_cast<T>(index);
             places[index] = link.first() << 8 | (link.count() - 1) << 4 | lane;
         });
+    }
+
+    /// Takes in new places for the vertices that it was built from, and returns the bounds. Every triangle stays in its
+    /// leaf, whatever its area.
+    Aabb<3, T> move_corners(std::span<const Vec<3, T>> vertices, std::span<const std::uint32_t> indices) {
+        // The caller's triangles may be in any order.
+        const auto fetch_indices = [&](TreeLink link) GRAZE_DETAIL_LAMBDA {
+            for (std::uint32_t lane = 0; lane < link.count(); ++lane)
+                prefetch(&indices[3 * std::size_t{leaf(link).index(lane)}], 1);
+        };
+        const auto move_leaf = [&](TreeLink link) {
+            const MeshLeaf<T> old = leaf(link);
+            T* const first = numbers.data() + MeshLeaf<T>::rows * link.first();
+            auto box = Aabb<3, T>::empty();
+            for (std::uint32_t lane = 0; lane < old.count; ++lane) {
+                const std::uint32_t* const three = &indices[3 * std::size_t{old.index(lane)}];
+                const Triangle<3, T> moved{vertices[three[0]], vertices[three[1]], vertices[three[2]]};
+                put_corner(first + lane, old.count, 0, moved.a);
+                put_corner(first + lane, old.count, 1, moved.b);
+                put_corner(first + lane, old.count, 2, moved.c);
+                box = merge(box, bounds_of(moved));
+            }
+            return box;
+        };
+        return this->refit(move_leaf, fetch_indices);
     }
 
     [[nodiscard]] GRAZE_DETAIL_INLINE MeshLeaf<T> leaf(TreeLink link) const {
@@ -97,6 +118,14 @@ struct MeshTree : WideTree<3, T> {
 
     std::pmr::vector<T> numbers;            ///< The leaves, and eight more so that any row can be loaded.
     std::pmr::vector<std::uint32_t> places; ///< The leaf and lane of each of the caller's triangles.
+
+private:
+    /// `column` is a triangle's place in the first row of a leaf of `count`.
+    GRAZE_DETAIL_INLINE static void put_corner(T* column, std::size_t count, std::size_t k, const Vec<3, T>& corner) {
+        column[(3 * k) * count] = corner.x;
+        column[(3 * k + 1) * count] = corner.y;
+        column[(3 * k + 2) * count] = corner.z;
+    }
 };
 
 } // namespace graze::detail

@@ -8,14 +8,17 @@
 
 namespace graze::detail {
 
-/// Moves each vertex onto the first earlier one that has not moved and is within `distance`, which is positive.
-/// So none moves farther than that. Takes linear time: a cell holds few vertices that are all that far apart.
+/// Points the indices of each vertex at the first earlier one that is not itself welded and is within `distance`, which
+/// is positive. So no corner moves farther than that. Takes linear time: a cell holds few vertices that are all that
+/// far apart.
 template <class T>
-void weld(std::span<Vec<3, T>> vertices, double distance, std::pmr::memory_resource* memory) {
+void weld(std::span<const Vec<3, T>> vertices, std::span<std::uint32_t> indices, double distance,
+          std::pmr::memory_resource* memory) {
     constexpr std::uint32_t nobody = largest<std::uint32_t>;
     const std::size_t slots = std::bit_ceil(2 * vertices.size());
     std::pmr::vector<std::uint32_t> heads(slots, nobody, memory);
     std::pmr::vector<std::uint32_t> next(vertices.size(), memory);
+    std::pmr::vector<std::uint32_t> targets(vertices.size(), memory);
 
     // Cells are numbered in doubles, which no coordinate overflows. Adding zero merges the two zeros.
     const auto cell_of = [&](Wide<3> p) {
@@ -48,14 +51,14 @@ void weld(std::span<Vec<3, T>> vertices, double distance, std::pmr::memory_resou
             for (std::uint32_t j = head_of(cell); j != nobody; j = next[j])
                 if (j < target && norm_squared((Wide<3>(vertices[j]) - p) / distance) <= 1) target = j;
         }
-        if (target != nobody) {
-            vertices[i] = vertices[target];
-        } else {
+        targets[i] = lesser(target, i);
+        if (target == nobody) {
             std::uint32_t& head = head_of(cell_of(p));
             next[i] = head;
             head = i;
         }
     }
+    for (std::uint32_t& index : indices) index = targets[index];
 }
 
 } // namespace graze::detail

@@ -13,7 +13,8 @@ class TerrainData final : public Composite<3, T> {
 public:
     /// Once the heights are filled in, it needs a `refresh` of every cell.
     TerrainData(std::size_t columns, std::size_t rows, const Vec<2, T>& cell_size, std::pmr::memory_resource* memory)
-        : Composite<3, T>(CompositeTag::height_field), grid(columns, rows, cell_size, memory), pyramid_(grid, memory) {
+        : Composite<3, T>(CompositeTag::height_field), grid(columns, rows, cell_size, memory), materials(memory),
+          pyramid_(grid, memory) {
         this->casts_rays = true;
     }
 
@@ -24,6 +25,7 @@ public:
         auto copy = make_shared_in<TerrainData>(memory(), grid.x.lines.size(), grid.z.lines.size(),
                                                 Vec<2, T>(grid.x.step, grid.z.step), memory());
         copy->grid = grid;
+        copy->materials = materials;
         copy->pyramid_ = pyramid_;
         copy->bounds = this->bounds;
         return copy;
@@ -79,7 +81,12 @@ public:
         return TerrainRay<T>(grid, pyramid_, this->bounds, ray, leeway, hit).cast();
     }
 
+    [[nodiscard]] std::uint32_t material(PartId part) const override {
+        return part.element / 2 < materials.size() ? materials[part.element / 2] : 0;
+    }
+
     HeightGrid<T> grid;
+    std::pmr::vector<std::uint32_t> materials; ///< One a cell, or none while all are 0.
 
 private:
     /// 2^shift cells a side, from a cell whose column and row are multiples of that. It may overhang the rim.

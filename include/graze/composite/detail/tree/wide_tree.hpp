@@ -137,9 +137,10 @@ struct WideTree {
     }
 
     /// Takes in the present `bounds_of(leaf)` of every leaf, in linear time, and returns the bounds of all. The tree
-    /// stays right however far the leaves have moved, but grows slow if neighbours part.
-    template <class BoundsOf>
-    Aabb<D, T> refit(const BoundsOf& bounds_of) {
+    /// stays right however far the leaves have moved, but grows slow if neighbours part. `fetch(leaf)` is told of most
+    /// some time ahead.
+    template <class BoundsOf, class Fetch = void (*)(Link)>
+    Aabb<D, T> refit(const BoundsOf& bounds_of, Fetch fetch = [](Link) {}) {
         const auto around = [&](Link link) {
             if (!link.is_node()) return link.count() == 0 ? Aabb<D, T>::empty() : bounds_of(link);
             auto all = Aabb<D, T>::empty();
@@ -147,8 +148,10 @@ struct WideTree {
             return all;
         };
         for (std::size_t i = nodes.size(); i-- > 0;)
-            for (int lane = 0; lane < width; ++lane)
+            for (int lane = 0; lane < width; ++lane) {
+                if (i > 0 && is_leaf(nodes[i - 1].children[lane])) fetch(nodes[i - 1].children[lane]);
                 nodes[i].set(lane, nodes[i].children[lane], around(nodes[i].children[lane]));
+            }
         return around(root);
     }
 

@@ -74,6 +74,9 @@ public:
     /// The `element` that names one of its parts once it is the child of a compound.
     [[nodiscard]] virtual std::uint32_t element_when_nested(PartId part) const { return part.element; }
 
+    /// The caller's number for one of its parts; 0 if it has none, or no such part.
+    [[nodiscard]] virtual std::uint32_t material(PartId /*part*/) const { return 0; }
+
     /// How many shapes it stands for, through every use of a nested one.
     [[nodiscard]] virtual std::size_t shape_count() const { return 1; }
 
