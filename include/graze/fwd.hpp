@@ -161,10 +161,15 @@ class Compound;
 struct ChainOptions;
 template <Scalar T>
 class BasicChain;
-template <Scalar T>
-class BasicTileKind;
+template <int D, Scalar T = float>
+class CellKind;
+template <int D, Scalar T = float>
+struct NumberedKind;
+struct TileFlip;
 template <Scalar T>
 class BasicTileMap;
+template <Scalar T>
+class BasicVoxelGrid;
 struct AlphaOptions;
 template <Scalar T>
 class BasicPixelMask;
@@ -174,8 +179,14 @@ using HeightField = BasicHeightField<float>;
 using Compound2 = Compound<2>;
 using Compound3 = Compound<3>;
 using Chain = BasicChain<float>;
+template <Scalar T>
+using BasicTileKind = CellKind<2, T>;
+template <Scalar T>
+using BasicVoxelKind = CellKind<3, T>;
 using TileKind = BasicTileKind<float>;
 using TileMap = BasicTileMap<float>;
+using VoxelKind = BasicVoxelKind<float>;
+using VoxelGrid = BasicVoxelGrid<float>;
 using PixelMask = BasicPixelMask<float>;
 
 // Queries

@@ -45,9 +45,11 @@
 #include <graze/composite/height_field.hpp>
 #include <graze/composite/height_sample.hpp>
 #include <graze/composite/pixel_mask.hpp>
+#include <graze/composite/tile_flip.hpp>
 #include <graze/composite/tile_kind.hpp>
 #include <graze/composite/tile_map.hpp>
 #include <graze/composite/triangle_mesh.hpp>
+#include <graze/composite/voxel_grid.hpp>
 
 #include <graze/query/collide.hpp>
 #include <graze/query/collide_range.hpp>

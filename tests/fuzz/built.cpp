@@ -8,6 +8,7 @@
 #include <graze/composite/pixel_mask.hpp>
 #include <graze/composite/tile_map.hpp>
 #include <graze/composite/triangle_mesh.hpp>
+#include <graze/composite/voxel_grid.hpp>
 
 #include <algorithm>
 
@@ -182,6 +183,62 @@ Specimen<2> draw_chain(Input& in, std::size_t most) {
     return s;
 }
 
+template <int D, class Grid>
+void set_some_kind(Input& in, Specimen<D>& s, Grid& grid, int depth) {
+    using Kind = graze::CellKind<D, Real>;
+    in.say("  set kind");
+    const auto number = static_cast<std::int64_t>(in.one_in(64) ? in.whole(4) : in.below(4));
+    const Specimen<D> body = depth > 0 && !in.one_in(4) ? draw_shape<D>(in, depth - 1) : Specimen<D>{};
+    Kind kind = validate(body.shape) ? Kind::solid(body.shape) : in.one_in(2) ? Kind::empty() : Kind::solid();
+    const bool is_one_way = in.one_in(4);
+    in.say(is_one_way ? "  as one-way kind" : "  as kind", {static_cast<double>(number)});
+    if (is_one_way) kind = in.one_in(2) ? Kind::one_way(in.factors<D>()) : Kind::one_way(in.factors<D>(), body.shape);
+    if (!grid.set_kind(number, kind)) return;
+    s.reach = std::max(s.reach, body.reach);
+    s.is_curved |= body.is_curved;
+    s.is_smooth |= body.is_smooth;
+    s.is_one_sided |= is_one_way || body.is_one_sided;
+}
+
+Specimen<3> draw_voxel_grid(Input& in, std::size_t most, int depth) {
+    in.say("voxel grid");
+    const std::size_t columns = draw_side(in, 1, most);
+    const std::size_t rows = draw_side(in, 1, most / 2);
+    const std::size_t layers = 1 + in.below(5);
+    const Vec<3> cell_size{in.length(), in.length(), in.length()};
+    in.say("  layers", {static_cast<double>(layers)});
+    std::vector<std::int64_t> voxels(draw_count(in, columns, rows) * layers);
+    const auto draw_voxel = [&] { return static_cast<std::int64_t>(in.whole(4)); };
+    for (std::size_t i = 0; i < voxels.size(); ++i) voxels[i] = i < most ? draw_voxel() : voxels[i % most];
+    auto grid = graze::BasicVoxelGrid<Real>::from_voxels(voxels, columns, rows, layers, cell_size, &in.memory);
+    Specimen<3> s{.has_parts = true, .may_be_empty = true};
+    if (!adopt(in, s, grid)) return s;
+    in.require(voxels.size() == columns * rows * layers, "a voxel grid has a voxel for each cell");
+
+    const auto original = *grid;
+    std::vector<std::int64_t> edited = voxels;
+    for (std::uint32_t edits = in.below(4); edits > 0; --edits) {
+        if (in.one_in(2)) {
+            set_some_kind(in, s, *grid, depth);
+            continue;
+        }
+        in.say("  set voxel");
+        const std::size_t x = in.whole(columns + 1);
+        const std::size_t y = in.whole(rows + 1);
+        const std::size_t z = in.whole(layers + 1);
+        const std::int64_t voxel = draw_voxel();
+        const bool fits = x < columns && y < rows && z < layers && voxel >= 0 && voxel <= grid->max_kind;
+        in.require(grid->set_voxel(x, y, z, voxel).has_value() == fits, "a voxel is set if it fits");
+        if (fits) edited[(z * rows + y) * columns + x] = voxel;
+    }
+    for (std::size_t i = 0; i < voxels.size(); ++i)
+        in.require(grid->voxel(i % columns, i / columns % rows, i / columns / rows) == edited[i] &&
+                       original.voxel(i % columns, i / columns % rows, i / columns / rows) == voxels[i],
+                   "only an edit that succeeds changes a voxel, and not in a copy");
+    s.shape = *grid;
+    return s;
+}
+
 Specimen<2> draw_tile_map(Input& in, std::size_t most, int depth) {
     in.say("tile map");
     const std::size_t columns = draw_side(in, 1, most);
@@ -205,24 +262,15 @@ Specimen<2> draw_tile_map(Input& in, std::size_t most, int depth) {
             const std::size_t row = in.whole(rows + 1);
             const std::int64_t tile = draw_tile();
             const bool fits = column < columns && row < rows && tile >= 0 && tile <= map->max_kind;
-            in.require(map->set_tile(column, row, tile).has_value() == fits, "a tile is set if it fits");
+            const graze::TileFlip flip{in.one_in(4), in.one_in(4), in.one_in(4)};
+            in.say("  flip", {flip.x ? 1.0 : 0.0, flip.y ? 1.0 : 0.0, flip.diagonal ? 1.0 : 0.0});
+            // The diagonal flip of an oblong cell makes a circle an ellipse.
+            s.is_smooth |= flip.diagonal && cell_size.x != cell_size.y;
+            in.require(map->set_tile(column, row, tile, flip).has_value() == fits, "a tile is set if it fits");
             if (fits) edited[row * columns + column] = tile;
             continue;
         }
-        using Kind = graze::BasicTileKind<Real>;
-        in.say("  set kind");
-        const std::int64_t number = in.one_in(64) ? draw_tile() : static_cast<std::int64_t>(in.below(4));
-        const Specimen<2> body = depth > 0 && !in.one_in(4) ? draw_shape<2>(in, 0) : Specimen<2>{};
-        Kind kind = validate(body.shape) ? Kind::solid(body.shape) : in.one_in(2) ? Kind::empty() : Kind::solid();
-        const bool is_one_way = in.one_in(4);
-        in.say(is_one_way ? "  as one-way kind" : "  as kind", {static_cast<double>(number)});
-        if (is_one_way)
-            kind = in.one_in(2) ? Kind::one_way(in.factors<2>()) : Kind::one_way(in.factors<2>(), body.shape);
-        if (!map->set_kind(number, kind)) continue;
-        s.reach = std::max(s.reach, body.reach);
-        s.is_curved |= body.is_curved;
-        s.is_smooth |= body.is_smooth;
-        s.is_one_sided |= is_one_way;
+        set_some_kind(in, s, *map, depth);
     }
     for (std::size_t i = 0; i < tiles.size(); ++i)
         in.require(map->tile(i % columns, i / columns) == edited[i] &&
@@ -351,10 +399,11 @@ Specimen<3> draw_field(Input& in, std::size_t most) {
 
 template <int D>
 Specimen<D> draw_some(Input& in, std::size_t most, int depth) {
-    const std::uint32_t kind = in.below(D == 2 ? 7 : 5);
+    const std::uint32_t kind = in.below(D == 2 ? 7 : 6);
     if (kind == 2 && depth > 0) return draw_compound<D>(in, most, depth);
     if (kind <= 2) return draw_hull<D>(in, most);
     if constexpr (D == 3) {
+        if (kind == 5) return draw_voxel_grid(in, most, depth);
         return kind == 3 ? draw_mesh(in, most) : draw_field(in, most);
     } else {
         if (kind == 3) return draw_outline(in, most);

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <graze/composite/detail/edit_watch.hpp>
-#include <graze/composite/detail/grid/tile_data.hpp>
-#include <graze/core/detail/any_range.hpp>
-#include <graze/shapes/any_shape.hpp>
+#include <graze/composite/detail/grid/cell_edits.hpp>
+#include <graze/composite/tile_flip.hpp>
+#include <graze/composite/tile_kind.hpp>
 
 #include <initializer_list>
 #include <span>
@@ -14,13 +13,16 @@ namespace graze {
 /// is empty and all others are solid.
 ///
 /// The cell in column c and row r reaches from (c, r) to (c + 1, r + 1) times the cell size, and its `element` is
-/// `r * columns + c`. Nothing depends on which way is up. Copies are cheap, and an edit changes no other copy.
+/// `r * columns + c`; `child` counts the convex parts of its kind. Nothing depends on which way is up. Copies are
+/// cheap, and an edit changes no other copy.
 template <Scalar T>
 class BasicTileMap {
+    using Edits = detail::CellEdits<2, T>;
+
 public:
-    static constexpr std::size_t max_side = std::size_t{1} << 16;  ///< The most columns, and the most rows.
-    static constexpr std::size_t max_cells = std::size_t{1} << 28; ///< The most cells.
-    static constexpr std::int64_t max_kind = 65535;                ///< The greatest number of a tile.
+    static constexpr std::size_t max_side = Edits::max_side;   ///< The most columns, and the most rows: 65,536.
+    static constexpr std::size_t max_cells = Edits::max_cells; ///< The most cells: 268,435,456.
+    static constexpr std::int64_t max_kind = Edits::max_kind;  ///< The greatest number of a tile: 65,535.
 
     /// `tiles` has `columns * rows` whole numbers from 0 to `max_kind`, row 0 first. The cell size is above zero,
     /// and keeps the map within a quarter of the largest number.
@@ -29,13 +31,23 @@ public:
                                            const Vec<2, T>& cell_size, std::pmr::memory_resource* memory = nullptr) {
         static_assert(!std::is_floating_point_v<std::remove_cvref_t<decltype(*std::begin(tiles))>>,
                       "graze: tiles are whole numbers");
-        return build(detail::AnyRange<std::int64_t>(tiles), columns, rows, cell_size, memory);
+        return build(detail::AnyRange<std::int64_t>(tiles), false, columns, rows, cell_size, memory);
     }
 
     /// The same from a braced list.
     static Result<BasicTileMap> from_tiles(std::initializer_list<int> tiles, std::size_t columns, std::size_t rows,
                                            const Vec<2, T>& cell_size, std::pmr::memory_resource* memory = nullptr) {
         return from_tiles(std::span(tiles.begin(), tiles.size()), columns, rows, cell_size, memory);
+    }
+
+    /// As `from_tiles`, from a layer of Tiled's global tile ids, as 32 bits with or without a sign. The top three bits
+    /// are the flip, the fourth is ignored, and the rest are the number, which is at most `max_kind`.
+    template <RangeOf<std::int64_t> Gids>
+    static Result<BasicTileMap> from_tiled(Gids&& gids, std::size_t columns, std::size_t rows,
+                                           const Vec<2, T>& cell_size, std::pmr::memory_resource* memory = nullptr) {
+        static_assert(!std::is_floating_point_v<std::remove_cvref_t<decltype(*std::begin(gids))>>,
+                      "graze: tiles are whole numbers");
+        return build(detail::AnyRange<std::int64_t>(gids), true, columns, rows, cell_size, memory);
     }
 
     // With no move operations a map is never left without data.
@@ -45,50 +57,47 @@ public:
 
     ///@{
     /// The grid, which no edit changes.
-    [[nodiscard]] std::size_t columns() const { return static_cast<std::size_t>(data_->columns()); }
-    [[nodiscard]] std::size_t rows() const { return static_cast<std::size_t>(data_->rows()); }
+    [[nodiscard]] std::size_t columns() const { return static_cast<std::size_t>(data_->counts().x); }
+    [[nodiscard]] std::size_t rows() const { return static_cast<std::size_t>(data_->counts().y); }
     [[nodiscard]] Vec<2, T> cell_size() const { return data_->cell_size(); }
     ///@}
 
     /// The number in a cell; 0 outside the map.
     [[nodiscard]] std::uint16_t tile(std::size_t column, std::size_t row) const {
-        if (column >= columns() || row >= rows()) return 0;
-        return data_->tile(static_cast<int>(column), static_cast<int>(row));
+        return column < columns() && row < rows() ? data_->number({column, row}) : std::uint16_t{0};
     }
 
-    /// Takes time in the logarithm of the map's size, after copying the map if it is shared.
-    Result<void> set_tile(std::size_t column, std::size_t row, std::int64_t number);
+    /// How a cell is flipped; not at all outside the map.
+    [[nodiscard]] TileFlip flip(std::size_t column, std::size_t row) const {
+        return column < columns() && row < rows() ? detail::flip_of(data_->flip({column, row})) : TileFlip{};
+    }
+
+    /// What a number stands for; empty if it is not from 0 to `max_kind`.
+    [[nodiscard]] BasicTileKind<T> kind(std::int64_t number) const;
+
+    /// The numbers that have been given a kind, in the order in which each first was. It lasts until the next edit.
+    [[nodiscard]] std::span<const NumberedKind<2, T>> kinds() const { return data_->kinds().given(); }
+
+    /// Replaces a cell's number and its flip. Takes time in the logarithm of the map's size, after copying the map if
+    /// it is shared. The first flip in a map adds a byte to every cell.
+    Result<void> set_tile(std::size_t column, std::size_t row, std::int64_t number, TileFlip flip = {});
 
     /// Says what all tiles with this number are, now and later. A change to or from empty looks at every cell.
     Result<void> set_kind(std::int64_t number, const BasicTileKind<T>& kind);
 
+    /// As `set_kind` for each in turn, but it looks at the cells at most once, and sets all or none. An error's `index`
+    /// is the number of the bad kind, or the place in the list of a bad number.
+    Result<void> set_kinds(std::span<const NumberedKind<2, T>> kinds);
+
 private:
-    using Data = detail::TileData<T>;
+    using Data = detail::CellData<2, T>;
     friend struct detail::CompositeTraits<BasicTileMap, 2, T>;
     friend struct detail::EditAccess;
 
-    static constexpr const char* bad_kind = "the number of a tile is not from 0 to 65,535";
-
     explicit BasicTileMap(std::shared_ptr<Data> data) : data_(std::move(data)) {}
 
-    static Result<BasicTileMap> build(const detail::AnyRange<std::int64_t>& tiles, std::size_t columns,
+    static Result<BasicTileMap> build(const detail::AnyRange<std::int64_t>& tiles, bool are_gids, std::size_t columns,
                                       std::size_t rows, const Vec<2, T>& cell_size, std::pmr::memory_resource* memory);
-
-    [[nodiscard]] static bool is_kind(std::int64_t number) { return number >= 0 && number <= max_kind; }
-
-    static Result<void> check_grid(std::size_t columns, std::size_t rows, const Vec<2, T>& cell_size) {
-        if (columns == 0 || rows == 0) return Error{ErrorCode::empty, "a tile map needs at least one column and row"};
-        if (columns > max_side || rows > max_side || columns > max_cells / rows)
-            return Error{ErrorCode::too_large, "a tile map has at most 65,536 cells a side and 268,435,456 in all"};
-        if (!detail::is_finite(cell_size)) return Error{ErrorCode::not_finite, "the cell size is NaN or infinite"};
-        if (detail::least_component(cell_size) <= 0)
-            return Error{ErrorCode::negative_size, "the cell size must be above zero"};
-        if (!detail::is_finite(cell_size * Vec<2, T>(4 * columns, 4 * rows)))
-            return Error{ErrorCode::too_large, "the tile map reaches beyond the range of its numbers"};
-        return {};
-    }
-
-    Data& own();
 
     std::shared_ptr<Data> data_;
     detail::EditWatch<2, T> watch_;
@@ -98,54 +107,33 @@ template <class T>
 struct detail::Traits<BasicTileMap<T>> : CompositeTraits<BasicTileMap<T>, 2, T> {};
 
 template <Scalar T>
-Result<BasicTileMap<T>> BasicTileMap<T>::build(const detail::AnyRange<std::int64_t>& tiles, std::size_t columns,
-                                               std::size_t rows, const Vec<2, T>& cell_size,
+Result<BasicTileMap<T>> BasicTileMap<T>::build(const detail::AnyRange<std::int64_t>& tiles, bool are_gids,
+                                               std::size_t columns, std::size_t rows, const Vec<2, T>& cell_size,
                                                std::pmr::memory_resource* memory) {
-    if (const Result<void> grid = check_grid(columns, rows, cell_size); !grid) return grid.error();
-    const char* const miscount = "the number of tiles is not columns times rows";
-    if (tiles.size && tiles.size != columns * rows)
-        return Error{ErrorCode::wrong_count, miscount, detail::lesser(*tiles.size, columns * rows)};
+    const Result<std::shared_ptr<Data>> data = Edits::build(tiles, are_gids, {columns, rows}, cell_size, memory);
+    if (!data) return data.error();
+    return BasicTileMap(*data);
+}
 
-    std::pmr::vector<std::uint16_t> numbers(detail::resource_or_default(memory));
-    numbers.reserve(tiles.size.value_or(0));
-    const Result<void> read = tiles.read([&](std::int64_t number) -> Result<void> {
-        if (numbers.size() == columns * rows) return Error{ErrorCode::wrong_count, miscount, numbers.size()};
-        if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind, numbers.size()};
-        numbers.push_back(static_cast<std::uint16_t>(number));
-        return {};
-    });
-    if (!read) return read.error();
-    if (numbers.size() != columns * rows) return Error{ErrorCode::wrong_count, miscount, numbers.size()};
-    return BasicTileMap(detail::make_shared_in<Data>(memory, std::move(numbers), static_cast<int>(columns),
-                                                     static_cast<int>(rows), cell_size));
+template <Scalar T>
+BasicTileKind<T> BasicTileMap<T>::kind(std::int64_t number) const {
+    return Edits::kind(*data_, number);
+}
+
+template <Scalar T>
+Result<void> BasicTileMap<T>::set_tile(std::size_t column, std::size_t row, std::int64_t number, TileFlip flip) {
+    return Edits::set_cell(data_, watch_, {column, row}, number, detail::flip_bits(flip));
 }
 
 template <Scalar T>
 Result<void> BasicTileMap<T>::set_kind(std::int64_t number, const BasicTileKind<T>& kind) {
-    if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind};
-    if (const Result<void> valid = data_->check(kind); !valid)
-        return Error{valid.error().code, valid.error().message, static_cast<std::size_t>(number)};
-    watch_.note_all();
-    own().set_kind(static_cast<std::uint16_t>(number), kind);
-    return {};
+    const NumberedKind<2, T> one{number, kind};
+    return set_kinds({&one, 1});
 }
 
 template <Scalar T>
-detail::TileData<T>& BasicTileMap<T>::own() {
-    if (watch_.is_shared(data_)) data_ = detail::make_shared_in<Data>(data_->memory(), *data_);
-    return *data_;
-}
-
-template <Scalar T>
-Result<void> BasicTileMap<T>::set_tile(std::size_t column, std::size_t row, std::int64_t number) {
-    if (column >= columns() || row >= rows())
-        return Error{ErrorCode::out_of_range, "the cell is outside the tile map", column >= columns() ? column : row};
-    if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind, row * columns() + column};
-    if (tile(column, row) == number) return {};
-    own().set_tile(static_cast<int>(column), static_cast<int>(row), static_cast<std::uint16_t>(number));
-    const Vec<2, T> cell(column, row);
-    watch_.note({(cell - T(1)) * cell_size(), (cell + T(2)) * cell_size()});
-    return {};
+Result<void> BasicTileMap<T>::set_kinds(std::span<const NumberedKind<2, T>> kinds) {
+    return Edits::set_kinds(data_, watch_, kinds);
 }
 
 #define GRAZE_DETAIL_TILE_MAP_CODE(EMIT, D)                                                                            \

@@ -172,6 +172,16 @@ std::ostream& operator<<(std::ostream& out, const BasicTileMap<T>& s) {
     return detail::put_record(out, "TileMap", "columns", s.columns(), "rows", s.rows(), "cell_size", s.cell_size());
 }
 
+inline std::ostream& operator<<(std::ostream& out, const TileFlip& f) {
+    return detail::put_record(out, "TileFlip", "x", f.x, "y", f.y, "diagonal", f.diagonal);
+}
+
+template <class T>
+std::ostream& operator<<(std::ostream& out, const BasicVoxelGrid<T>& s) {
+    return detail::put_record(out, "VoxelGrid", "columns", s.columns(), "rows", s.rows(), "layers", s.layers(),
+                              "cell_size", s.cell_size());
+}
+
 template <class T>
 std::ostream& operator<<(std::ostream& out, const BasicPixelMask<T>& s) {
     return detail::put_record(out, "PixelMask", "columns", s.columns(), "rows", s.rows());

@@ -35,6 +35,20 @@ GRAZE_DETAIL_INLINE void surface_raycast(const Ray<D, T>& ray, const Parts<D, T>
     out.part = hit.part;
 }
 
+/// A ray in the own frame of a shape, with room for the rounding of its parts, and of a cast at one of them.
+template <int D, class T>
+[[nodiscard]] GRAZE_DETAIL_INLINE ThickRay<D> thick_ray_in(const Parts<D, T>& whole, const Ray<D, T>& ray) {
+    constexpr double rounding = 16 * double{epsilon<T>};
+    const Wide<D> origin(ray.origin);
+    const Wide<D> extent(greater(absolute(whole.data->bounds.min), absolute(whole.data->bounds.max)));
+    if (whole.placing == Parts<D, T>::Placing::none)
+        return {origin, Wide<D>(ray.direction), rounding * greatest_component(absolute(origin) + extent)};
+    const Matrix<D, double> back = whole.inverse();
+    const double range = greatest_component(absolute(origin) + absolute(whole.position) + whole.linear.reach(extent));
+    return {back * (origin - whole.position), back * Wide<D>(ray.direction),
+            greatest_component(back.reach(Wide<D>(rounding * range)))};
+}
+
 /// `front` is that of the shape's collider.
 template <int D, class T>
 [[nodiscard]] MaybeHit<D, T> parts_raycast(const Ray<D, T>& ray, const Parts<D, T>& whole,
@@ -62,7 +76,12 @@ template <int D, class T>
         limit = hit->t;
         return !hit->started_inside;
     };
-    if (rank(whole.data->bounds) <= limit) whole.data->search({rank, visit, limit});
+    if (whole.data->follows_rays) {
+        const ThickRay<D> local = thick_ray_in(whole, ray);
+        whole.data->search({rank, visit, limit, nullptr, &local});
+    } else if (rank(whole.data->bounds) <= limit) {
+        whole.data->search({rank, visit, limit});
+    }
     if (best && best->started_inside) {
         if (const auto out = deepest_contact<D, T>(whole, Ball<D, T>{ray.origin, 0})) {
             best->normal = out->normal;

@@ -17,6 +17,14 @@ struct Slide;
 template <int D, class T>
 using PartVisitor = CallRef<bool(const Part<D, T>&)>;
 
+/// A ray in the frame of a composite. No part that the ray hits is farther than `radius` from it along any axis.
+template <int D>
+struct ThickRay {
+    Wide<D> origin;
+    Wide<D> way;
+    double radius;
+};
+
 /// A best-first search through the parts of a composite.
 template <int D, class T>
 struct PartSearch {
@@ -27,6 +35,8 @@ struct PartSearch {
     const double& limit;
     /// If not null, a box may be ranked by when this meets it, and a part may be left out that it never meets.
     const Slide<D, T>* slide = nullptr;
+    /// The same for a ray. Only a composite that `follows_rays` is given one.
+    const ThickRay<D>* ray = nullptr;
 };
 
 /// Where a ray meets a composite that casts rays by itself.
@@ -44,7 +54,8 @@ enum class CompositeTag : std::uint8_t {
     compound = 3,
     chain = 4,
     tile_map = 5,
-    pixel_mask = 6
+    pixel_mask = 6,
+    voxel_grid = 7
 };
 
 struct PixelGrid;
@@ -86,6 +97,8 @@ public:
     /// Holds every part. It is ordered, and finite.
     Aabb<D, T> bounds;
     bool casts_rays = false;
+    /// Whether it has a quicker way than by ranks to list the parts along a ray.
+    bool follows_rays = false;
     /// How many composites deep it goes, itself included.
     int depth = 1;
     CompositeTag tag;
