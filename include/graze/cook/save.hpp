@@ -64,9 +64,10 @@ template <int D, class T, class Broad>
 [[nodiscard]] Result<std::vector<std::byte>> save(const World<D, T, Broad>& world) {
     detail::ByteWriter out;
     detail::begin_frame<D, T>(out, detail::SavedContent::world);
-    const Result<void> written = detail::WorldAccess::with_insides(world, [&](const auto& store, const auto&, const auto& step) {
-        return detail::WorldSaver<D, T>(store, step, out).write();
-    });
+    const Result<void> written =
+        detail::WorldAccess::with_insides(world, [&](const auto& store, const auto&, const auto& step) {
+            return detail::WorldSaver<D, T>(store, step, out).write();
+        });
     if (!written) return written.error();
     detail::end_frame(out);
     return std::move(out.bytes);
@@ -81,8 +82,10 @@ template <Loadable X>
 [[nodiscard]] Result<X> load(std::span<const std::byte> bytes, std::pmr::memory_resource* memory = nullptr) {
     if constexpr (detail::is_world<X>) {
         Result<X> world = X(memory);
-        const Result<void> read = detail::WorldAccess::with_insides(
-            *world, [&](auto& store, auto& dynamics, auto& step) { return detail::load_world(bytes, store, dynamics, step); });
+        const Result<void> read =
+            detail::WorldAccess::with_insides(*world, [&](auto& store, auto& dynamics, auto& step) {
+                return detail::load_world(bytes, store, dynamics, step);
+            });
         if (!read) world = read.error();
         return world;
     } else {

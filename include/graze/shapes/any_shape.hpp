@@ -133,7 +133,8 @@ AnyShape<D, T> AnyShape<D, T>::without(Tag wrapper) const {
     };
     if (recipe.base == Tag::scaled || recipe.base == Tag::custom) less.form_ = kept().form;
     else if (recipe.base == Tag::hull) less.form_ = detail::form_of(detail::Traits<Hull<D, T>>::adopt(owner_));
-    else if (!detail::with_primitive<D, T>(recipe.base, take_primitive)) less.form_ = detail::Parts<D, T>{form_.parts.data};
+    else if (!detail::with_primitive<D, T>(recipe.base, take_primitive))
+        less.form_ = detail::Parts<D, T>{form_.parts.data};
     if (recipe.is_rounded) less.form_ = detail::grown(less.form_, recipe.radius);
     if (recipe.is_posed) less.form_ = detail::placed(less.form_, recipe.pose);
     return less;

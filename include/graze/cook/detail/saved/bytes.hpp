@@ -44,13 +44,20 @@ public:
     void put_bits(std::size_t count, const Bit& bit) {
         const std::size_t start = bytes.size();
         bytes.resize(start + (count + 7) / 8);
-        for (std::size_t i = 0; i < count; ++i) bytes[start + i / 8] |= static_cast<std::byte>(unsigned{bit(i)} << i % 8);
+        for (std::size_t i = 0; i < count; ++i)
+            bytes[start + i / 8] |= static_cast<std::byte>(unsigned{bit(i)} << i % 8);
     }
 
     /// A vector, a pose, a box or a primitive shape.
     template <class X>
     void put_numbers(const X& x) {
         each_number(x, [&](auto number) { put(number); });
+    }
+
+    /// Zeros after a few bytes that stand for much memory, so that no file stands for far more than its own size.
+    void put_padding(std::size_t count) {
+        put_count(count);
+        bytes.resize(bytes.size() + count);
     }
 
     /// A hint is what a later release may ignore, and work out again. `write` fills it.
@@ -139,6 +146,8 @@ public:
         return x;
     }
 
+    void take_padding(std::size_t least) { require(take_all<std::uint8_t>(take<std::uint32_t>()).size >= least); }
+
     /// A reader for a hint. It is not sound if that has another layout.
     [[nodiscard]] ByteReader take_hint(std::uint32_t layout) {
         const bool is_known = take<std::uint32_t>() == layout;
@@ -217,12 +226,14 @@ inline void end_frame(ByteWriter& out) {
         return Error{ErrorCode::newer_version, "the bytes were saved by a later release of graze", version};
     if (version == 0 || kind[3] != 0) return damaged_contents;
     if (kind[0] != static_cast<std::uint8_t>(content))
-        return Error{ErrorCode::wrong_type, content == SavedContent::world ? "the saved bytes hold a shape, not a world"
-                                                                           : "the saved bytes hold a world, not a shape"};
+        return Error{ErrorCode::wrong_type, content == SavedContent::world
+                                                ? "the saved bytes hold a shape, not a world"
+                                                : "the saved bytes hold a world, not a shape"};
     if (kind[1] != dimension)
         return Error{ErrorCode::wrong_type, dimension == 2 ? "the saved bytes are in 3D" : "the saved bytes are in 2D"};
     if (kind[2] != number_size)
-        return Error{ErrorCode::wrong_type, number_size == 4 ? "the saved bytes are in double" : "the saved bytes are in float"};
+        return Error{ErrorCode::wrong_type,
+                     number_size == 4 ? "the saved bytes are in double" : "the saved bytes are in float"};
     return ByteReader(bytes.subspan(saved_header_size, bytes.size() - saved_header_size - 8));
 }
 

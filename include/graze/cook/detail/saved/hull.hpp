@@ -32,7 +32,8 @@ template <class T>
     std::pmr::vector<std::uint64_t> twins(memory);
     const double size = norm(Wide<3>(hull.half_extents));
     for (std::uint32_t face = 0; face < hull.face_count; ++face) {
-        const auto corners = hull.face_vertices.subspan(hull.face_starts[face], hull.face_starts[face + 1] - hull.face_starts[face]);
+        const auto corners =
+            hull.face_vertices.subspan(hull.face_starts[face], hull.face_starts[face + 1] - hull.face_starts[face]);
         const Wide<3> normal(hull.normal(face));
         if (!(std::abs(norm_squared(normal) - 1) <= 1e-5)) return false;
         for (std::size_t i = 0; i < corners.size(); ++i) {

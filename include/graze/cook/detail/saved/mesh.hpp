@@ -24,7 +24,8 @@ void index_corners(const BasicTriangleMesh<T>& mesh, std::vector<Vec<3, T>>& ver
         const Triangle<3, T> triangle = mesh.triangle(i);
         for (const Vec<3, T>& p : {triangle.a, triangle.b, triangle.c}) {
             std::uint64_t hash = 0;
-            for (const Bits<T> word : bits_of(p)) hash = std::rotl((hash ^ word) * std::uint64_t{0x9e3779b97f4a7c15}, 31);
+            for (const Bits<T> word : bits_of(p))
+                hash = std::rotl((hash ^ word) * std::uint64_t{0x9e3779b97f4a7c15}, 31);
             auto place = static_cast<std::size_t>(hash * std::uint64_t{0x9e3779b97f4a7c15} >> 32) & (table.size() - 1);
             while (table[place] != vacant && bits_of(vertices[table[place]]) != bits_of(p))
                 place = (place + 1) & (table.size() - 1);
@@ -161,7 +162,8 @@ template <class T>
 
     auto data = make_shared_in<MeshData<T>>(memory, memory);
     const auto bounds = TreeFromHint<T>(data->tree, vertices, indices).make(hint);
-    if (!bounds) return Mesh::from_triangles(vertices, indices.copy(memory), {0, culls, materials, is_deformable}, memory);
+    if (!bounds)
+        return Mesh::from_triangles(vertices, indices.copy(memory), {0, culls, materials, is_deformable}, memory);
     data->bounds = *bounds;
     data->cull_back_faces = culls;
     data->materials = std::move(materials);

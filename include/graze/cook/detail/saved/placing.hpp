@@ -57,7 +57,8 @@ template <int D, class T>
 void take_placing(ByteReader hint, AnyShape<D, T>& shape) {
     AnyForm<D, T> form = form_of(shape);
     const auto placing = static_cast<typename Parts<D, T>::Placing>(hint.take<std::uint8_t>());
-    if (has_parts(form) && placing <= Parts<D, T>::Placing::rigid && placing > form.parts.placing) form.parts.placing = placing;
+    if (has_parts(form) && placing <= Parts<D, T>::Placing::rigid && placing > form.parts.placing)
+        form.parts.placing = placing;
     each_placed_number(form, [&]<class Number>(Number& number, double scale) {
         const auto saved = hint.take<Number>();
         hint.require(is_finite(saved) && std::abs(double{saved}) < double{largest<T>} / 16 &&

@@ -13,8 +13,7 @@
 
 namespace graze::detail {
 
-/// A nest of compounds takes memory for up to this many of its leaves. Its record is padded by a byte for each, so
-/// that no file stands for far more memory than its own size.
+/// A nest of compounds takes memory for up to 2,048 of its leaves.
 template <int D, class T>
 [[nodiscard]] std::size_t padding_of(const Compound<D, T>& compound) {
     const Composite<D, T>& data = Traits<Compound<D, T>>::data(compound);
@@ -67,7 +66,8 @@ private:
         const bool differs = exact != placing_of(recipe.is_posed ? AnyShape<D, T>(at(inner, recipe.pose))
                                                                  : AnyShape<D, T>(rounded(inner, recipe.radius)));
         out_.put_flags({differs});
-        if (differs) out_.put_hint(placing_layout, [&] { out_.bytes.insert(out_.bytes.end(), exact.begin(), exact.end()); });
+        if (differs)
+            out_.put_hint(placing_layout, [&] { out_.bytes.insert(out_.bytes.end(), exact.begin(), exact.end()); });
         return count_++;
     }
 
@@ -92,7 +92,7 @@ private:
             begin(ShapeTag::compound);
             out_.put_count(children.size());
             out_.put_all<std::uint32_t>(children);
-            out_.bytes.resize(out_.bytes.size() + padding_of(*compound));
+            out_.put_padding(padding_of(*compound));
         }
         if (const auto cells = shape.template get<CellMap<D, T>>()) put_cells<D, T>(out_, *cells, add_one);
         if constexpr (D == 2) {
@@ -147,7 +147,8 @@ private:
         if (tag == ShapeTag::posed || tag == ShapeTag::rounded || tag == ShapeTag::scaled) {
             const Any inner = take_shape();
             if (tag == ShapeTag::scaled) return {scaled(inner, in_.take_numbers<Vec<D, T>>()), memory_};
-            shape = tag == ShapeTag::posed ? Any(at(inner, in_.take_numbers<Pose<D, T>>())) : Any(rounded(inner, in_.take<T>()));
+            shape = tag == ShapeTag::posed ? Any(at(inner, in_.take_numbers<Pose<D, T>>()))
+                                           : Any(rounded(inner, in_.take<T>()));
             if (in_.take_flags<1>()[0]) take_placing(in_.take_hint(placing_layout), shape);
             return shape;
         }
@@ -158,7 +159,8 @@ private:
             if (tag == ShapeTag::pixel_mask) return held(take_mask<T>(in_, memory_));
             if (tag == ShapeTag::chain) {
                 const auto [is_closed, is_one_sided] = in_.take_flags<2>();
-                return held(BasicChain<T>::from_points(take_points<2, T>(in_, memory_), {is_closed, is_one_sided}, memory_));
+                return held(
+                    BasicChain<T>::from_points(take_points<2, T>(in_, memory_), {is_closed, is_one_sided}, memory_));
             }
         } else {
             if (tag == ShapeTag::triangle_mesh) return held(take_mesh<T>(in_, memory_));
@@ -173,7 +175,7 @@ private:
         std::pmr::vector<Any> children(count, memory_);
         for (Any& child : children) child = take_shape();
         auto compound = Compound<D, T>::from_shapes(children, memory_);
-        if (compound) static_cast<void>(in_.take_all<std::uint8_t>(padding_of(*compound)));
+        if (compound) in_.take_padding(padding_of(*compound));
         return compound;
     }
 

@@ -20,11 +20,13 @@ public:
         const std::uint32_t count = in_.take_count(4);
         in_.require(count <= broad_phase_id_limit);
         for (std::uint32_t i = 0; i < count && in_.is_sound(); ++i)
-            if (!take_slot(i, table)) return Error{ErrorCode::too_large, "the broad phase takes fewer colliders than were saved"};
+            if (!take_slot(i, table))
+                return Error{ErrorCode::too_large, "the broad phase takes fewer colliders than were saved"};
         take_free_slots();
         take_events();
         take_passages();
-        each_statistic(step_.statistics, [&](std::size_t& n) { n = static_cast<std::size_t>(in_.take<std::uint64_t>()); });
+        each_statistic(step_.statistics,
+                       [&](std::size_t& n) { n = static_cast<std::size_t>(in_.take<std::uint64_t>()); });
         const ByteReader hint = in_.take_hint(world_layout);
         if (!in_.is_done()) return damaged_contents;
 
@@ -47,7 +49,9 @@ private:
         return std::uint64_t{lesser(a, b)} << 32 | greater(a, b);
     }
 
-    [[nodiscard]] bool is_pair(std::uint32_t a, std::uint32_t b) const { return a != b && greater(a, b) < store_.index_end(); }
+    [[nodiscard]] bool is_pair(std::uint32_t a, std::uint32_t b) const {
+        return a != b && greater(a, b) < store_.index_end();
+    }
 
     /// False if the broad phase is full.
     [[nodiscard]] bool take_slot(std::uint32_t i, ShapeReader<D, T>& table) {
@@ -59,12 +63,21 @@ private:
         if (c.is_live()) {
             shape = table.take_shape();
             const auto flags = in_.take_flags<5>();
-            options = {in_.take_numbers<Pose<D, T>>(), in_.take<std::uint64_t>(), in_.take<std::uint64_t>(),
-                       in_.take<std::uint32_t>(), flags[1], flags[2], flags[3], in_.take_numbers<Vec<D, T>>(),
-                       in_.take<std::uint64_t>(), in_.take<T>(), flags[4]};
+            options = {in_.take_numbers<Pose<D, T>>(),
+                       in_.take<std::uint64_t>(),
+                       in_.take<std::uint64_t>(),
+                       in_.take<std::uint32_t>(),
+                       flags[1],
+                       flags[2],
+                       flags[3],
+                       in_.take_numbers<Vec<D, T>>(),
+                       in_.take<std::uint64_t>(),
+                       in_.take<T>(),
+                       flags[4]};
             const auto [has_start, is_swept, is_reborn] = in_.take_flags<3>();
             const Pose<D, T> start = has_start ? in_.take_numbers<Pose<D, T>>() : options.pose;
-            const bool has_front = options.one_way == Vec<D, T>(0) || std::abs(norm_squared(options.one_way) - 1) < T(1e-3);
+            const bool has_front =
+                options.one_way == Vec<D, T>(0) || std::abs(norm_squared(options.one_way) - 1) < T(1e-3);
             if (!in_.require(validate(options.pose) && validate(start) && is_finite(options.one_way) && has_front &&
                              is_finite(options.margin) && options.margin >= 0))
                 return true;
@@ -91,7 +104,9 @@ private:
         std::pmr::vector<bool> is_listed(store_.index_end(), false, store_.memory());
         for (std::size_t n = free.size; n-- > 0;) {
             const std::uint32_t i = free[n];
-            if (!in_.require(i < is_listed.size() && !is_listed[i] && !store_[i].is_live() && store_[i].generation != 0)) return;
+            if (!in_.require(i < is_listed.size() && !is_listed[i] && !store_[i].is_live() &&
+                             store_[i].generation != 0))
+                return;
             is_listed[i] = true;
             store_.pages_.of(i).colliders[i % store_.page_size].user = std::exchange(store_.totals_.first_free, i);
         }
@@ -113,13 +128,17 @@ private:
         const auto take_id = [&] { return ColliderId{in_.take<std::uint32_t>(), in_.take<std::uint32_t>()}; };
         for (std::uint32_t left = in_.take_count(46); left > 0; --left) {
             Event event{{take_id(), take_id(), in_.take<std::uint64_t>(), in_.take<std::uint64_t>()},
-                        static_cast<Phase>(in_.take<std::uint8_t>()), in_.take_flags<1>()[0], in_.take<double>(),
-                        0, in_.take_count(16)};
+                        static_cast<Phase>(in_.take<std::uint8_t>()),
+                        in_.take_flags<1>()[0],
+                        in_.take<double>(),
+                        0,
+                        in_.take_count(16)};
             const bool ends = event.phase == Phase::end;
             const std::uint64_t key = key_of(event.a.index, event.b.index);
             const bool is_second = !known_.empty() && known_.back().key == key;
-            const bool is_in_order = is_second ? known_.back().events == 1 && known_.back().flags == 0 && event.phase == Phase::begin
-                                               : known_.empty() || known_.back().key < key;
+            const bool is_in_order =
+                is_second ? known_.back().events == 1 && known_.back().flags == 0 && event.phase == Phase::begin
+                          : known_.empty() || known_.back().key < key;
             if (!in_.require(is_in_order && is_pair(event.a.index, event.b.index) && event.phase <= Phase::end &&
                              (event.contact_count == 0) == (ends || event.is_trigger)))
                 return;
@@ -162,7 +181,8 @@ private:
 
     /// `flags` are added to those that follow from what is known.
     ListedPair& list(const Known& known, unsigned flags) {
-        ListedPair& pair = step_.list_.append(static_cast<std::uint32_t>(known.key >> 32), static_cast<std::uint32_t>(known.key));
+        ListedPair& pair =
+            step_.list_.append(static_cast<std::uint32_t>(known.key >> 32), static_cast<std::uint32_t>(known.key));
         step_.list_.fit_caches(store_);
         pair.contacts = known.contacts;
         pair.events = known.events;
@@ -224,15 +244,20 @@ private:
             if (!hint.require(is_pair(low, high) && std::exchange(last, key) < key)) return false;
             const Known known = next != known_.end() && next->key == key ? *next++ : Known{key};
             // Two events, or an end, last for one step only.
-            const bool must_have_news = known.events > ((known.flags & ListedPair::passes) == 0 ? known.flags & ListedPair::touches : 0);
+            const bool must_have_news =
+                known.events > ((known.flags & ListedPair::passes) == 0 ? known.flags & ListedPair::touches : 0);
             const bool is_alive = store_[low].is_enabled && store_[high].is_enabled;
             if (!applies) continue;
             const bool is_anchored = flags[3] && store_.reuse_distance() > 0;
-            const ListedPair& pair =
-                list(known, (flags[0] || must_have_news ? ListedPair::has_news : 0U) | (flags[1] ? ListedPair::woken : 0U) |
-                                (flags[2] || (!is_alive && ((store_.marks()[low] | store_.marks()[high]) & mark::unpaired) == 0) ? ListedPair::gone : 0U) |
-                                (is_anchored ? ListedPair::anchored : 0U));
-            for (std::size_t k = 0; is_anchored && k < anchor.size; ++k) step_.list_.anchors[pair.slot].numbers[k] = anchor[k];
+            const ListedPair& pair = list(
+                known,
+                (flags[0] || must_have_news ? ListedPair::has_news : 0U) | (flags[1] ? ListedPair::woken : 0U) |
+                    (flags[2] || (!is_alive && ((store_.marks()[low] | store_.marks()[high]) & mark::unpaired) == 0)
+                         ? ListedPair::gone
+                         : 0U) |
+                    (is_anchored ? ListedPair::anchored : 0U));
+            for (std::size_t k = 0; is_anchored && k < anchor.size; ++k)
+                step_.list_.anchors[pair.slot].numbers[k] = anchor[k];
         }
         return hint.is_done() && next == known_.end();
     }

@@ -42,7 +42,8 @@ public:
             if (store_[i].is_live()) put_collider(i, shapes[i]);
         }
         std::vector<std::uint32_t> free;
-        for (std::uint32_t i = store_.totals_.first_free; i != store_.none; i = static_cast<std::uint32_t>(store_[i].user))
+        for (std::uint32_t i = store_.totals_.first_free; i != store_.none;
+             i = static_cast<std::uint32_t>(store_[i].user))
             free.push_back(i);
         out_.put_count(free.size());
         out_.put_all<std::uint32_t>(free);
@@ -83,7 +84,8 @@ private:
             out_.put_flags({event.is_trigger});
             out_.put(event.t);
             out_.put(event.contact_count);
-            for (const Contact<D, T>& contact : step_.report.contacts().subspan(event.first_contact, event.contact_count)) {
+            for (const Contact<D, T>& contact :
+                 step_.report.contacts().subspan(event.first_contact, event.contact_count)) {
                 const Manifold<D, T>& m = contact.manifold;
                 out_.put(contact.t);
                 out_.put_numbers(m.normal);
@@ -134,7 +136,8 @@ private:
             const bool is_anchored = pair.has(ListedPair::anchored) && pair.slot < step_.list_.anchors.size();
             out_.put(pair.low);
             out_.put(pair.high);
-            out_.put_flags({pair.has(ListedPair::has_news), pair.has(ListedPair::woken), pair.has(ListedPair::gone), is_anchored});
+            out_.put_flags(
+                {pair.has(ListedPair::has_news), pair.has(ListedPair::woken), pair.has(ListedPair::gone), is_anchored});
             if (is_anchored) out_.put_all<T>(step_.list_.anchors[pair.slot].numbers);
         }
     }

@@ -191,7 +191,8 @@ struct CompositeTraits : PlainTraits<D, T> {
     static std::shared_ptr<const void> owner(const S& s) { return s.data_; }
     /// Undoes `owner`.
     static S adopt(const std::shared_ptr<const void>& data) {
-        return S(std::static_pointer_cast<typename decltype(S::data_)::element_type>(std::const_pointer_cast<void>(data)));
+        return S(
+            std::static_pointer_cast<typename decltype(S::data_)::element_type>(std::const_pointer_cast<void>(data)));
     }
     static const auto& data(const S& s) { return *s.data_; }
 };

@@ -50,6 +50,7 @@ template <int D, class T> inline constexpr ShapeTag tag_of<Compound<D, T>> = Sha
 template <class T> inline constexpr ShapeTag tag_of<BasicChain<T>> = ShapeTag::chain;
 template <class T> inline constexpr ShapeTag tag_of<BasicTileMap<T>> = ShapeTag::tile_map;
 template <class T> inline constexpr ShapeTag tag_of<BasicPixelMask<T>> = ShapeTag::pixel_mask;
+template <class T> inline constexpr ShapeTag tag_of<BasicVoxelGrid<T>> = ShapeTag::voxel_grid;
 template <glm::length_t D, class T> inline constexpr ShapeTag tag_of<glm::vec<D, T>> = ShapeTag::point;
 template <int D, class T> inline constexpr ShapeTag tag_of<Ball<D, T>> = ShapeTag::ball;
 template <int D, class T> inline constexpr ShapeTag tag_of<Aabb<D, T>> = ShapeTag::aabb;
