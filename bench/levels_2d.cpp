@@ -43,6 +43,16 @@ graze::AnyShape2 tile_map() {
     return *graze::TileMap::from_tiles(cells(width, height, 1, is_underground), width, height, {1, 1});
 }
 
+graze::AnyShape2 shaped_tile_map() {
+    std::uint32_t flips = 0;
+    const auto gids =
+        converted(cells(width, height, 1, is_underground), [&](std::uint8_t n) { return n | ++flips << 29; });
+    auto map = *graze::TileMap::from_tiled(gids, width, height, {1, 1});
+    const auto step = *graze::Compound2::from_outline({{0, 0}, {1, 0}, {1, 0.5f}, {0.5f, 0.5f}, {0.5f, 1}, {0, 1}});
+    *map.set_kind(1, graze::TileKind::solid(step));
+    return map;
+}
+
 graze::AnyShape2 pixel_mask() {
     return *graze::PixelMask::from_alpha(cells(width, height, 255, is_underground), width, height);
 }
@@ -103,6 +113,7 @@ void register_level(const std::string& name, graze::AnyShape2 (*make)()) {
     register_level("level/outline", outline);
     register_level("level/chain", chain);
     register_level("level/tile-map", tile_map);
+    register_level("level/tile-map-shaped", shaped_tile_map);
     register_level("level/pixel-mask", pixel_mask);
     register_job("level/sprites/shifted", [] { return sprites(0); });
     register_job("level/sprites/rotated", [] { return sprites(support::tau / 2); });

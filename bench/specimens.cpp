@@ -52,6 +52,12 @@ void add_own_types(std::vector<Specimens<3>>& types) {
     for (int i = 0; i < 9 * 9; ++i) heights.push_back(random.between(-0.05f, 0.05f));
     types.push_back(with_parts<3>("mesh", *graze::TriangleMesh::from_triangles(ring.vertices, ring.indices)));
     types.push_back(centred_grid<3>("field", *graze::HeightField::from_samples(heights, 9, 9, graze::Vec2(0.125f))));
+
+    std::vector<int> ball;
+    for (int z = -7; z < 8; z += 2)
+        for (int y = -7; y < 8; y += 2)
+            for (int x = -7; x < 8; x += 2) ball.push_back(x * x + y * y + z * z < 64);
+    types.push_back(centred_grid<3>("voxels", *graze::VoxelGrid::from_voxels(ball, 8, 8, 8, graze::Vec3(0.125f))));
 }
 
 } // namespace

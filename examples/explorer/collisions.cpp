@@ -54,6 +54,14 @@ Collisions::Collisions(const Level& level) {
         for (const std::uint32_t index : level.indices) include(level.vertices[index]);
     }
     if (level.lift) lift_ = *world_.add(level.lift->box, {.layers = scenery_layer, .user = user_of(Material::steel)});
+    if (level.hill) {
+        hill_ = *graze::VoxelGrid::from_voxels(Hill::voxels(), Hill::across, Hill::high, Hill::across,
+                                               glm::vec3(Hill::cube));
+        hill_collider_ = *world_.add(*hill_, {.pose = {level.hill->corner},
+                                              .layers = scenery_layer,
+                                              .is_static = true,
+                                              .user = user_of(Material::earth)});
+    }
 }
 
 bool Collisions::has_room(glm::vec3 feet, graze::ColliderId ignore) const {
@@ -141,6 +149,21 @@ void Collisions::move(Character& character) {
 
 void Collisions::set_lift_height(float height) { *world_.set_pose(lift_, {up * height}); }
 
+void Collisions::dig(glm::vec3 center) {
+    if (!hill_) return;
+    constexpr float radius = 1.3f / Hill::cube;
+    const glm::vec3 middle = (center - world_.pose(hill_collider_)->position) / Hill::cube;
+    const glm::uvec3 low(glm::max(middle - radius, 0.0f)), high(glm::max(middle + radius, 0.0f));
+    // Edited through the world, the grid is changed in place, and not copied.
+    *world_.edit_shape(hill_collider_, *hill_, [&](graze::VoxelGrid& grid) {
+        for (unsigned z = low.z; z <= high.z; ++z)
+            for (unsigned y = low.y; y <= high.y; ++y)
+                for (unsigned x = low.x; x <= high.x; ++x)
+                    if (grid.voxel(x, y, z) != 0 && glm::distance(glm::vec3(x, y, z) + 0.5f, middle) < radius)
+                        *grid.set_voxel(x, y, z, 0);
+    });
+}
+
 bool Collisions::has_met_someone(const Character& character) {
     return std::ranges::any_of(character.move.hits, [](const auto& hit) { return hit.user >= first_character; });
 }
@@ -170,6 +193,7 @@ Shot Collisions::shoot(const Character& shooter, glm::vec3 direction) const {
         const bool is_body = crossing.user >= first_character;
         if (!is_body && crossing.user != user_of(Material::wood)) {
             end = crossing.t;
+            shot.ends_in_hill = crossing.user == user_of(Material::earth);
             break;
         }
         if (is_body && !crossing.is_exit) shot.victims.push_back(crossing.user - first_character);

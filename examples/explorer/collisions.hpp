@@ -3,6 +3,7 @@
 #include "explorer/level.hpp"
 #include "support/random.hpp"
 
+#include <graze/composite/voxel_grid.hpp>
 #include <graze/motion/move.hpp>
 #include <graze/world/world.hpp>
 
@@ -31,6 +32,7 @@ struct Shot {
     glm::vec3 end{0};
     std::vector<glm::vec3> holes{};     ///< Where it went into things and came out, nearest first.
     std::vector<std::size_t> victims{}; ///< Indices of characters.
+    bool ends_in_hill = false;
 };
 
 /// The world of colliders, and every question that the game asks of it.
@@ -41,6 +43,8 @@ public:
 
     [[nodiscard]] const graze::World3& world() const { return world_; }
     [[nodiscard]] const graze::Aabb3& bounds() const { return bounds_; }
+    /// What is left of the level's hill, from its corner.
+    [[nodiscard]] const std::optional<graze::VoxelGrid>& hill() const { return hill_; }
 
     /// A random place on a floor with room to stand, if one is found.
     [[nodiscard]] std::optional<glm::vec3> find_place(support::Random& random) const;
@@ -58,6 +62,8 @@ public:
     void move(Character& character);
     /// Call it before moving the characters, so that those on the lift are carried in the same step.
     void set_lift_height(float height);
+    /// Takes a ball of earth out of the hill, wide enough to walk into.
+    void dig(glm::vec3 center);
 
     [[nodiscard]] static bool has_met_someone(const Character& character);
     /// The share of `arm` along which a camera can leave `head` and stay clear of the scenery.
@@ -71,6 +77,8 @@ private:
     graze::World3 world_;
     graze::Aabb3 bounds_ = graze::Aabb3::empty();
     graze::ColliderId lift_;
+    std::optional<graze::VoxelGrid> hill_;
+    graze::ColliderId hill_collider_;
 };
 
 } // namespace explorer

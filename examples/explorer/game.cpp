@@ -91,6 +91,7 @@ void Game::respawn(Character& character) {
 void Game::shoot() {
     shot_ = collisions_.shoot(player(), direction_of(camera_.yaw, camera_.pitch));
     shot_step_ = steps_;
+    if (shot_->ends_in_hill) collisions_.dig(shot_->end);
     hits_ += shot_->victims.size();
     for (const std::size_t victim : shot_->victims) respawn(characters_[victim]);
 }

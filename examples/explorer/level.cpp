@@ -3,6 +3,7 @@
 #include "support/random.hpp"
 
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -24,6 +25,17 @@ float Lift::height_at(float seconds) const {
     return glm::mix(low, high, glm::smoothstep(-0.85f, 0.85f, std::sin(seconds * support::tau / period)));
 }
 
+std::vector<std::uint8_t> Hill::voxels() {
+    std::vector<std::uint8_t> all;
+    for (float z = 0.5f; z < across; ++z)
+        for (float y = 0.5f; y < high; ++y)
+            for (float x = 0.5f; x < across; ++x) {
+                const float outwards = glm::length(glm::vec2(x, z) / (across / 2.0f) - 1.0f);
+                all.push_back(y < high * (1 - glm::smoothstep(0.0f, 1.0f, outwards)));
+            }
+    return all;
+}
+
 Level make_yard() {
     using enum Material;
     constexpr float terrace = 2.4f, tower = 5.4f;
@@ -32,12 +44,13 @@ Level make_yard() {
         level.blocks.push_back({{min, max}, material, slant});
     };
 
-    // Nothing is built where z < -6.
     add(grass, {-33, -4, -33}, {33, 0, 33});
     for (const float side : {-33.0f, 32.0f}) {
         add(stone, {side, 0, -32}, {side + 1, 3.5f, 32});
         add(stone, {-33, 0, side}, {33, 3.5f, side + 1});
     }
+
+    level.hill = Hill{{-6, 0, -25}};
 
     // Out along z = 0. The first kerb's face is too steep to stand on, so it must be taken as a step.
     add(paving, {-20, 0, -4}, {-16, 0.25f, 4}, 0.12f);

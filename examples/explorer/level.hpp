@@ -9,7 +9,7 @@
 
 namespace explorer {
 
-enum class Material : std::uint8_t { grass, stone, paving, brick, wood, steel };
+enum class Material : std::uint8_t { grass, stone, paving, brick, wood, steel, earth };
 
 struct Block {
     graze::Aabb3 box;
@@ -29,6 +29,17 @@ struct Lift {
     [[nodiscard]] float height_at(float seconds) const;
 };
 
+/// A mound of cubes of earth, which shots dig away.
+struct Hill {
+    static constexpr std::size_t across = 54, high = 18; ///< In cubes.
+    static constexpr float cube = 1.0f / 3;              ///< Low enough to be taken as a step.
+
+    glm::vec3 corner{0}; ///< The least.
+
+    /// 1 for earth and 0 for air; x runs fastest, then y.
+    [[nodiscard]] static std::vector<std::uint8_t> voxels();
+};
+
 enum class Action : std::uint8_t { walk, crouch, jump, shoot };
 
 /// A stop of the autopilot.
@@ -44,10 +55,12 @@ struct Level {
     std::vector<glm::vec3> vertices{};    ///< Of a mesh of stone, if there is one.
     std::vector<std::uint32_t> indices{}; ///< Three a triangle.
     std::optional<Lift> lift{};
+    std::optional<Hill> hill{};
     std::vector<Waypoint> route{}; ///< A loop. The player starts at its end, or with none on open floor.
 };
 
-/// A walled yard with a course of kerbs, stairs, a lift, ramps, a house, a crawl space, a hurdle and fences.
+/// A walled yard with a course of kerbs, stairs, a lift, ramps, a house, a crawl space, a hurdle and fences, and a
+/// hill.
 [[nodiscard]] Level make_yard();
 
 } // namespace explorer

@@ -58,7 +58,8 @@ float play_3d(World3& world, const std::vector<Vec3>& points, const std::vector<
     auto voxels = *VoxelGrid::from_voxels({1, 0}, 2, 1, 1, {1, 1, 1});
     *voxels.set_voxel(1, 0, 0, 2);
     *voxels.set_kind(2, VoxelKind::solid(hull));
-    const auto level = *Compound3::from_shapes({hull, voxels, at(mesh, pose), scaled(field, 2.0f), rounded(pillar, 1.0f)});
+    const auto level =
+        *Compound3::from_shapes({hull, voxels, at(mesh, pose), scaled(field, 2.0f), rounded(pillar, 1.0f)});
     const Capsule3 hero{{0, 0, 0}, {0, 1, 0}, 1};
     world = World3(world);
     return ask(hero, hull, pose) + ask(hull, level, pose) + ask(Sphere{}, Obb3{}, pose) +

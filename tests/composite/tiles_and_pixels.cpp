@@ -440,7 +440,6 @@ TEST_CASE("Bad tile maps and masks are refused with their cause") {
     CHECK(fails(map.set_kind(1, TileKind::one_way({0, 0})), ErrorCode::zero_direction, 1));
     CHECK(fails(map.set_kind(1, TileKind::solid(Circle{{0, 0}, -1})), ErrorCode::negative_size, 1));
     CHECK(fails(map.set_kind(1, TileKind::solid(HalfSpace2{{0, 1}, 0})), ErrorCode::unsupported, 1));
-    CHECK(fails(map.set_kind(1, TileKind::solid(map)), ErrorCode::unsupported, 1));
     CHECK(overlaps(map, Vec2(1, 1)));
 
     const Bytes four(4);

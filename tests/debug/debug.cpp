@@ -106,6 +106,7 @@ TEST_CASE("a 2D wireframe is as long as the shape's perimeter") {
     CHECK(has_length<2>(at(OwnCube<2>{}, pose), 8));
 
     CHECK(has_length<2>(*Chain::from_points({{0, 0}, {4, 0}, {0, 3}}, {.closed = true}), 12));
+    CHECK(has_length<3>(*VoxelGrid::from_voxels({1, 0, 1}, 1, 1, 3, {1, 2, 3}), 48));
     const auto tiles = *TileMap::from_tiles({1, 0, 0, 1}, 2, 2, {1, 2});
     CHECK(has_length<2>(scaled(*PixelMask::from_alpha({255, 0, 0, 255}, 2, 2), 3), 24));
     CHECK(has_length<2>(at(*Compound2::from_shapes({polygon, at(tiles, pose), Circle{{0, 0}, 1}}), pose), 24 + 2 * pi));
@@ -250,6 +251,7 @@ TEST_CASE("shapes and results print exactly, whatever the stream's locale and fl
 
     std::vector<Vec2> points;
     for (int i = 0; i < 40; ++i) points.emplace_back(i, 0);
+    CHECK(has(printed(VoxelGrid::from_voxels({1, 0}, 1, 1, 2, {1, 1, 1})), "VoxelGrid{"));
     CHECK(has(printed(Chain::from_points(points)), "(15, 0), and 24 more]"));
 }
 

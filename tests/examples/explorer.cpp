@@ -104,6 +104,26 @@ TEST_CASE("explorer: 200 wanderers keep moving, and stay out of the scenery and 
     CHECK(*std::min_element(walked.begin() + 1, walked.end()) > 1);
 }
 
+TEST_CASE("explorer: the hill can be walked over, or tunnelled through by shooting") {
+    const vec3 start(-8, 0, -16);
+    const auto highest_on_the_way = [](Game& game, bool shoots) {
+        float highest = 0;
+        for (int step = 0; step < 900 && game.player().move.position.x < 13; ++step) {
+            game.step({.move = {0, shoots && step < 450 ? 0 : 1}, .shoots = shoots});
+            REQUIRE(!game.player().move.stuck);
+            highest = std::max(highest, game.player().move.position.y);
+        }
+        CHECK(game.player().move.position.x >= 13);
+        return highest;
+    };
+    Game climber = alone_at(start);
+    Game digger = climber;
+    CHECK(highest_on_the_way(digger, true) < 0.7f);
+    CHECK(digger.collisions().hill()->voxel(27, 3, 27) == 0);
+    CHECK(digger.collisions().hill()->voxel(27, 15, 27) == 1);
+    CHECK(highest_on_the_way(climber, false) > 5.9f);
+}
+
 TEST_CASE("explorer: kerbs, sills and gentle ramps are walked over, but not a steep ramp or a hurdle") {
     const auto after_a_second = [](vec3 feet, bool jumps = false) {
         Game game = alone_at(feet);

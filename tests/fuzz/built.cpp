@@ -265,7 +265,7 @@ Specimen<2> draw_tile_map(Input& in, std::size_t most, int depth) {
             const graze::TileFlip flip{in.one_in(4), in.one_in(4), in.one_in(4)};
             in.say("  flip", {flip.x ? 1.0 : 0.0, flip.y ? 1.0 : 0.0, flip.diagonal ? 1.0 : 0.0});
             // The diagonal flip of an oblong cell makes a circle an ellipse.
-            s.is_smooth |= flip.diagonal && cell_size.x != cell_size.y;
+            if (flip.diagonal && cell_size.x != cell_size.y) s.is_curved = s.is_smooth = true;
             in.require(map->set_tile(column, row, tile, flip).has_value() == fits, "a tile is set if it fits");
             if (fits) edited[row * columns + column] = tile;
             continue;

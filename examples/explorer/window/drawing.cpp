@@ -11,7 +11,7 @@ using viewer::Color;
 using viewer::rgb;
 
 Color color_of(Material material) {
-    constexpr std::array<std::uint32_t, 6> colors{0x7fa35c, 0xcfc8bc, 0xe0c9a0, 0xd98a68, 0xb88a4a, 0xf0c030};
+    constexpr std::array<std::uint32_t, 7> colors{0x7fa35c, 0xcfc8bc, 0xe0c9a0, 0xd98a68, 0xb88a4a, 0xf0c030, 0xa87c54};
     return rgb(colors[static_cast<std::size_t>(material)]);
 }
 
@@ -70,12 +70,29 @@ void Drawing::draw_character(const Character& character, Color color, glm::vec3 
     stage_.box(visor, {0.12f, 0.07f, 0.2f}, rgb(0x283040));
 }
 
+void Drawing::draw_hill(const graze::VoxelGrid& grid, glm::vec3 corner) {
+    for (std::size_t y = 0; y < grid.rows(); ++y) {
+        const Color color = color_of(Material::earth) * Color(glm::vec3(y % 2 == 0 ? 1 : 0.85f), 1);
+        // One box for each run of cubes along x.
+        for (std::size_t z = 0; z < grid.layers(); ++z) {
+            for (std::size_t x = 0; x < grid.columns(); ++x) {
+                const std::size_t first = x;
+                while (grid.voxel(x, y, z) != 0) ++x;
+                if (x == first) continue;
+                const glm::vec3 half = glm::vec3(x - first, 1, 1) * grid.cell_size() / 2.0f;
+                stage_.box({corner + glm::vec3(first, y, z) * grid.cell_size() + half}, half, color);
+            }
+        }
+    }
+}
+
 void Drawing::draw(const Game& game, const viewer::Window& window) {
     const Camera& camera = game.camera();
     // A user's level may be all indoors, where its own shadow would leave nothing lit.
     stage_.mesh(scenery_, {}, Color(1), glm::vec3(1), game.level().indices.empty());
     if (const auto& lift = game.level().lift)
         stage_.box({lift->box.center() + up * game.lift_height()}, lift->box.half_extents(), color_of(Material::steel));
+    if (const auto& hill = game.collisions().hill()) draw_hill(*hill, game.level().hill->corner);
 
     constexpr std::array<std::uint32_t, 4> coats{0x5b8fd6, 0x62b8b0, 0x9a86d0, 0xe4e8ee};
     for (std::size_t i = 0; i < game.characters().size(); ++i)

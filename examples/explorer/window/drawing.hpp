@@ -15,6 +15,7 @@ public:
 
 private:
     void draw_character(const Character& character, viewer::Color color, glm::vec3 eye);
+    void draw_hill(const graze::VoxelGrid& grid, glm::vec3 corner);
 
     viewer::Stage stage_;
     viewer::Mesh scenery_;

@@ -56,7 +56,7 @@ int main(int argc, char** argv) {
                                    {"Arrows", "look and aim"},
                                    {"Space", "jump"},
                                    {"C", "hold to crouch"},
-                                   {"F", "shoot"},
+                                   {"F", "shoot, and dig in the hill"},
                                    {"R", "start again"}}};
     return viewer::run(argc, argv, program, play);
 }

@@ -7,10 +7,10 @@ namespace graze::detail {
 
 /// Lists the filled voxels that a slightly thick ray touches, in the order in which it comes to them.
 ///
-/// A ray touches a box if the times that it spends between each two opposite sides overlap, and intervals that overlap in
-/// pairs all do (Helly's theorem). So three tables of 4 by 4 comparisons test all 64 cells of a brick. No step depends on
-/// the one before, so rounding cannot lead it past a cell, and a ray along a seam needs no rule of its own.
-template <std::predicate<Cell<3>> Visit>
+/// A ray touches a box if the times that it spends between each two opposite sides overlap, and intervals that overlap
+/// in pairs all do (Helly's theorem). So three tables of 4 by 4 comparisons test all 64 cells of a brick. No step
+/// depends on the one before, so rounding cannot lead it past a cell, and a ray along a seam needs no rule of its own.
+template <std::predicate<Coords<3>> Visit>
 class BrickRay {
 public:
     /// A visit may lower `limit`.
@@ -38,8 +38,8 @@ public:
         axes_[2] = Axis(from.z, slowness.z, radius);
         end_ = static_cast<float>(length_);
 
-        const auto cell_at = [&](const Wide<3>& p) { return Cell<3>(clamped(p, Wide<3>(0), counts - 1.0)); };
-        const CellRange<3> cells{cell_at(lesser(from, to) - radius), cell_at(greater(from, to) + radius) + 1};
+        const auto cell_at = [&](const Wide<3>& p) { return Coords<3>(clamped(p, Wide<3>(0), counts - 1.0)); };
+        const GridRange<3> cells{cell_at(lesser(from, to) - radius), cell_at(greater(from, to) + radius) + 1};
         const int tier = greater(cells.common_level() - 1, 0) / 2;
         return walk(tier, cells.low >> (2 * tier + 2));
     }
@@ -65,7 +65,7 @@ private:
     struct Axis {
         float start = 0;
         float slowness = 0;
-        float early = 0; ///< How long before its middle the thick ray comes to a plane.
+        float early = 0;            ///< How long before its middle the thick ray comes to a plane.
         std::uint64_t backward = 0; ///< All ones if it runs towards lesser coordinates.
 
         Axis() = default;
@@ -104,7 +104,8 @@ private:
 
     /// The cells that the ray comes to before its end.
     [[nodiscard]] GRAZE_DETAIL_INLINE std::uint64_t reached(const Layers& x, const Layers& y, const Layers& z) const {
-        const auto in_time = [&](const Layers& a) GRAZE_DETAIL_LAMBDA { return std::uint64_t{(a.enter <= end_).bits()}; };
+        const auto in_time = [&](const Layers& a)
+                                 GRAZE_DETAIL_LAMBDA { return std::uint64_t{(a.enter <= end_).bits()}; };
         const std::uint64_t layers = in_time(z) * 0x0000'2000'4000'8001 & 0x0001'0001'0001'0001;
         return cells_in(0xffff, layers * in_time(x), layers * in_time(y));
     }
@@ -125,8 +126,8 @@ private:
         return std::countr_zero(cells);
     }
 
-    bool walk(int tier, const Cell<3>& place) {
-        const Cell<3> first = place * 4;
+    bool walk(int tier, const Coords<3>& place) {
+        const Coords<3> first = place * 4;
         const auto size = static_cast<float>(1 << 2 * tier);
         const auto clipped = [&](const Layers& a) GRAZE_DETAIL_LAMBDA {
             return Layers{greater(a.enter, L(0)), lesser(a.leave, L(end_))};
@@ -138,7 +139,7 @@ private:
         std::uint64_t cells = tree_.brick(tier, place) & cells_in(pairs<4>(x, y), pairs<16>(x, z), pairs<16>(y, z));
         for (const float end = end_; cells != 0;) {
             const int bit = first_of(cells);
-            const Cell<3> cell = first + CellTree<3>::cell_of(bit);
+            const Coords<3> cell = first + CellTree<3>::cell_of(bit);
             if (tier > 0) {
                 if (!walk(tier - 1, cell)) return false;
             } else {

@@ -5,13 +5,13 @@
 
 namespace graze::detail {
 
-/// The cells of a tile map or a voxel grid, and what their numbers stand for. What it lists, and in which order, depends
-/// on those alone, and not on the edits that led to them.
+/// The cells of a tile map or a voxel grid, and what their numbers stand for. What it lists, and in which order,
+/// depends on those alone, and not on the edits that led to them.
 template <int D, class T>
 class CellData final : public Composite<D, T> {
 public:
     /// `flips` is empty, or has `flip_bits` for each cell.
-    CellData(std::pmr::vector<std::uint16_t>&& numbers, std::pmr::vector<std::uint8_t>&& flips, const Cell<D>& counts,
+    CellData(std::pmr::vector<std::uint16_t>&& numbers, std::pmr::vector<std::uint8_t>&& flips, const Coords<D>& counts,
              const Vec<D, T>& cell_size)
         : Composite<D, T>(D == 2 ? CompositeTag::tile_map : CompositeTag::voxel_grid), cell_size_(cell_size),
           numbers_(std::move(numbers)), flips_(std::move(flips)), kinds_(memory()), filled_(counts, memory()) {
@@ -30,12 +30,12 @@ public:
     ~CellData() override = default;
 
     [[nodiscard]] std::pmr::memory_resource* memory() const { return numbers_.get_allocator().resource(); }
-    [[nodiscard]] const Cell<D>& counts() const { return filled_.counts(); }
+    [[nodiscard]] const Coords<D>& counts() const { return filled_.counts(); }
     [[nodiscard]] const Vec<D, T>& cell_size() const { return cell_size_; }
     [[nodiscard]] const KindTable<D, T>& kinds() const { return kinds_; }
-    [[nodiscard]] std::uint32_t index(const Cell<D>& cell) const { return index_in(counts(), cell); }
-    [[nodiscard]] std::uint16_t number(const Cell<D>& cell) const { return numbers_[index(cell)]; }
-    [[nodiscard]] std::uint8_t flip(const Cell<D>& cell) const { return flips_.empty() ? 0 : flips_[index(cell)]; }
+    [[nodiscard]] std::uint32_t index(const Coords<D>& cell) const { return index_in(counts(), cell); }
+    [[nodiscard]] std::uint16_t number(const Coords<D>& cell) const { return numbers_[index(cell)]; }
+    [[nodiscard]] std::uint8_t flip(const Coords<D>& cell) const { return flips_.empty() ? 0 : flips_[index(cell)]; }
 
     /// The number in the part's cell; 0 if there is no such cell.
     [[nodiscard]] std::uint32_t material(PartId part) const {
@@ -43,16 +43,16 @@ public:
     }
 
     /// The least corner of a cell. Every side comes from here, so neighbours share theirs bit for bit.
-    [[nodiscard]] GRAZE_DETAIL_INLINE Vec<D, T> corner(const Cell<D>& cell) const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE Vec<D, T> corner(const Coords<D>& cell) const {
         return Vec<D, T>(cell) * cell_size_;
     }
 
     /// Around whatever these cells may hold.
-    [[nodiscard]] GRAZE_DETAIL_INLINE Aabb<D, T> box_of(const CellRange<D>& cells) const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE Aabb<D, T> box_of(const GridRange<D>& cells) const {
         return {corner(cells.low) + overhang_.min, corner(cells.high) + overhang_.max};
     }
 
-    void set_cell(const Cell<D>& cell, std::uint16_t number, std::uint8_t flip) {
+    void set_cell(const Coords<D>& cell, std::uint16_t number, std::uint8_t flip) {
         if (const std::uint8_t old = this->flip(cell); old != flip) {
             flips_.resize(numbers_.size());
             flips_[index(cell)] = flip;
@@ -70,15 +70,16 @@ public:
 
     bool parts_in(const Aabb<D, T>& box, PartVisitor<D, T> visit) const override {
         const auto meets = [&](const Aabb<D, T>& other) { return boxes_meet(box, other); };
-        const auto list = [&](const Cell<D>& cell) GRAZE_DETAIL_LAMBDA { return list_cell(cell, meets, visit); };
-        const CellRange<D> cells = cells_under(box);
+        const auto list = [&](const Coords<D>& cell) GRAZE_DETAIL_LAMBDA { return list_cell(cell, meets, visit); };
+        const GridRange<D> cells = cells_under(box);
         if (cells.count() <= most_scanned) return filled_.scan(cells, list);
-        return filled_.search(cells, [&](const CellRange<D>& block) { return block.meets(cells) ? 0.0 : 1.0; }, 0.0, list);
+        return filled_.search(
+            cells, [&](const GridRange<D>& block) { return block.meets(cells) ? 0.0 : 1.0; }, 0.0, list);
     }
 
     bool search(const PartSearch<D, T>& search) const override {
         const auto is_ranked = [&](const Aabb<D, T>& box) { return rank_of(search, box) <= search.limit; };
-        const auto list = [&](const Cell<D>& cell) { return list_cell(cell, is_ranked, search.visit); };
+        const auto list = [&](const Coords<D>& cell) { return list_cell(cell, is_ranked, search.visit); };
         if constexpr (D == 3) {
             if (search.ray) {
                 using Walk = BrickRay<decltype(list)>;
@@ -86,20 +87,22 @@ public:
                 if (Walk::can_follow(ray)) return Walk(filled_, search.limit, list).follow(ray);
             }
         }
-        const CellRange<D> path = search.slide ? cells_under(search.slide->swept()) : filled_.all();
+        const GridRange<D> path = search.slide ? cells_under(search.slide->swept()) : filled_.all();
         if (search.slide && path.count() <= most_scanned / 4) {
             // A short path takes its cells in the order in which it moves.
-            const Cell<D> is_backward(glm::lessThan(search.slide->way, Vec<D, T>(0)));
-            const Cell<D> first = path.low + (path.high - 1 - path.low) * is_backward;
-            const Cell<D> step = 1 - 2 * is_backward;
-            return CellRange<D>{Cell<D>(0), path.high - path.low}.each([&](const Cell<D>& steps) GRAZE_DETAIL_LAMBDA {
-                const Cell<D> cell = first + steps * step;
-                return !filled_.has(cell) || !(search.slide->entry(box_of({cell, cell + 1})) <= search.limit) ||
-                       list(cell);
-            });
+            const Coords<D> is_backward(glm::lessThan(search.slide->way, Vec<D, T>(0)));
+            const Coords<D> first = path.low + (path.high - 1 - path.low) * is_backward;
+            const Coords<D> step = 1 - 2 * is_backward;
+            return GridRange<D>{Coords<D>(0), path.high - path.low}.each(
+                [&](const Coords<D>& steps) GRAZE_DETAIL_LAMBDA {
+                    const Coords<D> cell = first + steps * step;
+                    return !filled_.has(cell) || !(search.slide->entry(box_of({cell, cell + 1})) <= search.limit) ||
+                           list(cell);
+                });
         }
         return filled_.search(
-            path, [&](const CellRange<D>& cells) GRAZE_DETAIL_LAMBDA { return rank_of(search, box_of(cells)); }, search.limit, list);
+            path, [&](const GridRange<D>& cells) GRAZE_DETAIL_LAMBDA { return rank_of(search, box_of(cells)); },
+            search.limit, list);
     }
 
 private:
@@ -116,12 +119,12 @@ private:
         this->depth = kinds_.depth() + 1;
     }
 
-    [[nodiscard]] GRAZE_DETAIL_INLINE CellRange<D> cells_under(const Aabb<D, T>& box) const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE GridRange<D> cells_under(const Aabb<D, T>& box) const {
         const Wide<D> count(counts());
         const Wide<D> rounding = count * (4 * double{epsilon<T>});
         const Wide<D> low = (Wide<D>(box.min) - Wide<D>(overhang_.max)) / Wide<D>(cell_size_) - rounding;
         const Wide<D> high = (Wide<D>(box.max) - Wide<D>(overhang_.min)) / Wide<D>(cell_size_) + rounding + 1.0;
-        return {Cell<D>(clamped(low, Wide<D>(0), count)), Cell<D>(clamped(high, Wide<D>(0), count))};
+        return {Coords<D>(clamped(low, Wide<D>(0), count)), Coords<D>(clamped(high, Wide<D>(0), count))};
     }
 
     /// The ray with a cell as its unit, thick enough to touch every cell whose parts it may hit.
@@ -162,7 +165,8 @@ private:
 
     /// Visits the parts of a filled cell; of several, those whose box `is_wanted`.
     template <class IsWanted>
-    GRAZE_DETAIL_INLINE bool list_cell(const Cell<D>& cell, const IsWanted& is_wanted, PartVisitor<D, T> visit) const {
+    GRAZE_DETAIL_INLINE bool list_cell(const Coords<D>& cell, const IsWanted& is_wanted,
+                                       PartVisitor<D, T> visit) const {
         const Aabb<D, T> box{corner(cell), corner(cell + 1)};
         const std::uint32_t element = index(cell);
         // The numbers of a large grid are seldom in the cache, so they are read only if they matter.

@@ -22,10 +22,11 @@ struct CellEdits {
     static Result<std::shared_ptr<Data>> build(const AnyRange<std::int64_t>& cells, bool are_gids, const Place& counts,
                                                const Vec<D, T>& cell_size, std::pmr::memory_resource* memory) {
         if (const Result<void> grid = check_grid(counts, cell_size); !grid) return grid.error();
-        const auto count = static_cast<std::size_t>(CellRange<D>{Cell<D>(0), cell_at(counts)}.count());
+        const auto count = static_cast<std::size_t>(GridRange<D>{Coords<D>(0), cell_at(counts)}.count());
         const char* const miscount = D == 2 ? "the number of tiles is not columns times rows"
                                             : "the number of voxels is not the product of the grid's sides";
-        if (cells.size && cells.size != count) return Error{ErrorCode::wrong_count, miscount, lesser(*cells.size, count)};
+        if (cells.size && cells.size != count)
+            return Error{ErrorCode::wrong_count, miscount, lesser(*cells.size, count)};
 
         std::pmr::vector<std::uint16_t> numbers(resource_or_default(memory));
         std::pmr::vector<std::uint8_t> flips(numbers.get_allocator());
@@ -55,12 +56,12 @@ struct CellEdits {
         if (const std::optional<std::size_t> outside = first_outside(*data, place))
             return Error{ErrorCode::out_of_range,
                          D == 2 ? "the cell is outside the tile map" : "the cell is outside the voxel grid", *outside};
-        const Cell<D> cell = cell_at(place);
+        const Coords<D> cell = cell_at(place);
         if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind, data->index(cell)};
         if (data->number(cell) == number && data->flip(cell) == flip) return {};
 
         // What touches a neighbour may gain or lose a ghost.
-        const CellRange<D> around{cell - 1, cell + 2};
+        const GridRange<D> around{cell - 1, cell + 2};
         const Aabb<D, T> before = data->box_of(around);
         own(data, watch).set_cell(cell, static_cast<std::uint16_t>(number), flip);
         watch.note(merge(before, data->box_of(around)));
@@ -94,8 +95,8 @@ private:
 
     [[nodiscard]] static bool is_kind(std::int64_t number) { return number >= 0 && number <= max_kind; }
 
-    [[nodiscard]] static Cell<D> cell_at(const Place& place) {
-        return Cell<D>(Cell<3>(place[0], place[1], place[D - 1]));
+    [[nodiscard]] static Coords<D> cell_at(const Place& place) {
+        return Coords<D>(Coords<3>(place[0], place[1], place[D - 1]));
     }
 
     [[nodiscard]] static std::optional<std::size_t> first_outside(const Data& data, const Place& place) {

@@ -43,8 +43,8 @@ template <class T>
     return image;
 }
 
-/// The convex parts of a kind of cell, in the cell's frame: in 2D, under each flip. They are worked out once, so a query
-/// meets no nesting, and never change, so copies of a grid share them.
+/// The convex parts of a kind of cell, in the cell's frame: in 2D, under each flip. They are worked out once, so a
+/// query meets no nesting, and never change, so copies of a grid share them.
 template <int D, class T>
 class KindParts {
 public:

@@ -22,7 +22,9 @@ public:
         *this = other;
     }
 
-    [[nodiscard]] bool is_empty(std::uint16_t number) const { return number < slots_.size() && slots_[number].is_empty; }
+    [[nodiscard]] bool is_empty(std::uint16_t number) const {
+        return number < slots_.size() && slots_[number].is_empty;
+    }
 
     /// Null unless the kind has a shape or a front.
     [[nodiscard]] const KindParts<D, T>* parts(std::uint16_t number) const {
