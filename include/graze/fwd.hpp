@@ -270,6 +270,11 @@ using MoveResult3 = MoveResult<3>;
 using BodyState2 = BodyState<2>;
 using BodyState3 = BodyState<3>;
 
+// Cooking
+
+template <class T = float>
+struct DecomposeOptions;
+
 class ThreadPool;
 
 } // namespace graze

@@ -24,6 +24,7 @@ enum class ErrorCode {
     self_crossing,    ///< An outline crosses itself or a hole.
     stale_id,         ///< The id is null, or its collider was removed.
     unsupported,      ///< The request makes no sense for this kind of shape.
+    cancelled,        ///< The caller's progress callback asked to stop.
 };
 
 /// A cause, for programs and for people.
