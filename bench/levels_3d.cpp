@@ -5,6 +5,8 @@
 #include "workloads/levels.hpp"
 #include "workloads/with_graze.hpp"
 
+#include <graze/cook/save.hpp>
+
 namespace bench::with_graze {
 namespace {
 
@@ -28,6 +30,12 @@ void register_builds(std::size_t triangles) {
     add("build/mesh/", [across = side_for(4)](benchmark::State& state) {
         const Soup soup = torus(across);
         time_build(state, soup.indices.size() / 3, [&](auto* memory) { return to_mesh(soup, memory); });
+    });
+    add("build/mesh-load/", [across = side_for(4)](benchmark::State& state) {
+        const Soup soup = torus(across);
+        const std::vector<std::byte> bytes = *graze::save(to_mesh(soup));
+        time_build(state, soup.indices.size() / 3,
+                   [&](auto* memory) { return *graze::load<graze::TriangleMesh>(bytes, memory); });
     });
     add("build/terrain/", [cells = std::size_t{side_for(2)}](benchmark::State& state) {
         std::vector<float> heights = terrain_heights();

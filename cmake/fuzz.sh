@@ -6,7 +6,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 compiler=${FUZZ_CXX:-clang++-19}
 seconds=${1:-60}
-targets=(factories pairs broad_phases world)
+targets=(factories pairs broad_phases world saved)
 double=${GRAZE_FUZZ_DOUBLE:-OFF}
 build=$root/build/fuzz
 [[ $double == OFF ]] || build+=-double
