@@ -2,7 +2,6 @@
 #include "cook/specimens.hpp"
 #include "support/counting_memory.hpp"
 
-#include <graze/broad/bvh.hpp>
 #include <graze/shapes/custom.hpp>
 
 #include <fstream>
@@ -62,12 +61,12 @@ TEMPLATE_TEST_CASE_SIG("every type of shape loads as it was saved, and from a fi
         const Bytes bytes = *save(shape);
         const auto loaded = load<AnyShape<D>>(bytes);
         REQUIRE(loaded);
-        CHECK(*save(*loaded) == bytes);
+        CHECK((*save(*loaded) == bytes));
         check_same_answers<D>(shape, *loaded);
 
         const auto old = load<AnyShape<D>>(read_saved(name + std::to_string(D)));
         REQUIRE(old);
-        CHECK(*save(*old) == bytes);
+        CHECK((*save(*old) == bytes));
     }
 }
 
@@ -77,14 +76,19 @@ TEMPLATE_TEST_CASE_SIG("a world that is saved between any two calls goes on bit 
     World<D> world;
     *world.set_contact_reuse(GENERATE(0.0f, 0.01f));
     std::vector<World<D>> copies;
+    const auto add_copy = [&] {
+        const Bytes bytes = *save(world);
+        copies.push_back(*load<World<D>>(bytes));
+        REQUIRE((*save(copies.back()) == bytes));
+    };
     std::size_t reused = 0;
     for (std::size_t frame = 0; frame < 60; ++frame) {
         CAPTURE(frame);
-        if (frame % 6 == 0) copies.push_back(*load<World<D>>(*save(world)));
+        if (frame % 6 == 0) add_copy();
         if (frame % 7 != 5) stir(world, frame, shapes);
         for (World<D>& copy : copies)
             if (frame % 7 != 5) stir(copy, frame, shapes);
-        if (frame % 6 == 3) copies.push_back(*load<World<D>>(*save(world)));
+        if (frame % 6 == 3) add_copy();
         REQUIRE(have_same_results(copies.back(), world));
         collide(world);
         reused += world.statistics().sleeping_pairs;
@@ -93,7 +97,6 @@ TEMPLATE_TEST_CASE_SIG("a world that is saved between any two calls goes on bit 
             REQUIRE(have_same_results(copy, world));
             REQUIRE(copy.statistics() == world.statistics());
         }
-        REQUIRE(*save(copies.back()) == *save(world));
         if (copies.size() > 3) copies.erase(copies.begin());
     }
     CHECK(reused > 0);
@@ -150,7 +153,7 @@ TEST_CASE("a loaded hull has its faces in the same order, and a mesh with no hin
     Bytes bytes = *save(mesh);
     bytes[bytes.size() - 17] ^= std::byte{1}; // The order of the triangles.
     const TriangleMesh rebuilt = *load<TriangleMesh>(repaired(bytes));
-    CHECK(*save(rebuilt) == *save(mesh));
+    CHECK((*save(rebuilt) == *save(mesh)));
 }
 
 TEST_CASE("bytes that are not right are refused, with the cause") {
