@@ -29,7 +29,7 @@ else()
 endif()
 
 if(GRAZE_ASSERTIONS)
-    target_compile_definitions(graze_strict INTERFACE GRAZE_ENABLE_ASSERTS)
+    target_compile_definitions(graze_strict INTERFACE GRAZE_ENABLE_ASSERTS GRAZE_ALLOW_INVALID_SHAPES)
 endif()
 target_link_libraries(graze_compiled PRIVATE graze_strict)
 

@@ -49,6 +49,9 @@ graze_add_program(graze_assertion assertion headers/assertion.cpp)
 add_test(NAME "a game's own assertion macro catches a bad index" COMMAND graze_assertion)
 set_tests_properties("a game's own assertion macro catches a bad index" PROPERTIES
     PASS_REGULAR_EXPRESSION "one point, 1 deep.*caught: the manifold has no such point")
+add_test(NAME "an assertion names a pose that has an angle for its cosine" COMMAND graze_assertion angle)
+set_tests_properties("an assertion names a pose that has an angle for its cosine" PROPERTIES
+    PASS_REGULAR_EXPRESSION "caught: a query got a rotation that is not of length 1")
 
 # The sizes that leaks.cmake allows are those of g++ on Linux, with nothing instrumented.
 if(GRAZE_COMPILE_ONCE AND GRAZE_TEST_FILES STREQUAL "" AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND LINUX

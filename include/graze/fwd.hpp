@@ -43,6 +43,8 @@ struct Rotation;
 template <int D, class T = float>
 struct Pose;
 template <int D, class T = float>
+struct Transform;
+template <int D, class T = float>
 struct Aabb;
 template <int D, class T = float>
 struct Ray;
@@ -68,6 +70,8 @@ using Rotation2 = Rotation<2>;
 using Rotation3 = Rotation<3>;
 using Pose2 = Pose<2>;
 using Pose3 = Pose<3>;
+using Transform2 = Transform<2>;
+using Transform3 = Transform<3>;
 using Aabb2 = Aabb<2>;
 using Aabb3 = Aabb<3>;
 using Ray2 = Ray<2>;

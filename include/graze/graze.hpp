@@ -8,11 +8,13 @@
 #include <graze/core/executor.hpp>
 #include <graze/core/hit.hpp>
 #include <graze/core/manifold.hpp>
+#include <graze/core/points.hpp>
 #include <graze/core/pose.hpp>
 #include <graze/core/range.hpp>
 #include <graze/core/ray.hpp>
 #include <graze/core/result.hpp>
 #include <graze/core/rotation.hpp>
+#include <graze/core/transform.hpp>
 #include <graze/core/vec.hpp>
 
 #include <graze/broad/broad_phase.hpp>

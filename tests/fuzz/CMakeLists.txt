@@ -16,7 +16,7 @@ graze_need_glm()
 add_library(fuzz_input STATIC input.cpp)
 target_link_libraries(fuzz_input PUBLIC graze::graze)
 target_include_directories(fuzz_input PUBLIC ..)
-target_compile_definitions(fuzz_input PUBLIC _GLIBCXX_ASSERTIONS GRAZE_ENABLE_ASSERTS
+target_compile_definitions(fuzz_input PUBLIC _GLIBCXX_ASSERTIONS GRAZE_ENABLE_ASSERTS GRAZE_ALLOW_INVALID_SHAPES
     $<$<BOOL:${GRAZE_FUZZ_DOUBLE}>:GRAZE_FUZZ_DOUBLE>)
 
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow)

@@ -29,7 +29,7 @@ public:
 
     /// The line may cross itself, and points may repeat: an edge of no length keeps its index but is never hit. It is
     /// an error if no two points differ, if there are too many, or if one is not finite. Takes O(n log n) time.
-    template <RangeOf<Vec<2, T>> Points>
+    template <RangeOfPoints<2, T> Points>
     static Result<BasicChain> from_points(Points&& points, const ChainOptions& options = {},
                                           std::pmr::memory_resource* memory = nullptr) {
         return build(detail::AnyRange<Vec<2, T>>(points), options, memory);

@@ -11,10 +11,10 @@
 namespace graze {
 namespace detail {
 
-/// A range of ranges whose elements convert to `X`.
-template <class R, class X>
-concept RangesOf = requires(R& ranges) {
-    { *std::begin(ranges) } -> RangeOf<X>;
+/// A range of ranges of 2D points.
+template <class R, class T>
+concept RangeOfRings = requires(R& ranges) {
+    { *std::begin(ranges) } -> RangeOfPoints<2, T>;
     std::end(ranges);
 };
 
@@ -56,7 +56,7 @@ public:
     /// next. The ring may touch itself, at points or along edges. If it crosses itself, the error's `index` and
     /// `other_index` are two edges that meet there. It needs three points; if all are in a line, it makes one child of
     /// no area.
-    template <RangeOf<Vec<2, T>> Points = std::initializer_list<Vec<2, T>>>
+    template <RangeOfPoints<2, T> Points = std::initializer_list<Vec<2, T>>>
         requires(D == 2)
     static Result<Compound> from_outline(Points&& points, std::pmr::memory_resource* memory = nullptr) {
         return from_outline(points, std::span<const std::span<const Vec<2, T>>>(), memory);
@@ -65,8 +65,8 @@ public:
     /// With holes, each a ring of either winding that lies inside the outline and outside the others. Rings may touch,
     /// and what is left may be in several pieces, but must have some area. A hole of under three points removes
     /// nothing. In an error, points and edges are counted through the outline and then through each hole in turn.
-    template <RangeOf<Vec<2, T>> Points = std::initializer_list<Vec<2, T>>,
-              detail::RangesOf<Vec<2, T>> Holes = std::initializer_list<std::initializer_list<Vec<2, T>>>>
+    template <RangeOfPoints<2, T> Points = std::initializer_list<Vec<2, T>>,
+              detail::RangeOfRings<T> Holes = std::initializer_list<std::initializer_list<Vec<2, T>>>>
         requires(D == 2)
     static Result<Compound> from_outline(Points&& points, Holes&& holes, std::pmr::memory_resource* memory = nullptr) {
         memory = detail::resource_or_default(memory);

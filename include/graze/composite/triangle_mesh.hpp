@@ -38,7 +38,7 @@ public:
 
     /// Three indices, of any integer type, make a triangle. Triangles may repeat, have no area and meet in any way.
     /// `Error::index` is a place in the list that the message names. Takes O(n log n) time.
-    template <RangeOf<Vec<3, T>> Vertices = std::initializer_list<Vec<3, T>>,
+    template <RangeOfPoints<3, T> Vertices = std::initializer_list<Vec<3, T>>,
               RangeOf<std::int64_t> Indices = std::initializer_list<std::int64_t>>
     static Result<BasicTriangleMesh> from_triangles(Vertices&& vertices, Indices&& indices,
                                                     const MeshOptions<T>& options = {},
@@ -85,7 +85,7 @@ public:
     /// from. One that was welded follows the one that it was welded to. Answers stay right however far they move, but
     /// come slower if triangles that were neighbours part. Allocates only if the data is shared, or if the vertices are
     /// not an array of `Vec<3, T>`.
-    template <RangeOf<Vec<3, T>> Vertices = std::initializer_list<Vec<3, T>>>
+    template <RangeOfPoints<3, T> Vertices = std::initializer_list<Vec<3, T>>>
     Result<void> set_vertices(Vertices&& moved) {
         return deform(detail::AnyRange<Vec<3, T>>(moved));
     }

@@ -15,6 +15,7 @@ template <int D, class T, class Broad, ShapeOf<D, T> S, QueryPredicate P = AnyCo
 move_and_slide(const World<D, T, Broad>& world, const S& shape, const std::type_identity_t<Pose<D, T>>& pose,
                const std::type_identity_t<Vec<D, T>>& delta,
                const std::type_identity_t<MoveOptions<D, T>>& options = {}, P&& predicate = {}) {
+    detail::assert_valid(shape, pose);
     if (!validate(shape)) return {pose.position};
     return detail::move_character<D, T>(detail::WorldAccess::scene(world, options.filter, detail::Asker(predicate)),
                                         detail::form_of(shape), pose, delta, options);

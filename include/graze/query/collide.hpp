@@ -72,6 +72,7 @@ GRAZE_DETAIL_INLINE bool any_contacts(const A& a, const B& b, const CollideOptio
 /// Whether two shapes share a point. Touching counts. False if either is invalid.
 template <Shape A, Shape B>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool overlaps(const A& a, const B& b) {
+    detail::assert_valid(a, b);
     if constexpr (!detail::check_same_space<A, B>()) return false;
     else if constexpr (detail::may_have_parts<A> || detail::may_have_parts<B>)
         return detail::is_valid_shape(a) && detail::is_valid_shape(b) &&
@@ -88,6 +89,7 @@ template <Shape A, Shape B>
 template <Shape A, Shape B>
 [[nodiscard]] GRAZE_DETAIL_INLINE std::optional<ManifoldOf<A>>
 collide(const A& a, const B& b, const CollideOptions<ScalarOf<A>>& options = {}) {
+    detail::assert_valid(a, b);
     if constexpr (!detail::check_same_space<A, B>()) return std::nullopt;
     else if constexpr (!detail::may_have_parts<A> && !detail::may_have_parts<B>)
         return detail::convex_collide(a, b, options.margin);
@@ -100,6 +102,7 @@ collide(const A& a, const B& b, const CollideOptions<ScalarOf<A>>& options = {})
 /// along a seam with its neighbours, the contact gets the normal of the true surface or is left out.
 template <Shape A, Shape B, Callback<const ManifoldOf<A>&> F>
 void for_each_contact(const A& a, const B& b, F&& fn, const CollideOptions<ScalarOf<A>>& options = {}) {
+    detail::assert_valid(a, b);
     if constexpr (detail::check_same_space<A, B>()) {
         if (!detail::is_valid_shape(a) || !detail::is_valid_shape(b)) return;
         detail::any_contacts(detail::query_form(a), detail::query_form(b),

@@ -35,7 +35,7 @@ concept MeshShape = requires { typename PlacedMesh<S>::Point; };
 /// the mesh is closed, as `mass_properties` does; of an open one the answer may be either.
 template <detail::MeshShape S>
 [[nodiscard]] bool contains(const S& mesh, const typename detail::PlacedMesh<S>::Point& point) {
-    return detail::is_valid_shape(mesh) && detail::is_finite(point) &&
+    return detail::admits(mesh) && detail::is_finite(point) &&
            detail::is_enclosed<ScalarOf<S>>(detail::form_of(mesh), point);
 }
 

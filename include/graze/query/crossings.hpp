@@ -14,7 +14,7 @@ template <int D, class T, Shape S>
                                     std::type_identity_t<std::span<Crossing<D, T>>> out) {
     std::size_t count = 0;
     if constexpr (detail::check_same_space<Ball<D, T>, S>()) {
-        if (out.empty() || !detail::is_valid(ray) || !detail::is_valid_shape(shape)) return 0;
+        if (out.empty() || !detail::is_valid(ray) || !detail::admits(shape)) return 0;
         detail::list_crossings<D, T>(ray, detail::form_of(shape), {}, [&](const Crossing<D, T>& crossing) {
             out[count++] = crossing;
             return count < out.size();

@@ -120,7 +120,7 @@ collide(const A& a, const B& b, PairCache<D, T>& cache, const CollideOptions<std
     if constexpr (!detail::check_same_space<A, B>()) return std::nullopt;
     else if constexpr (!detail::check_same_space<A, Ball<D, T>>()) return std::nullopt;
     else if constexpr (!detail::MayUseGjk<detail::QueryForm<A>, detail::QueryForm<B>>) return collide(a, b, options);
-    else if (!detail::is_valid_shape(a) || !detail::is_valid_shape(b)) return std::nullopt;
+    else if (!detail::admits(a) || !detail::admits(b)) return std::nullopt;
     else return detail::cached_collide(a, b, detail::CacheAccess::state(cache), options);
 }
 

@@ -15,6 +15,7 @@ Result<void> validate(const Ray<D, T>& ray) {
 /// Where a ray first touches a shape. A ray that starts inside or on it hits at `t = 0`, with `started_inside`.
 template <int D, class T, Shape S>
 [[nodiscard]] GRAZE_DETAIL_INLINE std::optional<Hit<D, T>> raycast(const Ray<D, T>& ray, const S& shape) {
+    detail::assert_valid(shape);
     using F = std::remove_cvref_t<decltype(detail::query_form(shape))>;
     if constexpr (!detail::check_same_space<Ball<D, T>, S>()) {
         return std::nullopt;

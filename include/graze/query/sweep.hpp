@@ -24,6 +24,7 @@ any_sweep(const A& a, const VecOf<A>& translation, const B& b, const SweepOption
 template <Shape A, Shape B>
 [[nodiscard]] std::optional<HitOf<A>> sweep(const A& a, const VecOf<A>& translation, const B& b,
                                             const SweepOptions<ScalarOf<A>>& options = {}) {
+    detail::assert_valid(a, b);
     if constexpr (detail::check_same_space<A, B>()) {
         if (detail::is_valid_sweep<detail::Traits<A>::dim>(translation, options) && detail::is_valid_shape(a) &&
             detail::is_valid_shape(b))

@@ -12,6 +12,7 @@ template <Shape A, Shape B>
 [[nodiscard]] std::optional<HitOf<A>> time_of_impact(const A& a, const PoseOf<A>& from_a, const PoseOf<A>& to_a,
                                                      const B& b, const PoseOf<B>& from_b, const PoseOf<B>& to_b,
                                                      const SweepOptions<ScalarOf<A>>& options) {
+    detail::assert_valid(a, from_a, to_a, b, from_b, to_b);
     if constexpr (detail::check_same_space<A, B>()) {
         constexpr int dim = detail::Traits<A>::dim;
         if (detail::is_valid_mover(a, from_a, to_a) && detail::is_valid_mover(b, from_b, to_b) &&
@@ -27,6 +28,7 @@ template <Shape A, Shape B>
 template <Shape A, Shape B>
 [[nodiscard]] std::optional<HitOf<A>> time_of_impact(const A& a, const PoseOf<A>& from_a, const PoseOf<A>& to_a,
                                                      const B& b, const PoseOf<B>& from_b, const PoseOf<B>& to_b) {
+    detail::assert_valid(a, from_a, to_a, b, from_b, to_b);
     if constexpr (!detail::check_same_space<A, B>()) return std::nullopt;
     else if constexpr (detail::may_have_parts<A> || detail::may_have_parts<B>)
         return time_of_impact(a, from_a, to_a, b, from_b, to_b, {});

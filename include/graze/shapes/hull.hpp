@@ -18,7 +18,7 @@ public:
 
     /// The points may come in any order, repeat, and lie inside, in a plane or in a line. It is an error if there are
     /// none or too many, or if one is not finite. Takes O(n log n) time for all but contrived clouds.
-    template <RangeOf<Vec<D, T>> Points>
+    template <RangeOfPoints<D, T> Points>
     static Result<Hull> from_points(Points&& points, std::pmr::memory_resource* memory = nullptr) {
         return build(detail::AnyRange<Vec<D, T>>(points), memory);
     }

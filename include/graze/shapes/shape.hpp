@@ -159,6 +159,47 @@ Result<void> validate(const Pose<D, T>& pose) {
                                     T(0), detail::is_unit(pose.rotation));
 }
 
+namespace detail {
+
+/// A query finds nothing on an invalid shape or pose. With assertions on, this says why.
+template <class... X>
+GRAZE_DETAIL_INLINE void assert_valid([[maybe_unused]] const X&... given) {
+#ifdef GRAZE_DETAIL_ASSERTS_SHAPES
+    for (const Result<void>& valid : {graze::validate(given)...}) {
+        if (valid) continue;
+        switch (valid.error().code) {
+        case ErrorCode::invalid_rotation:
+            GRAZE_ASSERT(valid.has_value(),
+                         "a query got a rotation that is not of length 1: for an angle, use from_angle");
+            break;
+        case ErrorCode::not_finite:
+            GRAZE_ASSERT(valid.has_value(), "a query got a shape or pose with a number that is NaN or infinite");
+            break;
+        case ErrorCode::inside_out:
+            GRAZE_ASSERT(valid.has_value(), "a query got a box whose min is above its max");
+            break;
+        case ErrorCode::negative_size:
+            GRAZE_ASSERT(valid.has_value(), "a query got a shape with a negative size");
+            break;
+        case ErrorCode::zero_direction:
+            GRAZE_ASSERT(valid.has_value(), "a query got a shape whose axis, normal or scale is zero");
+            break;
+        case ErrorCode::empty: GRAZE_ASSERT(valid.has_value(), "a query got an AnyShape that holds nothing"); break;
+        default: GRAZE_ASSERT(valid.has_value(), "a query got an invalid shape: validate() says why");
+        }
+    }
+#endif
+}
+
+/// `is_valid_shape`, for a shape that a caller has given to a query.
+template <class S>
+[[nodiscard]] GRAZE_DETAIL_INLINE bool admits(const S& shape) {
+    assert_valid(shape);
+    return is_valid_shape(shape);
+}
+
+} // namespace detail
+
 /// A box around a shape; `Aabb::empty()` if the shape is invalid. Of a convex shape it is the least, to rounding.
 template <Shape S>
 [[nodiscard]] AabbOf<S> bounds(const S& shape) {

@@ -266,7 +266,7 @@ public:
     [[nodiscard]] std::optional<WorldHit<D, T>> sweep(const S& shape, const Vec<D, T>& translation,
                                                       const Filter& filter = {}, const SweepOptions<T>& options = {},
                                                       P&& predicate = {}) const {
-        if (!detail::is_valid_shape(shape) || !detail::is_valid_sweep<D>(translation, options)) return std::nullopt;
+        if (!detail::admits(shape) || !detail::is_valid_sweep<D>(translation, options)) return std::nullopt;
         return scene(filter, detail::Asker(predicate)).sweep(checked_form(shape), translation, options);
     }
 
@@ -276,14 +276,14 @@ public:
     [[nodiscard]] std::size_t sweep_all(const S& shape, const Vec<D, T>& translation, std::span<WorldHit<D, T>> out,
                                         const Filter& filter = {}, const SweepOptions<T>& options = {},
                                         P&& predicate = {}) const {
-        if (out.empty() || !detail::is_valid_shape(shape) || !detail::is_valid_sweep<D>(translation, options)) return 0;
+        if (out.empty() || !detail::admits(shape) || !detail::is_valid_sweep<D>(translation, options)) return 0;
         return scene(filter, detail::Asker(predicate)).sweep_all(checked_form(shape), translation, options, out);
     }
 
     /// Calls `fn(id, user)`, or just `fn(id)`, for each collider that a shape overlaps, by ascending index.
     template <Shape S, ColliderCallback F, QueryPredicate P = AnyCollider>
     void for_each_overlap(const S& shape, const Filter& filter, F&& fn, P&& predicate = {}) const {
-        if (!detail::is_valid_shape(shape)) return;
+        if (!detail::admits(shape)) return;
         scene(filter, detail::Asker(predicate)).overlaps(checked_form(shape), visitor(fn));
     }
 
@@ -299,7 +299,7 @@ public:
     void for_each_in_frustum(std::span<const HalfSpace<D, T>> sides, const Filter& filter, F&& fn,
                              P&& predicate = {}) const {
         for (const HalfSpace<D, T>& side : sides)
-            if (!detail::is_valid_shape(side)) return;
+            if (!detail::admits(side)) return;
         const Aabb<D, T> all{Vec<D, T>(-detail::largest<T>), Vec<D, T>(detail::largest<T>)};
         scene(filter, detail::Asker(predicate)).in_bounds(all, sides, visitor(fn));
     }
@@ -308,7 +308,7 @@ public:
     template <Shape S, Callback<const WorldManifold<D, T>&> F, QueryPredicate P = AnyCollider>
     void for_each_contact(const S& shape, const Filter& filter, F&& fn, const CollideOptions<T>& options = {},
                           P&& predicate = {}) const {
-        if (!detail::is_valid_shape(shape)) return;
+        if (!detail::admits(shape)) return;
         scene(filter, detail::Asker(predicate))
             .contacts(checked_form(shape), {detail::greater(options.margin, T(0)), options.merge},
                       [&](const WorldManifold<D, T>& m) {
@@ -330,7 +330,7 @@ public:
     template <Shape S, QueryPredicate P = AnyCollider>
     [[nodiscard]] std::size_t nearest(const S& shape, T max_distance, std::span<WorldSeparation<D, T>> out,
                                       const Filter& filter = {}, P&& predicate = {}) const {
-        if (out.empty() || !detail::is_valid_shape(shape)) return 0;
+        if (out.empty() || !detail::admits(shape)) return 0;
         return scene(filter, detail::Asker(predicate)).nearest(checked_form(shape), max_distance, out);
     }
 

@@ -3,7 +3,7 @@
 #include <graze/core/detail/call_ref.hpp>
 #include <graze/core/detail/math/vector.hpp>
 #include <graze/core/detail/memory/resource.hpp>
-#include <graze/core/range.hpp>
+#include <graze/core/points.hpp>
 #include <graze/core/result.hpp>
 
 #include <span>
@@ -51,7 +51,9 @@ private:
         for (auto&& element : *static_cast<R*>(const_cast<void*>(range))) {
             if constexpr (takes_memory<X> && requires { X(element, memory); }) {
                 if (!sink(X(element, memory))) return;
-            } else if (!sink(static_cast<X>(element))) {
+            } else if constexpr (std::is_arithmetic_v<X> || std::convertible_to<decltype(element), X>) {
+                if (!sink(static_cast<X>(element))) return;
+            } else if (!sink(to_vec<X::length(), typename X::value_type>(element))) {
                 return;
             }
         }

@@ -3,6 +3,10 @@
 // GRAZE_ASSERT(condition, message) states an invariant. It is nothing, unless the program defines the macro itself, or
 // defines GRAZE_ENABLE_ASSERTS for the one below.
 
+#if (defined(GRAZE_ASSERT) || defined(GRAZE_ENABLE_ASSERTS)) && !defined(GRAZE_ALLOW_INVALID_SHAPES)
+#define GRAZE_DETAIL_ASSERTS_SHAPES
+#endif
+
 #if defined(GRAZE_ASSERT)
 #elif defined(GRAZE_ENABLE_ASSERTS)
 
