@@ -38,7 +38,7 @@ public:
     [[nodiscard]] std::uint8_t flip(const Coords<D>& cell) const { return flips_.empty() ? 0 : flips_[index(cell)]; }
 
     /// The number in the part's cell; 0 if there is no such cell.
-    [[nodiscard]] std::uint32_t material(PartId part) const {
+    [[nodiscard]] std::uint32_t material(PartId part) const override {
         return part.element < numbers_.size() ? numbers_[part.element] : 0;
     }
 
