@@ -1,9 +1,9 @@
 #pragma once
 
 #include <graze/composite/detail/tree/sah_builder.hpp>
+#include <graze/core/detail/memory/resource.hpp>
 #include <graze/shapes/triangle.hpp>
 
-#include <memory_resource>
 #include <vector>
 
 namespace graze::detail {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <graze/core/detail/memory/resource.hpp>
 #include <graze/shapes/detail/forms/convex_proxy.hpp>
 
-#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -15,8 +15,8 @@ template <class T>
 void weld(std::span<const Vec<3, T>> vertices, std::span<std::uint32_t> indices, double distance,
           std::pmr::memory_resource* memory) {
     constexpr std::uint32_t nobody = largest<std::uint32_t>;
-    const std::size_t slots = std::bit_ceil(2 * vertices.size());
-    std::pmr::vector<std::uint32_t> heads(slots, nobody, memory);
+    const std::size_t slot_count = std::bit_ceil(2 * vertices.size());
+    std::pmr::vector<std::uint32_t> heads(slot_count, nobody, memory);
     std::pmr::vector<std::uint32_t> next(vertices.size(), memory);
     std::pmr::vector<std::uint32_t> targets(vertices.size(), memory);
 
@@ -35,7 +35,7 @@ void weld(std::span<const Vec<3, T>> vertices, std::span<std::uint32_t> indices,
             hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;
             hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;
         }
-        return heads[static_cast<std::size_t>(hash >> 32) & (slots - 1)];
+        return heads[static_cast<std::size_t>(hash >> 32) & (slot_count - 1)];
     };
 
     for (std::uint32_t i = 0; i < vertices.size(); ++i) {

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <graze/core/detail/memory/resource.hpp>
 #include <graze/core/detail/simd/lanes.hpp>
 
 #include <glm/vec2.hpp>
 
 #include <cstddef>
 #include <cstring>
-#include <memory_resource>
 #include <type_traits>
 #include <utility>
 
@@ -23,7 +23,7 @@ template <PlainData X, bool Zeroes = true>
 class Buffer {
 public:
     /// Null means the default resource.
-    explicit Buffer(std::pmr::memory_resource* memory) : memory_(memory ? memory : std::pmr::get_default_resource()) {}
+    explicit Buffer(std::pmr::memory_resource* memory) : memory_(resource_or_default(memory)) {}
     Buffer(const Buffer& other) : memory_(other.memory_) { *this = other; }
     Buffer(Buffer&& other) noexcept : memory_(other.memory_) { trade(other); }
     ~Buffer() { release(); }

@@ -1,5 +1,12 @@
 #pragma once
 
+#include <version>
+
+// libc++ also leaves this undefined for an Apple system that lacks the code, where a program would fail at launch.
+#ifndef __cpp_lib_memory_resource
+#error "graze needs std::pmr: libc++ 16, Android NDK r26, or a deployment target of macOS 14 or iOS 17, or later"
+#endif
+
 #include <memory>
 #include <memory_resource>
 #include <utility>
