@@ -23,6 +23,8 @@ add_library(graze_strict INTERFACE)
 target_link_libraries(graze_strict INTERFACE graze::graze Threads::Threads)
 if(MSVC)
     target_compile_options(graze_strict INTERFACE /W4 /permissive- /bigobj $<$<BOOL:${GRAZE_WARNINGS_AS_ERRORS}>:/WX>)
+    # Or the standard getenv and strerror are warning C4996.
+    target_compile_definitions(graze_strict INTERFACE _CRT_SECURE_NO_WARNINGS)
 else()
     target_compile_options(graze_strict INTERFACE
         -Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${GRAZE_WARNINGS_AS_ERRORS}>:-Werror>)

@@ -36,6 +36,15 @@
 #define GRAZE_DETAIL_SMALL GRAZE_DETAIL_OUTLINE
 #endif
 
+// Around types that are aligned, or hold one that is. MSVC's /W4 warns that they are padded, which is meant.
+#if defined(_MSC_VER)
+#define GRAZE_DETAIL_BEGIN_PADDED __pragma(warning(push)) __pragma(warning(disable : 4324))
+#define GRAZE_DETAIL_END_PADDED __pragma(warning(pop))
+#else
+#define GRAZE_DETAIL_BEGIN_PADDED
+#define GRAZE_DETAIL_END_PADDED
+#endif
+
 // Makes a template of code that has no need to be one. Its containers and sorts are then compiled only in the files
 // that call it, and not in all that include it.
 #define GRAZE_DETAIL_ON_DEMAND template <class = void>

@@ -191,8 +191,9 @@ private:
         if (front == 0) {
             front = run.count / 2;
             const int axis = greatest_axis(run.keys.stored().size());
+            const auto middle = items.begin() + static_cast<std::ptrdiff_t>(front);
             // Stored numbers compare alike wherever the comparison is inlined, which computed ones need not.
-            std::nth_element(items.begin(), items.begin() + front, items.end(), [=](const Item& a, const Item& b) {
+            std::nth_element(items.begin(), middle, items.end(), [=](const Item& a, const Item& b) {
                 return a.low[axis] != b.low[axis] ? a.low[axis] < b.low[axis] : a.low[3] < b.low[3];
             });
         }

@@ -8,6 +8,7 @@
 #include <vector>
 
 namespace graze::detail {
+GRAZE_DETAIL_BEGIN_PADDED
 
 /// Names a node of a tree, or a leaf: a run of up to 16 of its owner's items. Zero is a leaf with none.
 struct TreeLink {
@@ -179,4 +180,5 @@ private:
     }
 };
 
+GRAZE_DETAIL_END_PADDED
 } // namespace graze::detail

@@ -68,16 +68,20 @@ template <Scalar T>
 inline constexpr Bits<T> exponent_bits =
     sizeof(T) == 4 ? Bits<T>{0x7f800000} : static_cast<Bits<T>>(0x7ff0000000000000);
 
-#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
-// Not const, and never written: under -ffast-math a compiler may drop any path on which it sees an infinity.
-// The namespace keeps it apart from the constant of files that are built without that flag.
+#if (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+// Not const, and never written: under -ffast-math or /fp:fast a compiler may drop any path on which it sees an
+// infinity, and take -0 for 0. The namespace keeps them apart from the constants of files built without that flag.
 inline namespace finite_math {
 template <Scalar T>
 inline constinit T infinity = std::bit_cast<T>(exponent_bits<T>);
+template <Scalar T>
+inline constinit T sign_mask = std::bit_cast<T>(~(~Bits<T>{} >> 1));
 } // namespace finite_math
 #else
 template <Scalar T>
 inline constexpr T infinity = std::numeric_limits<T>::infinity();
+template <Scalar T>
+inline constexpr T sign_mask = T(-0.0);
 #endif
 
 /// Looks at the bits, because -ffast-math folds std::isfinite to true.

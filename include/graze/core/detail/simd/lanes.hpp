@@ -3,6 +3,7 @@
 #include <graze/core/detail/simd/avx2.hpp>
 #include <graze/core/detail/simd/neon.hpp>
 #include <graze/core/detail/simd/portable.hpp>
+#include <graze/core/detail/simd/simd128.hpp>
 #include <graze/core/detail/simd/sse2.hpp>
 
 #include <cstddef>
@@ -104,7 +105,7 @@ struct Lanes {
     GRAZE_DETAIL_INLINE friend Lanes operator-(Lanes a)
         requires Scalar<T>
     {
-        return a ^ Lanes(T(-0.0));
+        return a ^ Lanes(sign_mask<T>);
     }
     GRAZE_DETAIL_INLINE friend Lanes operator<<(Lanes a, int n) { return wrap(R::shift_left(a.raw, n)); }
     GRAZE_DETAIL_INLINE friend Lanes operator>>(Lanes a, int n) { return wrap(R::shift_right(a.raw, n)); }
@@ -122,7 +123,7 @@ struct Lanes {
         return wrap(R::select(m.raw, a.raw, b.raw));
     }
     GRAZE_DETAIL_INLINE friend Lanes root(Lanes a) { return wrap(R::sqrt(a.raw)); }
-    GRAZE_DETAIL_INLINE friend Lanes sign_bit(Lanes a) { return a & Lanes(T(-0.0)); }
+    GRAZE_DETAIL_INLINE friend Lanes sign_bit(Lanes a) { return a & Lanes(sign_mask<T>); }
     GRAZE_DETAIL_INLINE friend Lanes absolute(Lanes a) { return a & Lanes(std::bit_cast<T>(~Bits<T>{} >> 1)); }
 
 private:

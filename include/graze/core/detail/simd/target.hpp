@@ -7,12 +7,15 @@
 #define GRAZE_DETAIL_ISA avx2
 #define GRAZE_DETAIL_AVX2
 #define GRAZE_DETAIL_SSE2
-#elif defined(__SSE2__) || defined(_M_X64)
+#elif defined(__SSE2__) || defined(_M_X64) || (defined(_M_IX86_FP) && _M_IX86_FP == 2)
 #define GRAZE_DETAIL_ISA sse2
 #define GRAZE_DETAIL_SSE2
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define GRAZE_DETAIL_ISA neon
 #define GRAZE_DETAIL_NEON
+#elif defined(__wasm_simd128__)
+#define GRAZE_DETAIL_ISA simd128
+#define GRAZE_DETAIL_SIMD128
 #else
 #define GRAZE_DETAIL_ISA scalar
 #endif

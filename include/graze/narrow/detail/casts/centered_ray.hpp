@@ -56,7 +56,7 @@ public:
     GRAZE_DETAIL_INLINE explicit PackedTurn(const Rotation<2, T>& r) {
         const T fix = T(1.5) - T(0.5) * norm_squared(r);
         cos_ = r.cos * fix;
-        sin_ = P(r.sin * fix) ^ P::of(T(-0.0), T(0), T(0), T(0));
+        sin_ = P(r.sin * fix) ^ P::of(sign_mask<T>, T(0), T(0), T(0));
     }
 
     [[nodiscard]] GRAZE_DETAIL_INLINE P operator*(P p) const { return p * cos_ + p.template flipped<1>() * sin_; }

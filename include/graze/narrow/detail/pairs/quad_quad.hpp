@@ -8,6 +8,7 @@
 // working in each shape's own frame, as polygons do. Vertices and edges have the numbers that they have as polygons.
 
 namespace graze::detail {
+GRAZE_DETAIL_BEGIN_PADDED
 
 /// A counter-clockwise core of two to four vertices, along the world's axes. The last fills the spare places.
 template <class T>
@@ -167,4 +168,5 @@ template <QuadForm A, QuadForm B>
     EMIT MaybeManifold<2, float> quads_contact(const Quad<float>(&)[2], const Vec2&, float, PolygonSearch<float>);
 GRAZE_DETAIL_EXTERN(GRAZE_DETAIL_QUADS_CODE)
 
+GRAZE_DETAIL_END_PADDED
 } // namespace graze::detail

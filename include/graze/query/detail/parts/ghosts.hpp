@@ -12,6 +12,7 @@
 // tiles, overlapping children and separate colliders alike.
 
 namespace graze::detail {
+GRAZE_DETAIL_BEGIN_PADDED
 
 /// Tells the true contacts of one convex shape with a level from the ghosts. Normals run from a part to the shape.
 template <int D, class T>
@@ -211,4 +212,5 @@ MaybeManifold<D, T> Ghosts<D, T>::side_contact(const Part<D, T>& part, const Wid
                                 witness_id);
 }
 
+GRAZE_DETAIL_END_PADDED
 } // namespace graze::detail

@@ -3,6 +3,7 @@
 #include <graze/shapes/triangle.hpp>
 
 namespace graze::detail {
+GRAZE_DETAIL_BEGIN_PADDED
 
 /// The first eight triangles that a shape touches. What hides a contact is nearly always one of them, and then the
 /// level need not be searched.
@@ -52,4 +53,5 @@ private:
     unsigned count_ = 0;
 };
 
+GRAZE_DETAIL_END_PADDED
 } // namespace graze::detail

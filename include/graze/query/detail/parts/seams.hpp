@@ -11,6 +11,7 @@
 // A one-way part is judged afterwards, by the normal that it ends up with.
 
 namespace graze::detail {
+GRAZE_DETAIL_BEGIN_PADDED
 
 /// Takes a contact whose normal runs from the part to the shape, and whose `part_a` is set; false stops.
 template <int D, class T>
@@ -260,4 +261,5 @@ GRAZE_DETAIL_OUTLINE bool level_contacts(const Level<D, T>& level, const AnyForm
     return SeamFilter<D, T>(level, shape, margin, visit).run();
 }
 
+GRAZE_DETAIL_END_PADDED
 } // namespace graze::detail

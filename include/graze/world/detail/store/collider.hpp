@@ -5,6 +5,7 @@
 #include <graze/world/results.hpp>
 
 namespace graze::detail {
+GRAZE_DETAIL_BEGIN_PADDED
 
 /// How far a form reaches from the centre of its bounds.
 template <int D, class T>
@@ -103,13 +104,14 @@ struct alignas(64) Collider {
         const L arm = L::of(ball.center.x, ball.center.y, ball.center.x, ball.center.y);
         const L size = L::of(half.x, half.y, half.x, half.y);
         const L place = placing.template shuffled<0, 1, 0, 1>();
-        const L center = place + cos * arm + sin * (arm.template flipped<1>() ^ L::of(T(-0.0), T(0), T(-0.0), T(0)));
+        const L center =
+            place + cos * arm + sin * (arm.template flipped<1>() ^ L::of(sign_mask<T>, T(0), sign_mask<T>, T(0)));
         const L turned = absolute(cos) * size + absolute(sin) * size.template flipped<1>();
         const L blur = blur_of<L>(absolute(arm) + absolute(arm).template flipped<1>(), cos * cos + sin * sin,
                                   absolute(place).template greatest<1>());
         const L reach = lesser(turned, L(ball.radius)) + (blur + margin);
         T sides[4];
-        (center + (reach ^ L::of(T(-0.0), T(-0.0), T(0), T(0)))).store(sides);
+        (center + (reach ^ L::of(sign_mask<T>, sign_mask<T>, T(0), T(0)))).store(sides);
         return {{{sides[0], sides[1]}, {sides[2], sides[3]}}, ball.radius + margin + 3 * blur.first()};
     }
 
@@ -151,7 +153,7 @@ template <class T>
     const L twice_between = gaps + gaps.template flipped<2>();
     const L squares = twice_between * twice_between;
     const L reach(a.radius + b.radius);
-    const unsigned apart = ((gaps ^ L::of(T(0), T(0), T(-0.0), T(-0.0))) > T(0)).bits();
+    const unsigned apart = ((gaps ^ L::of(T(0), T(0), sign_mask<T>, sign_mask<T>)) > T(0)).bits();
     return (apart | (squares + squares.template flipped<1>() > reach * reach * T(4)).bits()) == 0;
 }
 
@@ -171,7 +173,7 @@ template <class T>
 template <class T>
 [[nodiscard]] GRAZE_DETAIL_INLINE bool suits(const Aabb<2, T>& envelope, const Aabb<2, T>& box) {
     using L = Lanes<T, 4>;
-    const L inwards = L::of(T(-0.0), T(-0.0), T(0), T(0));
+    const L inwards = L::of(sign_mask<T>, sign_mask<T>, T(0), T(0));
     const L outer = L::of(envelope.min.x, envelope.min.y, envelope.max.x, envelope.max.y) ^ inwards;
     const L inner = L::of(box.min.x, box.min.y, box.max.x, box.max.y) ^ inwards;
     const L excess = (outer + outer.template flipped<2>()) - (inner + inner.template flipped<2>()) * T(3);
@@ -198,4 +200,5 @@ template <int D, class T>
     return {box.min + low * steps - skin, box.max + high * steps + skin};
 }
 
+GRAZE_DETAIL_END_PADDED
 } // namespace graze::detail

@@ -6,6 +6,7 @@
 #include <atomic>
 
 namespace graze::detail {
+GRAZE_DETAIL_BEGIN_PADDED
 
 /// A collider, with what the narrow phase needs of its shape close behind it.
 template <int D, class T>
@@ -127,4 +128,5 @@ void ColliderPages<D, T>::copy(const ColliderPages& other, std::uint32_t count, 
         if (pages_[p]) pages_[p]->stamp = 0;
 }
 
+GRAZE_DETAIL_END_PADDED
 } // namespace graze::detail

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 namespace graze::detail {
+GRAZE_DETAIL_BEGIN_PADDED
 
 /// The layers and the mask of a collider, or the unions of those of many.
 struct LayerBits {
@@ -348,4 +349,5 @@ private:
     std::uint32_t free_ = none;
 };
 
+GRAZE_DETAIL_END_PADDED
 } // namespace graze::detail
