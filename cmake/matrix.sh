@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 out=$root/build/matrix
 here=$root/tests/matrix
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
-glm_1_tag=1.0.1
+declare -A glm_releases=([0.9]=0.9.9.8 [1.0]=1.0.1 [new]=1.0.3)
 warnings=(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
 
 names=()
@@ -20,6 +20,8 @@ aligned=$(force INTRINSICS DEFAULT_ALIGNED_GENTYPES)
 swizzle=$(force INTRINSICS SWIZZLE QUAT_DATA_WXYZ)
 # With unsigned lengths, any `v[k]` with an int converts its sign.
 strict="$(force XYZW_ONLY CTOR_INIT EXPLICIT_CTOR SIZE_T_LENGTH LEFT_HANDED QUAT_DATA_XYZW) -Wno-sign-conversion"
+every_header=$(sed '/^implementation/d; s|^|-include graze/|' "$root/tests/headers/public.txt" | xargs)
+after_macros="-include X11/Xlib.h -include X11/Xutil.h -include qt_and_unreal.hpp $every_header"
 
 #   Name               Kind       Toolchain GLM Flags
 row single-header      single     gcc       0.9 -O0
@@ -27,10 +29,15 @@ row compiled           compiled   gcc       0.9 -O0
 row mismatch-gcc       mismatch   gcc       0.9
 row mismatch-clang     mismatch   clang19   0.9
 row gcc-mixed-simd     mixed      gcc       0.9 -O2 -mavx2 # With -mfma, g++ 12.2 fuses even when told not to.
-row clang14-scalar     probe      clang14   0.9 -O0 -DGRAZE_NO_SIMD "$no_runtime" -include after_x11.hpp
+row clang14-scalar     probe      clang14   0.9 -O0 -DGRAZE_NO_SIMD "$no_runtime" "$after_macros"
 row clang19-avx2       probe      clang19   0.9 -O1 "$avx2" -D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES
 row arm                probe      arm       0.9 -O1
-row mingw              probe      mingw     0.9 -O0 -include after_windows.hpp
+row mingw              probe      mingw     0.9 -O0 -include after_windows.hpp "$every_header"
+row x86-32             probe      x86_32    0.9 -O0 -msse2 -mfpmath=sse
+row wasm               probe      wasm      0.9 -O0 -msimd128
+row newest-gcc         probe      new_gcc   new -O0
+row newest-clang       probe      new_clang new -O0 "$aligned"
+row double-wasm        probe      wasm      0.9 -O0 -DMATRIX_REAL=double -msimd128
 row double-clang19     probe      clang19   0.9 -O0 -DMATRIX_REAL=double "$avx2"
 row double-arm         probe      arm       0.9 -O0 -DMATRIX_REAL=double
 row glm-0.9-aligned    probe      gcc       0.9 -O0 "$aligned"
@@ -57,16 +64,27 @@ usage: cmake/matrix.sh [--packages] [ROW | GROUP]...
 END
 }
 
-# Sets kind, toolchain, glm, flags, and from the toolchain: compiler, emulator, suffix, system and packages.
+# Sets kind, toolchain, glm, flags, and from the toolchain: compiler, emulator, suffix, system, packages (Debian's),
+# conda (a package of conda-forge) and link_flags.
 load() {
     local rest
     read -r kind toolchain glm rest <<<"${recipe[$1]}"
     read -ra flags <<<"$rest"
-    emulator=() suffix='' system=''
+    emulator=() link_flags=(-pthread) packages=() suffix='' system='' conda=''
     case $toolchain in
     gcc) compiler=(g++) packages=(g++) ;;
     clang14) compiler=(clang++-14) packages=(clang-14) ;;
     clang19) compiler=(clang++-19 -stdlib=libc++) packages=(clang-19 libc++-19-dev libc++abi-19-dev) ;;
+    new_gcc) conda=gxx_linux-64=16 compiler=(x86_64-conda-linux-gnu-g++) ;;
+    new_clang) conda=clangxx=23 compiler=(clang++-23) ;;
+    x86_32)
+        compiler=(i686-linux-gnu-g++ -static) emulator=(qemu-i386) packages=(g++-i686-linux-gnu qemu-user)
+        ;;
+    wasm)
+        # Debian's Emscripten has no std::pmr.
+        conda=emscripten=3.1.58 compiler=(em++) emulator=(node) suffix=.js
+        link_flags=(-sSTACK_SIZE=1MB -sALLOW_MEMORY_GROWTH)
+        ;;
     arm)
         compiler=(aarch64-linux-gnu-g++ -static -Wno-psabi) emulator=(qemu-aarch64 -cpu cortex-a72) system=Linux
         packages=(g++-aarch64-linux-gnu qemu-user)
@@ -82,7 +100,7 @@ load() {
     suite) packages+=(catch2) ;;
     mixed) packages+=(qemu-user) ;;
     esac
-    [[ $rest != *after_x11* ]] || packages+=(libx11-dev)
+    [[ $rest != *X11/* ]] || packages+=(libx11-dev)
     [[ $glm == 0.9 ]] || packages+=(git ca-certificates)
 }
 
@@ -90,24 +108,32 @@ unable() { echo "cannot run: $1" && exit 3; }
 need_tool() { command -v "$1" >/dev/null || unable "$1 is not installed"; }
 need_avx2() { [[ $(grep -owE 'avx2|fma' /proc/cpuinfo | sort -u | wc -l) == 2 ]] || unable "no AVX2 and FMA here"; }
 
-# Prints the folder that holds glm/ of version 1.0.
-find_glm_1() {
-    if [[ -n ${GLM_1_DIR:-} ]]; then
+# Installs NAME=VERSION from conda-forge, once, and prints its folder.
+from_conda() {
+    local prefix=$out/conda/${1/=/-}
+    flock 9
+    [[ -d $prefix/conda-meta ]] || micromamba create -q -y -p "$prefix" -c conda-forge "$1" >&2 || return
+    echo "$prefix"
+} 9>"$out/conda.lock"
+
+# Prints the folder that holds glm/ of the given release.
+find_glm() {
+    if [[ $glm == 1.0 && -n ${GLM_1_DIR:-} ]]; then
         if [[ -d $GLM_1_DIR/include/glm ]]; then echo "$GLM_1_DIR/include"; else echo "$GLM_1_DIR"; fi
     elif command -v micromamba >/dev/null; then
-        [[ -d $out/conda/include/glm ]] || micromamba create -q -y -p "$out/conda" -c conda-forge "glm=$glm_1_tag" >&2
-        echo "$out/conda/include"
+        echo "$(from_conda "glm=$1")/include"
     else
-        [[ -d $out/git/glm ]] || git clone -q --depth 1 -b "$glm_1_tag" https://github.com/g-truc/glm.git "$out/git" >&2
-        echo "$out/git"
+        [[ -d $out/git/$1/glm ]] || git clone -q --depth 1 -b "$1" https://github.com/g-truc/glm.git "$out/git/$1" >&2
+        echo "$out/git/$1"
     fi
 }
 
 # A cross compiler must not see the rest of /usr/include.
 link_headers() {
-    local from=/usr/include
-    [[ $glm == 0.9 ]] || from=$(realpath -m "$(flock 9 && find_glm_1)")
-    grep -qsE "^#define GLM_VERSION_MAJOR\s+${glm%.*}" "$from/glm/detail/setup.hpp" || unable "no GLM $glm in $from"
+    local from=/usr/include release=${glm_releases[$glm]}
+    [[ $glm == 0.9 ]] || from=$(realpath -m "$(flock 9 && find_glm "$release")")
+    grep -qsE "^#define GLM_VERSION_MAJOR\s+${release%%.*}" "$from/glm/detail/setup.hpp" ||
+        unable "no GLM $release in $from"
     mkdir -p headers && ln -sfn "$from/glm" headers/glm && ln -sfn /usr/include/catch2 headers/catch2
 } 9>"$out/glm.lock"
 
@@ -122,8 +148,10 @@ run_probe() {
     # An unoptimised build takes long over a run, so it makes only one.
     local threads=(0 1 2 5)
     [[ ${flags[0]} != -O0 ]] || threads=(2)
+    # With threads, Emscripten would first spend minutes on its own libraries.
+    [[ $toolchain != wasm ]] || threads=(0)
     compile "${flags[@]}" -ffp-contract=off -c "$here/engine.cpp" -o engine.o
-    compile "$here/probe.cpp" engine.o "$@" -pthread -o "probe$suffix"
+    compile "$here/probe.cpp" engine.o "$@" "${link_flags[@]}" -o "probe$suffix"
     execute "./probe$suffix" "${threads[@]}"
 }
 
@@ -131,9 +159,10 @@ run_probe() {
 use_single_header() {
     library=$PWD/include
     cmake -DOUTPUT="$library/graze/graze.hpp" -P "$root/cmake/single_header.cmake"
-    mkdir -p "$library/graze/core" && echo '#include <graze/graze.hpp>' >"$library/graze/core/thread_pool.hpp"
+    mkdir -p "$library"/graze/{core,cook}
+    echo '#include <graze/graze.hpp>' | tee "$library"/graze/{core/thread_pool,cook/save}.hpp >/dev/null
     echo '#include <graze/graze.hpp>' | compile -fsyntax-only -x c++ -
-    flags+=(-DGRAZE_WITH_THREAD_POOL -DGRAZE_WITH_DEBUG)
+    flags+=(-DGRAZE_WITH_THREAD_POOL -DGRAZE_WITH_DEBUG -DGRAZE_WITH_COOK)
 }
 
 run_single() {
@@ -204,6 +233,11 @@ run_row() (
     load "$1"
     cd "$out/$1"
     library=$root/include
+    if [[ -n $conda ]]; then
+        need_tool micromamba
+        CONDA_PREFIX=$(from_conda "$conda") || unable "conda-forge did not give $conda"
+        export CONDA_PREFIX PATH=$CONDA_PREFIX/bin:$PATH
+    fi
     for tool in "${compiler[0]}" "${emulator[@]:0:1}" cmake; do need_tool "$tool"; done
     [[ ${flags[*]} != *-mavx2* ]] || need_avx2
     link_headers

@@ -36,9 +36,10 @@ void step(Run& run) {
 }
 
 std::uint64_t finish(Run* run) {
+    const bool is_saved = hash_saved(run->flat) && hash_saved(run->solid);
     Hash both;
     both.add(run->flat.hash.value, run->solid.hash.value);
-    const bool is_complete = has_seen_all(run->flat) && has_seen_all(run->solid);
+    const bool is_complete = is_saved && has_seen_all(run->flat) && has_seen_all(run->solid);
     delete run;
     return is_complete ? both.value : 0;
 }

@@ -143,8 +143,15 @@ inline Shapes<3> level_shapes(Dice& dice, Vec<3> /*dimension*/) {
     }
     // No plane parts copies of one triangle, so the tree has to halve them.
     for (int i = 0; i < 20; ++i) indices.insert(indices.end(), {0, 1, side});
+
+    std::vector<int> cells;
+    for (int i = 0; i < 2 * 8 * 10; ++i) cells.push_back(static_cast<int>(dice.below(3)));
+    auto voxels = *graze::BasicVoxelGrid<Real>::from_voxels(cells, 2, 8, 10, {1, 1, 1});
+    const graze::Aabb<3, Real> slab{{0, 0, 0}, {1, 0.5, 1}};
+    if (!voxels.set_kind(2, graze::BasicVoxelKind<Real>::solid(slab)) || !voxels.set_voxel(1, 4, 5, 0)) return {};
+
     return {graze::at(ground, Pose<3>{{-6, 0, -6}}), *graze::BasicTriangleMesh<Real>::from_triangles(vertices, indices),
-            graze::HalfSpace<3, Real>{{0.0625, -1, 0.0625}, -5.5}};
+            graze::at(voxels, Pose<3>{{-7, -4, -5}}), graze::HalfSpace<3, Real>{{0.0625, -1, 0.0625}, -5.5}};
 }
 
 } // namespace matrix

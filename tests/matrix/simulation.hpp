@@ -3,6 +3,7 @@
 #include "hash.hpp"
 #include "scenery.hpp"
 
+#include <graze/cook/save.hpp>
 #include <graze/core/thread_pool.hpp>
 #include <graze/graze.hpp>
 
@@ -190,6 +191,18 @@ static void advance(Simulation<D>& s, graze::ThreadPool* pool) {
     ask(s);
     walk(s);
     ++s.steps;
+}
+
+/// Hashes the world's saved bytes, and says whether it could be saved.
+template <int D>
+static bool hash_saved(Simulation<D>& s) {
+    // A shape of the user's own cannot be saved.
+    for (const Body<D>& body : s.bodies)
+        if (!graze::save(*s.world.shape(body.id)) && !s.world.remove(body.id)) return false;
+    const auto bytes = graze::save(s.world);
+    if (!bytes) return false;
+    for (const std::byte byte : *bytes) s.hash.add(std::to_integer<int>(byte));
+    return true;
 }
 
 /// Whether the run has had at least ten results of each kind. A hash of an empty run would prove nothing.
