@@ -2,7 +2,7 @@
 
 // The build reads the package's version from these three lines.
 #define GRAZE_VERSION_MAJOR 0
-#define GRAZE_VERSION_MINOR 1
+#define GRAZE_VERSION_MINOR 2
 #define GRAZE_VERSION_PATCH 0
 
 /// One number to compare in `#if`: 1.2.3 is 10203.
