@@ -1,6 +1,8 @@
 #pragma once
 
+#include <graze/composite/detail/edit_watch.hpp>
 #include <graze/composite/detail/grid/mask_data.hpp>
+#include <graze/composite/detail/grid/smooth_normal.hpp>
 
 #include <initializer_list>
 #include <span>
@@ -15,7 +17,8 @@ struct AlphaOptions {
     std::uint8_t threshold = 128; ///< The least alpha that is solid.
 };
 
-/// The solid pixels of an image, each a closed unit square. Copies are cheap and share their data.
+/// The solid pixels of an image, each a closed unit square. Copies are cheap and share their data, until one is
+/// edited: that one then takes a copy for itself.
 ///
 /// The pixel in column c and row r reaches from (c, r) to (c + 1, r + 1), and its `element` is `r * columns + c`. Rows
 /// run towards greater y, so an image whose top row comes first is upright where y points down. Where y points up,
@@ -55,10 +58,44 @@ public:
         return column < columns() && row < rows() && data_->bits.test(static_cast<int>(column), static_cast<int>(row));
     }
 
+    /// The way that the outline faces around `point`, with its steps smoothed over `radius` pixels: unit, outward, and
+    /// in the mask's own frame, as `point` is. There is none if no outline is that near, if what is near faces all ways
+    /// alike, or if a number is not finite.
+    [[nodiscard]] std::optional<Vec<2, T>> smooth_normal(const Vec<2, T>& point, T radius = 6) const {
+        if (!detail::is_finite(point) || !detail::is_finite(radius) || !(radius > 0)) return std::nullopt;
+        const auto normal = detail::blurred_normal(data_->bits, detail::Wide<2>(point), double{radius});
+        return normal ? std::optional(Vec<2, T>(*normal)) : std::nullopt;
+    }
+
+    /// Clears the pixels whose centres are in a shape or on its outline. The shape is in the mask's own frame, and may
+    /// reach outside the image; an invalid one is refused. The time follows the pixels that it covers, and not the size
+    /// of the mask. Allocates only if the data is shared, or if the shape is this mask.
+    template <ShapeOf<2, T> S>
+    Result<void> erase(const S& shape) {
+        return paint(shape, false);
+    }
+
+    /// As `erase`, but it makes them solid. The image does not grow.
+    template <ShapeOf<2, T> S>
+    Result<void> fill(const S& shape) {
+        return paint(shape, true);
+    }
+
 private:
     friend struct detail::CompositeTraits<BasicPixelMask, 2, T>;
+    friend struct detail::EditAccess;
+    using Data = detail::MaskData<T>;
 
-    explicit BasicPixelMask(std::shared_ptr<const detail::MaskData<T>> data) : data_(std::move(data)) {}
+    explicit BasicPixelMask(std::shared_ptr<Data> data) : data_(std::move(data)) {}
+
+    template <class S>
+    Result<void> paint(const S& shape, bool is_solid) {
+        if (const Result<void> valid = validate(shape); !valid) return valid;
+        paint_form(detail::form_of(shape), is_solid);
+        return {};
+    }
+
+    void paint_form(const detail::AnyForm<2, T>& form, bool is_solid);
 
     /// It divides where a product could overflow.
     static Result<std::size_t> checked_row_stride(std::size_t size, std::size_t columns, std::size_t rows,
@@ -77,7 +114,8 @@ private:
         return stride;
     }
 
-    std::shared_ptr<const detail::MaskData<T>> data_;
+    std::shared_ptr<Data> data_;
+    detail::EditWatch<2, T> watch_;
 };
 
 template <class T>
@@ -100,7 +138,19 @@ Result<BasicPixelMask<T>> BasicPixelMask<T>::from_alpha(std::span<const std::uin
             bits.word_column(static_cast<int>(first / 64))[y] = word;
         }
     }
-    return BasicPixelMask(detail::make_shared_in<detail::MaskData<T>>(memory, std::move(bits), memory));
+    return BasicPixelMask(detail::make_shared_in<Data>(memory, std::move(bits), memory));
+}
+
+template <Scalar T>
+void BasicPixelMask<T>::paint_form(const detail::AnyForm<2, T>& form, bool is_solid) {
+    // A shape that borrows this mask must go on seeing it as it was.
+    const std::shared_ptr<Data> stamp = has_parts(form) && form.parts.data == data_.get() ? data_ : nullptr;
+    std::pmr::memory_resource* const memory = data_->bits.memory();
+    detail::rasterize<T>(form, data_->bits.columns(), data_->bits.rows(), [&](const detail::PixelBand& band) {
+        if (watch_.is_shared(data_)) data_ = detail::make_shared_in<Data>(memory, *data_, memory);
+        if (const detail::CellBlock changed = data_->paint(band, is_solid); changed.x1 != 0)
+            watch_.note(Data::template box_of<T>(detail::BitGrid::squares_around(changed)));
+    });
 }
 
 #define GRAZE_DETAIL_PIXEL_MASK_CODE(EMIT, D) EMIT class BasicPixelMask<float>;

@@ -29,6 +29,11 @@ public:
     BitGrid(int columns, int rows, std::pmr::memory_resource* memory)
         : columns_(columns), rows_(rows), words_(start((columns + 63) / 64 + 1), 0, memory) {}
 
+    GRAZE_DETAIL_ON_DEMAND
+    BitGrid(const BitGrid& other, std::pmr::memory_resource* memory)
+        : columns_(other.columns_), rows_(other.rows_), words_(other.words_, memory) {}
+
+    [[nodiscard]] std::pmr::memory_resource* memory() const { return words_.get_allocator().resource(); }
     [[nodiscard]] int columns() const { return columns_; }
     [[nodiscard]] int rows() const { return rows_; }
 
@@ -40,6 +45,16 @@ public:
 
     /// `x` is from -64 to the last column.
     [[nodiscard]] Strip strip(int x) const { return {word_column(x >> 6), word_column((x >> 6) + 1), x & 63}; }
+
+    /// The bits of word `w` of a row for the cells from `first` up to `end`. It must hold one of them.
+    [[nodiscard]] static std::uint64_t bits_within(int w, int first, int end) {
+        return bits_between(greater(first - 64 * w, 0), lesser(end - 64 * w, 64));
+    }
+
+    /// Around every rectangle that a change to some cells can alter.
+    [[nodiscard]] static CellBlock squares_around(const CellBlock& cells) {
+        return {cells.x0 & ~63, cells.y0 & ~63, (cells.x1 + 63) & ~63, (cells.y1 + 63) & ~63};
+    }
 
     /// The rectangle that holds a set cell: its run within its word, and the same run in the rows next to it, within 64
     /// aligned rows. These rectangles do not overlap.
@@ -58,7 +73,7 @@ public:
         if (cells.x0 >= cells.x1) return true;
         for (int w = cells.x0 >> 6; w <= (cells.x1 - 1) >> 6; ++w) {
             const std::uint64_t* column = word_column(w);
-            const std::uint64_t wanted = bits_between(greater(cells.x0 - 64 * w, 0), lesser(cells.x1 - 64 * w, 64));
+            const std::uint64_t wanted = bits_within(w, cells.x0, cells.x1);
             for (int y = cells.y0; y < cells.y1; ++y) {
                 const std::uint64_t before = y == cells.y0 || y % 64 == 0 ? 0 : column[y - 1];
                 if (column[y] == before) continue;

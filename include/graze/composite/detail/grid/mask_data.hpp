@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graze/composite/detail/grid/bit_grid.hpp>
-#include <graze/composite/detail/part.hpp>
+#include <graze/composite/detail/grid/raster.hpp>
 
 namespace graze::detail {
 
@@ -40,26 +40,37 @@ public:
     MaskData(BitGrid&& grid, std::pmr::memory_resource* memory)
         : Composite<2, T>(CompositeTag::pixel_mask), PixelGrid{std::move(grid)},
           blocks_(bits.columns(), bits.rows(), memory) {
-        BitGrid inside(bits.columns(), bits.rows(), memory);
-        CellBlock used{bits.columns(), bits.rows(), 0, 0};
-        for (int x = 0; x < bits.columns(); x += 64) {
-            const BitGrid::Strip left = bits.strip(x - 1);
-            const BitGrid::Strip middle = bits.strip(x);
-            const auto with_neighbours = [&](int y) {
-                return left[y] & middle[y] & (middle[y] >> 1 | middle.high[y] << 63);
-            };
-            for (int y = 0; y < bits.rows(); ++y) {
-                if (middle[y] == 0) continue;
-                inside.word_column(x / 64)[y] = with_neighbours(y - 1) & with_neighbours(y) & with_neighbours(y + 1);
-                used = {lesser(used.x0, x + std::countr_zero(middle[y])), lesser(used.y0, y),
-                        greater(used.x1, x + 64 - std::countl_zero(middle[y])), greater(used.y1, y + 1)};
+        for (int w = 0; 64 * w < bits.columns(); ++w)
+            for (int y = 0; y < bits.rows(); ++y) solid = joined(solid, block_of(bits.word_column(w)[y], w, y));
+        if (solid.x1 > 0) refresh(solid);
+        this->bounds = box_of<T>(solid);
+    }
+
+    /// A copy in the same memory resource.
+    MaskData(const MaskData& other, std::pmr::memory_resource* memory)
+        : Composite<2, T>(other), PixelGrid{BitGrid(other.bits, memory), other.solid}, blocks_(other.blocks_, memory) {}
+
+    /// Makes the pixels of a band solid or clear, and leaves all as if it had been built so. Returns the least block
+    /// around those that changed, which is all zeros if none did.
+    CellBlock paint(const PixelBand& band, bool is_solid) {
+        CellBlock changed{0, 0, 0, 0};
+        for (int i = 0; i < band.rows; ++i) {
+            const auto [first, end] = band.runs[i];
+            for (int w = first >> 6; first < end && 64 * w < end; ++w) {
+                std::uint64_t& word = bits.word_column(w)[band.first_row + i];
+                const std::uint64_t flipped = BitGrid::bits_within(w, first, end) & (is_solid ? ~word : word);
+                word ^= flipped;
+                changed = joined(changed, block_of(flipped, w, band.first_row + i));
             }
         }
-        if (used.x1 > 0) {
-            solid = used;
-            blocks_.refresh(used, [&](int x, int y) { return inside.test(x, y) ? Fill::whole : fill_of(x, y); });
-        }
+        if (changed.x1 == 0) return changed;
+        solid = joined(solid, changed);
+        // A pixel is inside only while its neighbours are solid.
+        refresh({greater(changed.x0 - 1, 0), greater(changed.y0 - 1, 0), lesser(changed.x1 + 1, bits.columns()),
+                 lesser(changed.y1 + 1, bits.rows())});
+        if (!is_solid) shrink_after(changed);
         this->bounds = box_of<T>(solid);
+        return changed;
     }
 
     [[nodiscard]] const PixelGrid* pixels() const override { return this; }
@@ -89,6 +100,63 @@ public:
     }
 
 private:
+    /// Around the set bits of word `w` of a row; all zeros if there are none.
+    [[nodiscard]] static CellBlock block_of(std::uint64_t word, int w, int y) {
+        if (word == 0) return {0, 0, 0, 0};
+        return {64 * w + std::countr_zero(word), y, 64 * w + 64 - std::countl_zero(word), y + 1};
+    }
+
+    /// Around two blocks, either of which may be all zeros.
+    [[nodiscard]] static CellBlock joined(const CellBlock& a, const CellBlock& b) {
+        if (a.x1 == 0 || b.x1 == 0) return a.x1 == 0 ? b : a;
+        return {lesser(a.x0, b.x0), lesser(a.y0, b.y0), greater(a.x1, b.x1), greater(a.y1, b.y1)};
+    }
+
+    /// Takes in the present pixels of some cells.
+    void refresh(const CellBlock& cells) {
+        for (int y = cells.y0; y < cells.y1; y = (y | 63) + 1)
+            for (int x = cells.x0; x < cells.x1; x = (x | 63) + 1)
+                refresh_square({x, y, lesser((x | 63) + 1, cells.x1), lesser((y | 63) + 1, cells.y1)});
+    }
+
+    /// The cells are within an aligned square of 64. A pixel is whole if the eight around it are solid too.
+    void refresh_square(const CellBlock& cells) {
+        const BitGrid::Strip left = bits.strip((cells.x0 & ~63) - 1);
+        const BitGrid::Strip middle = bits.strip(cells.x0 & ~63);
+        const auto with_neighbours = [&](int y) {
+            return left[y] & middle[y] & (middle[y] >> 1 | middle.high[y] << 63);
+        };
+        // The pyramid reads rows in pairs.
+        std::uint64_t inside[64]{};
+        for (int y = cells.y0 & ~1; y <= ((cells.y1 - 1) | 1); ++y)
+            inside[y & 63] = with_neighbours(y - 1) & with_neighbours(y) & with_neighbours(y + 1);
+        blocks_.refresh(cells, [&](int x, int y) {
+            return (inside[y & 63] >> (x & 63) & 1) != 0  ? Fill::whole
+                   : (middle.low[y] >> (x & 63) & 1) != 0 ? Fill::mixed
+                                                          : Fill::empty;
+        });
+    }
+
+    /// Draws in those sides of `solid` that the pixels that were cleared had reached.
+    void shrink_after(const CellBlock& cleared) {
+        for (int CellBlock::* const side : {&CellBlock::x0, &CellBlock::y0, &CellBlock::x1, &CellBlock::y1}) {
+            if (cleared.*side != solid.*side) continue;
+            const int inward = side == &CellBlock::x0 || side == &CellBlock::y0 ? 1 : -1;
+            const auto gap = [&](const CellBlock& cells) {
+                return static_cast<double>(greater(inward * (cells.*side - solid.*side), 0));
+            };
+            double limit = largest<double>;
+            blocks_.search(
+                solid, [this](int x, int y) { return fill_of(x, y); }, gap, limit,
+                [&](const CellBlock& cells) {
+                    limit = lesser(gap(cells) - 1, limit);
+                    return limit >= 0;
+                });
+            if (limit == largest<double>) solid = {0, 0, 0, 0};
+            else solid.*side += inward * static_cast<int>(limit + 1);
+        }
+    }
+
     [[nodiscard]] Fill fill_of(int x, int y) const { return bits.test(x, y) ? Fill::mixed : Fill::empty; }
 
     [[nodiscard]] Part<2, T> part(const CellBlock& cells, const CellBlock& named) const {
