@@ -168,6 +168,10 @@ class BasicTileMap;
 struct AlphaOptions;
 template <Scalar T>
 class BasicPixelMask;
+template <class T = float>
+struct TraceOptions;
+template <class T = float>
+struct TracedOutline;
 
 using TriangleMesh = BasicTriangleMesh<float>;
 using HeightField = BasicHeightField<float>;
