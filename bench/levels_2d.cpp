@@ -3,6 +3,8 @@
 #include "register_job.hpp"
 #include "workloads/with_graze.hpp"
 
+#include <graze/cook/trace.hpp>
+
 namespace bench::with_graze {
 namespace {
 
@@ -43,9 +45,11 @@ graze::AnyShape2 tile_map() {
     return *graze::TileMap::from_tiles(cells(width, height, 1, is_underground), width, height, {1, 1});
 }
 
-graze::AnyShape2 pixel_mask() {
+graze::PixelMask hills_in_pixels() {
     return *graze::PixelMask::from_alpha(cells(width, height, 255, is_underground), width, height);
 }
+
+graze::AnyShape2 pixel_mask() { return hills_in_pixels(); }
 
 Vec2 somewhere_on_hills(support::Random& random) {
     const float x = random.between(4.0f, width - 4.0f);
@@ -94,6 +98,34 @@ std::unique_ptr<Job> sprites(float max_angle) {
     });
 }
 
+std::vector<Vec2> places_on_hills() {
+    support::Random random(4);
+    std::vector<Vec2> all(case_count / 8);
+    for (Vec2& place : all) place = somewhere_on_hills(random);
+    return all;
+}
+
+/// Digs a crater just under the surface, and fills it again.
+std::unique_ptr<Job> craters(float radius) {
+    return case_job(places_on_hills(), [radius, mask = hills_in_pixels()](const Vec2& place) mutable {
+        const graze::Circle crater{place - Vec2(0, radius), radius};
+        return mask.erase(crater) && mask.fill(crater) ? Found{1, 0} : Found{};
+    });
+}
+
+std::unique_ptr<Job> smooth_normals() {
+    return case_job(places_on_hills(), [mask = hills_in_pixels()](const Vec2& place) {
+        const std::optional<Vec2> normal = mask.smooth_normal(place);
+        return normal ? Found{1, normal->y} : Found{};
+    });
+}
+
+std::unique_ptr<Job> traces() {
+    return case_job(std::vector{hills_in_pixels()}, [](const graze::PixelMask& mask) {
+        return Found{1, static_cast<float>(graze::trace_outlines(mask)->front().points.size())};
+    });
+}
+
 void register_level(const std::string& name, graze::AnyShape2 (*make)()) {
     register_job(name + "/ray", [make] { return rays(make()); });
     register_job(name + "/box", [make] { return boxes(make()); });
@@ -104,6 +136,10 @@ void register_level(const std::string& name, graze::AnyShape2 (*make)()) {
     register_level("level/chain", chain);
     register_level("level/tile-map", tile_map);
     register_level("level/pixel-mask", pixel_mask);
+    register_job("level/pixel-mask/crater-4", [] { return craters(4); });
+    register_job("level/pixel-mask/crater-16", [] { return craters(16); });
+    register_job("level/pixel-mask/smooth-normal", smooth_normals);
+    register_job("level/pixel-mask/trace", traces);
     register_job("level/sprites/shifted", [] { return sprites(0); });
     register_job("level/sprites/rotated", [] { return sprites(support::tau / 2); });
     return true;

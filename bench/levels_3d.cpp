@@ -29,6 +29,11 @@ void register_builds(std::size_t triangles) {
         const Soup soup = torus(across);
         time_build(state, soup.indices.size() / 3, [&](auto* memory) { return to_mesh(soup, memory); });
     });
+    add("refit/mesh/", [across = side_for(4)](benchmark::State& state) {
+        const Soup soup = torus(across);
+        auto mesh = *graze::TriangleMesh::from_triangles(soup.vertices, soup.indices, {.deformable = true});
+        for ([[maybe_unused]] const auto iteration : state) *mesh.set_vertices(soup.vertices);
+    });
     add("build/terrain/", [cells = std::size_t{side_for(2)}](benchmark::State& state) {
         std::vector<float> heights = terrain_heights();
         heights.resize((cells + 1) * (cells + 1));
@@ -62,6 +67,17 @@ void register_ground(const std::string& name, std::vector<glm::vec3> (*places)()
     });
 }
 
+/// Points all through the bounds of a torus of 100,000 triangles.
+std::unique_ptr<Job> points_in_torus() {
+    const graze::TriangleMesh mesh = to_mesh(torus(158));
+    const graze::Aabb3 box = graze::bounds(mesh);
+    support::Random random(1);
+    std::vector<glm::vec3> points(4096);
+    for (glm::vec3& point : points) point = box.min + box.size() * random.in_cube<3>(0, 1);
+    return case_job(points,
+                    [mesh](const glm::vec3& point) { return graze::contains(mesh, point) ? Found{1, 0} : Found{}; });
+}
+
 /// `shape_of(mesh)` stands for the car.
 template <class ShapeOf>
 std::unique_ptr<Job> cars(ShapeOf shape_of) {
@@ -90,6 +106,7 @@ graze::Compound3 car_compound(const graze::TriangleMesh& mesh) {
         if (!std::string_view(row.name).ends_with("/build")) register_job(std::string("level/") + row.name, row.make);
     register_ground("level/ground/tyres", tyre_places);
     register_ground("level/ground/scattered", scattered_places);
+    register_job("level/torus/contains", points_in_torus);
     register_job("level/cars/boxes", [] { return cars(car_box); });
     register_job("level/cars/compounds", [] { return cars(car_compound); });
     register_job("level/cars/meshes", [] { return cars([](const graze::TriangleMesh& mesh) { return mesh; }); });

@@ -6,10 +6,11 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 bin=$(cd "${1:?usage: smoke.sh FOLDER_OF_PROGRAMS}" && pwd)
 
 for source in "$here"/../../examples/*.cpp; do "$bin/$(basename "$source" .cpp)"; done
+"$bin/craters" | grep '^5 shells left 5 craters'
 "$here/probe_level.sh" "$bin/probe_level"
 "$here/games.sh" "$bin"
 "$bin/bench" --plot="$bin/bench.svg" --benchmark_min_time=0 \
-    --benchmark_filter='/1000(/|$)|^narrow/|^level/|^build/mesh/100000/|^scale/.*threads|^game/'
+    --benchmark_filter='/1000(/|$)|^narrow/|^level/|^(build|refit)/mesh/100000/|^scale/.*threads|^game/'
 "$bin/bench" --benchmark_min_time=0 \
     --benchmark_filter='^world/2d/[a-z-]*/|^world/3d/(sweep|triggers|rollback|step-terrain-two-threads)/'
 "$bin/bench" --matrix --matrix_cases=1 | tail -n 1

@@ -27,7 +27,7 @@ target_compile_options(fuzz_input PUBLIC -Wall -Wextra -Wpedantic -Wconversion -
     INTERFACE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)
 target_link_options(fuzz_input PUBLIC ${sanitizers} -fsanitize=fuzzer)
 
-add_library(fuzz_shapes STATIC built.cpp contracts.cpp specimen.cpp)
+add_library(fuzz_shapes STATIC built.cpp contracts.cpp edits.cpp specimen.cpp)
 target_link_libraries(fuzz_shapes PUBLIC fuzz_input)
 
 foreach(name broad_phases factories pairs world)

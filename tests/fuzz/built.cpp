@@ -1,5 +1,6 @@
 // Feeds each factory, and holds what it builds or refuses against what went in.
 
+#include "edits.hpp"
 #include "specimen.hpp"
 
 #include <graze/composite/chain.hpp>
@@ -8,6 +9,7 @@
 #include <graze/composite/pixel_mask.hpp>
 #include <graze/composite/tile_map.hpp>
 #include <graze/composite/triangle_mesh.hpp>
+#include <graze/query/contains.hpp>
 
 #include <algorithm>
 
@@ -232,7 +234,7 @@ Specimen<2> draw_tile_map(Input& in, std::size_t most, int depth) {
     return s;
 }
 
-Specimen<2> draw_mask(Input& in, std::size_t most) {
+Specimen<2> draw_mask(Input& in, std::size_t most, int depth) {
     in.say("mask");
     const std::size_t columns = draw_side(in, 1, in.one_in(4) ? 140 : most);
     const std::size_t rows = draw_side(in, 1, most);
@@ -246,7 +248,7 @@ Specimen<2> draw_mask(Input& in, std::size_t most) {
     std::vector<std::uint8_t> bytes;
     for (std::uint8_t alpha = 255; bytes.size() < count; alpha = static_cast<std::uint8_t>(255 - alpha))
         bytes.resize(in.is_spent() ? count : std::min(count, bytes.size() + in.whole(count / most + 4) % 256), alpha);
-    const auto mask = graze::BasicPixelMask<Real>::from_alpha(bytes, columns, rows, options, &in.memory);
+    auto mask = graze::BasicPixelMask<Real>::from_alpha(bytes, columns, rows, options, &in.memory);
     Specimen<2> s{.has_parts = true, .may_be_empty = true};
     if (!adopt(in, s, mask)) return s;
 
@@ -255,8 +257,15 @@ Specimen<2> draw_mask(Input& in, std::size_t most) {
         const std::size_t at = options.offset + i % columns * options.pixel_stride + i / columns * row_stride;
         const bool is_solid = mask->is_solid(i % columns, i / columns);
         in.require(at < bytes.size() && is_solid == (bytes[at] >= options.threshold), "a mask has its image's pixels");
-        if (is_solid) s.may_be_empty = false;
     }
+    for (std::uint32_t edits = depth > 0 ? in.below(3) : 0; edits > 0; --edits) edit_mask(in, *mask);
+    if (in.one_in(4)) trace_mask(in, *mask);
+    in.say("  normal at");
+    const Vec<2> place = in.point<2>();
+    const auto normal = mask->smooth_normal(place, in.length());
+    in.require(!normal || is_unit(*normal), "a smooth normal is unit");
+    s.may_be_empty = bounds(*mask).size().x == 0;
+    s.shape = *mask;
     return s;
 }
 
@@ -273,9 +282,9 @@ Specimen<3> draw_mesh(Input& in, std::size_t most) {
     }
     const std::vector<std::uint32_t> materials(in.one_in(4) ? indices.size() / 3 + in.below(8) / 7 : 0, 7);
     in.say("  welded by");
-    const graze::MeshOptions<Real> options{in.one_in(4) ? in.length() : 0, in.one_in(4), materials};
+    const graze::MeshOptions<Real> options{in.one_in(4) ? in.length() : 0, in.one_in(4), materials, in.one_in(2)};
     if (options.cull_back_faces) in.say("  one-sided");
-    const auto mesh = graze::BasicTriangleMesh<Real>::from_triangles(vertices, indices, options, &in.memory);
+    auto mesh = graze::BasicTriangleMesh<Real>::from_triangles(vertices, indices, options, &in.memory);
     const bool is_fit = are_finite<3>(vertices) && !indices.empty() && indices.size() % 3 == 0 &&
                         *std::max_element(indices.begin(), indices.end()) < vertices.size() &&
                         options.weld_distance >= 0 && options.weld_distance < infinity &&
@@ -295,6 +304,12 @@ Specimen<3> draw_mesh(Input& in, std::size_t most) {
         in.require(is_finite(mesh->barycentrics(i, t.b)) || !in.is_ordinary(), "barycentrics are finite");
         in.require(mesh->material(i) == (materials.empty() ? 0 : 7), "a mesh keeps its materials");
     }
+    if (options.deformable) deform_mesh(in, *mesh, vertices);
+    in.require(contains(*mesh, mesh->triangle(0).b), "a mesh holds its corners");
+    in.say("  holds");
+    const Vec<3> place = in.point<3>();
+    in.require(!contains(*mesh, place) || contains(bounds(*mesh), place), "a mesh holds nothing outside its bounds");
+    s.shape = *mesh;
     return s;
 }
 
@@ -340,6 +355,13 @@ Specimen<3> draw_field(Input& in, std::size_t most) {
     in.require(samples.size() == columns * rows, "a height field has a sample for each place");
 
     for (std::uint32_t edits = in.below(3); edits > 0; --edits) edit_field(in, *field, s);
+    in.say("  material of");
+    const std::size_t column = in.whole(columns);
+    const std::size_t row = in.whole(rows);
+    const bool is_cell = column < columns - 1 && row < rows - 1;
+    in.require(field->set_material(column, row, 7).has_value() == is_cell &&
+                   (!is_cell || field->material(column, row) == 7),
+               "a cell takes a material");
     in.say("  sampled at");
     const Vec<2> place = in.point<2>();
     for (const auto& ground : {field->sample(place), field->sample_smooth(place)})
@@ -359,7 +381,7 @@ Specimen<D> draw_some(Input& in, std::size_t most, int depth) {
     } else {
         if (kind == 3) return draw_outline(in, most);
         if (kind == 4) return draw_chain(in, most);
-        return kind == 5 ? draw_tile_map(in, most, depth) : draw_mask(in, most);
+        return kind == 5 ? draw_tile_map(in, most, depth) : draw_mask(in, most, depth);
     }
 }
 
