@@ -230,13 +230,18 @@ TEST_CASE("tracing straightens slopes, gives an island its own piece, and refuse
         return from_middle < 10.5F || (from_middle > 25.5F && from_middle < 40.5F);
     });
     expect::CountingMemory memory;
-    const auto pieces = *trace_outlines(mask, {1.5F}, &memory);
+    const auto pieces = *trace_outlines(mask, {}, &memory);
     REQUIRE(pieces.size() == 2);
     REQUIRE(pieces[0].holes.size() == 1);
     CHECK(pieces[1].holes.empty());
     for (const Ring* ring : {&pieces[0].points, pieces[0].holes.data(), &pieces[1].points}) {
         CHECK(ring->size() <= 8);
         CHECK(ring->get_allocator().resource() == &memory);
+    }
+    for (int i = 1; i < 20; ++i) {
+        const float slope = float(i) * 0.047F;
+        const auto hill = *trace_outlines(mask_of(60, 70, [&](const Vec2& p) { return p.y < 9 + slope * p.x; }));
+        CHECK(hill.at(0).points.size() == 4);
     }
     CHECK(trace_outlines(*PixelMask::from_alpha({0}, 1, 1))->empty());
     check_error(trace_outlines(mask, {-1}), ErrorCode::negative_size, 0);

@@ -11,8 +11,8 @@ namespace graze {
 template <class T>
 struct TraceOptions {
     /// In pixels: how far a ring and the pixels' own outline may be from each other, either way. At 0 every step is
-    /// kept, and from 1 a slope is straight.
-    T tolerance = 1;
+    /// kept, and from 1.5 a straight slope has none.
+    T tolerance = T(1.5);
 };
 
 /// One piece of a mask, in the mask's own frame. Each ring has at least three points, all corners of pixels, and does
