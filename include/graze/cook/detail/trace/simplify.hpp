@@ -3,6 +3,7 @@
 #include <graze/cook/detail/trace/contours.hpp>
 
 #include <numeric>
+#include <optional>
 
 namespace graze::detail {
 
@@ -22,6 +23,8 @@ public:
         for (const GridCorner& corner : at_) ++row_starts_[static_cast<std::size_t>(corner.y) + 1];
         std::partial_sum(row_starts_.begin(), row_starts_.end(), row_starts_.begin());
         for (const Contours::Ring& ring : contours.rings) simplify({ring.first, ring.end, ring.first}, 0);
+        for (int pass = 0; pass < 2; ++pass)
+            for (const Contours::Ring& ring : contours.rings) prune(ring);
     }
 
     [[nodiscard]] bool is_kept(std::uint32_t corner) const { return links_[corner].is_kept; }
@@ -38,8 +41,7 @@ private:
         bool is_kept = true;
     };
 
-    /// The corners from `first` up to `end`, none of them dropped yet, and then `last`: that is `end`, or the ring's
-    /// first.
+    /// The corners from `first` up to `end`, and then `last`: that is `end`, or the ring's first.
     struct Stretch {
         std::uint32_t first, end, last;
     };
@@ -65,8 +67,8 @@ private:
         links_[to].previous = from;
     }
 
-    void simplify(const Stretch& s, int depth) {
-        if (s.end - s.first < 2) return;
+    /// Drops the corners within a stretch if its chord may stand for it. If not, gives the one farthest from that.
+    std::optional<std::uint32_t> straighten(const Stretch& s) {
         std::uint32_t farthest = s.first + 1;
         double worst = 0;
         for (std::uint32_t i = s.first + 1; i < s.end; ++i) {
@@ -74,13 +76,27 @@ private:
             if (distance > worst) farthest = i;
             worst = greater(distance, worst);
         }
-        if (worst <= squared(tolerance_) && at_[s.first] != at_[s.last] && is_clear(s)) {
-            for (std::uint32_t i = s.first + 1; i < s.end; ++i) links_[i].is_kept = false;
-            return join(s.first, s.last);
-        }
-        const std::uint32_t cut = depth < halving_depth ? farthest : (s.first + s.end) / 2;
+        if (worst > squared(tolerance_) || at_[s.first] == at_[s.last] || !is_clear(s)) return farthest;
+        for (std::uint32_t i = s.first + 1; i < s.end; ++i) links_[i].is_kept = false;
+        join(s.first, s.last);
+        return std::nullopt;
+    }
+
+    void simplify(const Stretch& s, int depth) {
+        const std::optional<std::uint32_t> farthest = s.end - s.first < 2 ? std::nullopt : straighten(s);
+        if (!farthest) return;
+        const std::uint32_t cut = depth < halving_depth ? *farthest : (s.first + s.end) / 2;
         simplify({s.first, cut, cut}, depth + 1);
         simplify({cut, s.end, s.last}, depth + 1);
+    }
+
+    /// An early cut may fall in the middle of a slope. This drops such corners, never two in a row, in linear time.
+    void prune(const Contours::Ring& ring) {
+        for (std::uint32_t i = links_[ring.first].next; i != ring.first;) {
+            const std::uint32_t next = links_[i].next;
+            const bool stays = straighten({links_[i].previous, next == ring.first ? ring.end : next, next}).has_value();
+            i = stays || next == ring.first ? next : links_[next].next;
+        }
     }
 
     /// Whether the chord may stand for the stretch. The corners that could object are in a strip along it.
@@ -126,6 +142,7 @@ private:
         int winding = 0;
         GridCorner from = at_[s.last];
         for (std::uint32_t i = s.first; i <= s.end; ++i) {
+            if (i < s.end && !is_kept(i)) continue;
             const GridCorner& to = at_[i < s.end ? i : s.last];
             const std::int64_t area = side(from, to, p);
             if (area == 0 && along(p, from, to) <= 0) return true;
