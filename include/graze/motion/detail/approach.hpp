@@ -45,7 +45,9 @@ struct Approach {
             const double more = greater(gap.distance - keep, 0.0) / rate;
             gone += more;
             if (!(rank(gone, gap.distance) < limit)) return false;
-            if (more <= keep / 8 || gap.distance - keep <= settings.noise || step == step_limit) {
+            // The normal is out of date by the last step, against the radius of the curve that it turns on.
+            if (more <= (keep + piece.proxy.radius) / 400 || gap.distance - keep <= settings.tie ||
+                step == step_limit) {
                 gap.distance = lesser(gap.distance, keep);
                 return step > steps_before_doubt || is_barrier(piece, part, position, gap);
             }

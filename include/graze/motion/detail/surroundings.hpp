@@ -63,7 +63,8 @@ public:
     [[nodiscard]] std::optional<Gap<D>> raycast(const Wide<D>& origin, const Wide<D>& direction, double length);
 
     /// The nearest surface to a point, if that is under `within` away.
-    [[nodiscard]] std::optional<Gap<D>> nearest_to_point(const Wide<D>& point, double within);
+    [[nodiscard]] std::optional<Gap<D>> nearest_to_point(const Wide<D>& point, double within,
+                                                         const Touch<D>* skipped = nullptr);
 
     /// Whether a part is of a one-way collider or tile, and not just a surface with one side.
     template <class P>
@@ -94,7 +95,7 @@ Leg<D> Surroundings<D, T>::travel(const Wide<D>& from, const Wide<D>& way, doubl
     const auto stop = [&](const Obstacle<D, T>& part, double gone, const Gap<D>& gap) GRAZE_DETAIL_LAMBDA {
         if (part.owner == carrier || (passes_overlaps && gap.distance < -tolerance)) return;
         if (part.front.exists() && !one_way_stops(part, gap, from)) return;
-        limit = path.rank(gone, gap.distance) - settings_.noise;
+        limit = path.rank(gone, gap.distance) - settings_.tie;
         leg.length = lesser(gone, length);
         leg.hit = {gap, part.id, part.owner};
     };
@@ -129,6 +130,12 @@ Leg<D> Surroundings<D, T>::travel(const Wide<D>& from, const Wide<D>& way, doubl
         });
     }
     if (!leg.hit) return leg;
+    // A sharp corner of the shape may brush past one part of a surface, and meet the rim of the next, which is no real
+    // one. A point just off that rim is then nearer to the surface.
+    if (!leg.hit->is_face && nearby_.whole().proxy.radius < 8 * keep) {
+        const auto real = nearest_to_point(leg.hit->point + leg.hit->normal * (keep / 2), 0.495 * keep, &*leg.hit);
+        if (real && -dot(real->normal, path.direction) > still_angle) leg.hit->normal = real->normal;
+    }
     leg.share = leg.length / length;
     leg.end = from + way * leg.share;
     return leg;
@@ -190,11 +197,13 @@ std::optional<Gap<D>> Surroundings<D, T>::raycast(const Wide<D>& origin, const W
 }
 
 template <int D, class T>
-std::optional<Gap<D>> Surroundings<D, T>::nearest_to_point(const Wide<D>& point, double within) {
+std::optional<Gap<D>> Surroundings<D, T>::nearest_to_point(const Wide<D>& point, double within,
+                                                           const Touch<D>* skipped) {
     std::optional<Gap<D>> best;
     const ConvexProxy<D, T> probe{Matrix<D, double>::identity(), point};
     nearby_.each(expand(Aabb<D, double>{point, point}, within),
                  [&](const Obstacle<D, T>& part, const BodyPiece<D, T>&) {
+                     if (skipped && part.owner == skipped->owner && part.id == skipped->part) return;
                      const Gap<D> gap = gap_between(probe, part.form);
                      if (!(gap.distance < within) || (part.front.exists() && gap.distance < 0)) return;
                      within = gap.distance;
