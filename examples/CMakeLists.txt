@@ -2,10 +2,12 @@ graze_need_tinyobjloader()
 graze_need_stb()
 
 # Readers of a user's models and images. The library itself reads no files.
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(graze_loaders STATIC ${sources})
-target_include_directories(graze_loaders PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(graze_loaders PUBLIC tinyobjloader::tinyobjloader PRIVATE graze_strict graze_stb)
+# The demo needs no triangles, so it links only the first, and does not wait for the code that cuts faces.
+add_library(graze_obj_file STATIC support/obj_file.cpp)
+target_include_directories(graze_obj_file PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(graze_obj_file PRIVATE graze_strict tinyobjloader::tinyobjloader)
+add_library(graze_loaders STATIC support/height_map.cpp support/obj_mesh.cpp)
+target_link_libraries(graze_loaders PUBLIC graze_obj_file PRIVATE graze_strict graze_stb)
 
 # Each source file here is one example, named after it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -106,6 +106,14 @@ float positive_number(const char* word) {
     return number;
 }
 
+double area_of(const support::ObjMesh& model) {
+    const auto at = [&](std::size_t i) { return glm::dvec3(model.vertices[model.indices[i]]); };
+    double area = 0;
+    for (std::size_t i = 0; i < model.indices.size(); i += 3)
+        area += glm::length(glm::cross(at(i + 1) - at(i), at(i + 2) - at(i))) / 2;
+    return area;
+}
+
 bool names_a_model(const std::string& path) {
     const std::string extension = std::filesystem::path(path).extension().string();
     return std::ranges::equal(extension, std::string_view(".obj"),
@@ -118,7 +126,7 @@ void probe_file(int argc, char** argv) {
     if (names_a_model(path)) {
         const support::ObjMesh model = support::read_obj_mesh(path);
         const auto mesh = or_throw(graze::TriangleMesh::from_triangles(model.vertices, model.indices), path);
-        std::printf("a mesh of %zu triangles, ", model.indices.size() / 3);
+        std::printf("a mesh of %zu triangles and area %g, ", model.indices.size() / 3, area_of(model));
         probe(mesh);
         return;
     }

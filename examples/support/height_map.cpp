@@ -1,5 +1,7 @@
 #include "height_map.hpp"
 
+#include "read_bytes.hpp"
+
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_ONLY_PNG
 #define STBI_ONLY_JPEG
@@ -8,12 +10,7 @@
 #include <stb_image.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
-#include <climits>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <memory>
 #include <stdexcept>
 #include <string_view>
@@ -22,22 +19,6 @@ namespace support {
 namespace {
 
 [[noreturn]] void refuse(const std::string& cause) { throw std::runtime_error(cause); }
-
-std::string read_bytes(const std::string& path) {
-    std::error_code unknown;
-    if (std::filesystem::is_directory(path, unknown)) refuse("this is a directory, not an image");
-    std::ifstream file(path, std::ios::binary);
-    if (!file) refuse(std::strerror(errno));
-    std::string bytes;
-    char block[4096];
-    while (file.read(block, sizeof block) || file.gcount() > 0) {
-        bytes.append(block, static_cast<std::size_t>(file.gcount()));
-        if (bytes.size() > INT_MAX) refuse("the file is over 2 GB");
-    }
-    if (file.bad()) refuse("reading failed");
-    if (bytes.empty()) refuse("the file is empty");
-    return bytes;
-}
 
 constexpr std::string_view spaces = " \t\r\n\v\f";
 
@@ -83,10 +64,13 @@ HeightMap decode_pgm(std::string_view bytes) {
         if (!bytes.empty()) refuse("there are more than " + size + " samples");
         return map;
     }
-    // One white-space byte ends the header. Line ends that were converted would shift the samples, and show here.
+    // One white-space byte ends the header, and a line end may follow the samples. Line ends that were converted would
+    // shift the samples, and show here.
+    const bool may_be_converted = bytes.starts_with("\r\n");
     bytes.remove_prefix(std::min<std::size_t>(1, bytes.size()));
     const std::size_t width = most > 255 ? 2 : 1;
-    if (bytes.size() != count * width)
+    const std::string_view surplus = bytes.substr(std::min(count * width, bytes.size()));
+    if (bytes.size() != count * width && (may_be_converted || (surplus != "\n" && surplus != "\r\n")))
         refuse(size + " samples take " + std::to_string(count * width) + " bytes, but " + std::to_string(bytes.size()) +
                " follow the header");
     for (std::size_t i = 0; i < count; ++i) {
@@ -124,8 +108,8 @@ HeightMap decode_with_stb(std::string_view bytes) {
 } // namespace
 
 HeightMap read_height_map(const std::string& path) {
+    std::string bytes = read_bytes(path);
     try {
-        std::string bytes = read_bytes(path);
         if (bytes.starts_with("\xEF\xBB\xBFP2")) bytes.erase(0, 3);
         return bytes.starts_with("P2") || bytes.starts_with("P5") ? decode_pgm(bytes) : decode_with_stb(bytes);
     } catch (const std::runtime_error& error) {

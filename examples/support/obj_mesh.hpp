@@ -13,7 +13,8 @@ struct ObjMesh {
     std::vector<std::uint32_t> indices; ///< Three a triangle, in the file's order.
 };
 
-/// All the faces of an OBJ file, cut into triangles. Throws std::runtime_error with the cause.
+/// All the faces of an OBJ file, convex or not, cut into triangles of their own vertices that wind as they do. A face
+/// of no area may give none. Throws std::runtime_error with the cause, as for a face that crosses itself.
 [[nodiscard]] ObjMesh read_obj_mesh(const std::string& path);
 
 } // namespace support

@@ -66,6 +66,7 @@ accepts tabs 's/ /\t/g; s/^/  /'
 accepts comments 's/^v.*/&# note/; s/^[fo].*/& # note/'
 accepts continued 's/^f 5 6/& \\\n/'
 accepts colours 's/^v .*/& 0.5 0.5 0.5/'
+accepts no_geometry '2s/.*/cstype bspline\ncurv 0 1 1 2\nend\nctech cparm 1\nc_interp on\nKd 1 1 1\nl 1 2/'
 accepts groups '/^g/d; s/^o /g /'
 accepts unnamed '/^[og]/d' '\(unnamed\) 13 '
 accepts faceless '/^f -/d' 'cube 9 8 6 spike has no faces'
@@ -74,25 +75,26 @@ accepts huge '/^v [0-9] /s/ \([0-9]\)/ \1e30/g; s/^v 1.5.*/v 1.5e30 1.5e30 1.5e3
 tr '\n' '\r' <good.obj >cr.obj && expect 0 "$read_right" cr.obj
 
 refuses empty 'd' ': the file is empty'
-refuses nan '5s/.*/v 2 nan 1/' ":5: 'nan' is not a finite"
-refuses overflow '5s/.*/v 2 1e39 1/' ":5: '1e39' is not a finite"
+refuses nan '5s/.*/v 2 nan 1/' ":5: 'nan' is not a number"
+refuses old_nan '5s/.*/v 2 1 -1.#IND/' ":5: '-1.#IND' is not a number"
+refuses overflow '5s/.*/v 2 1e39 1/' ':5: a number is too large'
 refuses word '5s/.*/v 2 1.0.0 1/' ":5: '1.0.0' is not a number"
-refuses comma '5s/.*/v 2,0 1,0 1,0/' ":5: '2,0' has a comma"
-refuses short '5s/.*/v 2 1/' ':5: a vertex is x y z'
+refuses comma '5s/.*/v 2,0 1,0 1,0/' ":5: '2,0' is not a number such as -1.5"
+refuses short '5s/.*/v 2 1/' ":5: 'v' takes x y z"
 refuses capital '5s/v/V/' ":5: 'V' is not an OBJ statement"
-refuses beyond '18s/8/99/' ':18: a face uses vertex 99, but the file has 13'
+refuses beyond '18s/8/99/' ':18: a face uses vertex 99, but the file has 1 to 13'
 refuses zero '18s/8/0/' ':18: a face uses vertex 0'
 refuses before '18s/8/-10/' ':18: a face uses vertex -10'
 refuses fraction '18s/8/8.5/' ":18: '8.5' is not a vertex index"
 refuses wrapped '18s/8/4294967297/' ":18: '4294967297' is not a vertex index"
-refuses edge '18s/.*/f 5 6/' ':18: a face needs 3 vertices'
+refuses edge '18s/.*/f 5 6/' ":18: 'f' takes at least 3"
 refuses cloud '/^f/d' ': there are no faces'
-refuses curve '2s/.*/cstype bspline/' ':2: free-form'
-refuses binary '1s/^/glTF\x00/' ': this is binary'
-refuses wide '1s/^/\xFF\xFE/' ': the text is UTF-16'
+refuses curve '2s/.*/surf 0 1 0 1 1 2 3 4/' ":2: 'surf' adds a free-form"
+refuses binary '1s/^/\x89PNG\x00/' ':1: .* in ASCII or UTF-8 text'
+refuses wide '1s/^/\xFF\xFE/' ':1: .* in ASCII or UTF-8 text'
 sed 's/^v .*/v 1 1 1/' good.obj >point.obj && expect 2 'has no size' point.obj
 expect 2 'absent.obj: No such file' absent.obj
-expect 2 'is a directory' .
+expect 2 '[Ii]s a directory' .
 
 expect 2 "unknown option '--fast'" --fast
 expect 2 'frames takes a whole number' --frames 0
