@@ -283,6 +283,17 @@ TEST_CASE("A box slides over flipped concave tiles, whose parts are named by chi
         CHECK(raycast(Ray2{{2 + static_cast<float>(i) / 20, -1}, {0, 1}}, map)->part == PartId{i, 2});
 }
 
+TEST_CASE("A character stands on a one-way polyline, and drops through it") {
+    TileMap map = *TileMap::from_tiles({1, 1}, 2, 1, {1, 1});
+    REQUIRE(map.set_kind(1, TileKind::one_way({0, 1}, *Chain::from_points({{0, 1}, {0.5F, 1}, {1, 1}}))));
+    World2 world;
+    REQUIRE(world.add(map, {.is_static = true}));
+    const Aabb2 body{{-0.3F, 0}, {0.3F, 1}};
+    const MoveResult2 landed = move_and_slide(world, body, {{1, 1.2F}}, {0, -0.5F});
+    CHECK(landed.grounded);
+    CHECK(move_and_slide(world, body, {landed.position}, {0, -0.5F}, {.drop_through = true}).position.y < 0.6F);
+}
+
 TEST_CASE("A map is rebuilt from what it tells, whatever edits led to it") {
     Dice dice(5);
     TileMap map = *TileMap::from_tiles(std::vector<int>(20 * 9), 20, 9, {1, 2});

@@ -3,6 +3,8 @@
 #include <graze/composite/detail/grid/brick_ray.hpp>
 #include <graze/composite/detail/grid/kind_table.hpp>
 
+#include <glm/vector_relational.hpp>
+
 namespace graze::detail {
 
 /// The cells of a tile map or a voxel grid, and what their numbers stand for. What it lists, and in which order,
@@ -148,7 +150,9 @@ private:
     }
 
     /// A part of a kind, in a cell.
-    [[nodiscard]] Part<D, T> in_cell(const Aabb<D, T>& cell, std::uint32_t element, const Part<D, T>& own) const {
+    [[nodiscard]] Part<D, T> in_cell(const Aabb<D, T>& cell, std::uint32_t element,
+                                     const typename KindParts<D, T>::Piece& piece) const {
+        const Part<D, T>& own = piece.part;
         const AnyForm<D, T>& f = own.form;
         Part<D, T> part{cell, {own.id.child, element}, own.front, own.is_surface};
         part.model = &f;
@@ -157,8 +161,7 @@ private:
         else if (f.kind == Kind::triangle)
             part.form =
                 Triangle<D, T>{in_cell(cell, f.triangle.a), in_cell(cell, f.triangle.b), in_cell(cell, f.triangle.c)};
-        else if (f.kind == Kind::capsule && own.is_surface)
-            part.form = Capsule<D, T>{in_cell(cell, f.capsule.a), in_cell(cell, f.capsule.b), 0};
+        else if (piece.is_edge) part.form = Capsule<D, T>{in_cell(cell, f.capsule.a), in_cell(cell, f.capsule.b), 0};
         else part.form = placed(f, {cell.min});
         return part;
     }
@@ -179,7 +182,7 @@ private:
         const auto pieces = kind.pieces(flips_.empty() ? 0 : flips_[element]);
         for (const auto& piece : pieces) {
             if (pieces.size() > 1 && !is_wanted({piece.box.min + cell.min, piece.box.max + cell.min})) continue;
-            if (!visit(in_cell(cell, element, piece.part))) return false;
+            if (!visit(in_cell(cell, element, piece))) return false;
         }
         return true;
     }

@@ -34,7 +34,10 @@ struct CellEdits {
         const Result<void> read = cells.read([&](std::int64_t number) -> Result<void> {
             if (numbers.size() == count) return Error{ErrorCode::wrong_count, miscount, count};
             if (are_gids && number >= -0x8000'0000LL && number <= 0xffff'ffffLL) {
-                flips.push_back(flip_bits(TileFlip::from_tiled(static_cast<std::uint32_t>(number))));
+                if (const std::uint8_t flip = flip_bits(TileFlip::from_tiled(static_cast<std::uint32_t>(number)))) {
+                    flips.resize(numbers.size());
+                    flips.push_back(flip);
+                }
                 number &= 0x0fff'ffff;
             }
             if (!is_kind(number)) return Error{ErrorCode::out_of_range, bad_kind, numbers.size()};
@@ -43,6 +46,8 @@ struct CellEdits {
         });
         if (!read) return read.error();
         if (numbers.size() != count) return Error{ErrorCode::wrong_count, miscount, numbers.size()};
+        if (!flips.empty()) flips.resize(count);
+        flips.shrink_to_fit();
         numbers.shrink_to_fit();
         return make_shared_in<Data>(memory, std::move(numbers), std::move(flips), cell_at(counts), cell_size);
     }

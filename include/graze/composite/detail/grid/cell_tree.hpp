@@ -10,7 +10,7 @@ namespace graze::detail {
 
 /// The place of a cell in a grid, or of a block of cells among those of its size.
 template <int D>
-using Coords = glm::vec<D, int>;
+using Coords = Vec<D, int>;
 
 /// The cells from `low` up to, but without, `high`.
 template <int D>

@@ -51,6 +51,7 @@ public:
     struct Piece {
         Part<D, T> part;
         Aabb<D, T> box; ///< Holds it in any cell of the grid, less that cell's least corner.
+        bool is_edge;   ///< Of a chain, which may go on in the next cell.
     };
 
     explicit KindParts(std::pmr::memory_resource* memory) : pieces_(memory) {}
@@ -79,6 +80,8 @@ public:
                 for (std::size_t i = 0; i < count_; ++i) add(flipped_part(pieces_[i].part, flip_of(bits), cell_size));
         }
         for (std::size_t i = 0; i < pieces_.size(); ++i) {
+            // A one-way kind is a platform, which can be dropped through, and not a surface with one side.
+            if (front) pieces_[i].part.is_surface = false;
             if (!measure(pieces_[i], cell_size, extent, i < count_ ? overhang : flipped_overhang))
                 return Error{ErrorCode::too_large, "the shape of a kind reaches beyond the range of its numbers"};
         }
@@ -104,7 +107,7 @@ private:
             if constexpr (D == 2) std::swap(part.form.capsule.a, part.form.capsule.b);
             else std::swap(part.form.triangle.b, part.form.triangle.c);
         }
-        pieces_.push_back({part, {}});
+        pieces_.push_back({part, {}, D == 2 && part.is_surface});
     }
 
     Result<void> add_shape(const AnyShape<D, T>& shape) {
