@@ -82,13 +82,13 @@ private:
         }
     };
 
-    /// Bit `i + step * j` says whether the ray is in layer i of `a` and layer j of `b` at once.
-    template <int step>
+    /// Bit `i + Step * J` says whether the ray is in layer i of `a` and layer J of `b` at once.
+    template <int Step>
     [[nodiscard]] GRAZE_DETAIL_INLINE static std::uint64_t pairs(const Layers& a, const Layers& b) {
-        const auto row = [&]<int j>(std::integral_constant<int, j>) GRAZE_DETAIL_LAMBDA {
-            const L enter = greater(a.enter, b.enter.template shuffled<j, j, j, j>());
-            const L leave = lesser(a.leave, b.leave.template shuffled<j, j, j, j>());
-            return std::uint64_t{(enter <= leave).bits()} << (step * j);
+        const auto row = [&]<int J>(std::integral_constant<int, J>) GRAZE_DETAIL_LAMBDA {
+            const L enter = greater(a.enter, b.enter.template shuffled<J, J, J, J>());
+            const L leave = lesser(a.leave, b.leave.template shuffled<J, J, J, J>());
+            return std::uint64_t{(enter <= leave).bits()} << (Step * J);
         };
         return row(std::integral_constant<int, 0>{}) | row(std::integral_constant<int, 1>{}) |
                row(std::integral_constant<int, 2>{}) | row(std::integral_constant<int, 3>{});

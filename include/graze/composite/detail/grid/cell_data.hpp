@@ -137,7 +137,7 @@ private:
     }
 
     /// A point of a cell's frame in the grid's. One on a side of the cell lands on that side, bit for bit.
-    [[nodiscard]] Vec<D, T> in_cell(const Aabb<D, T>& cell, const Vec<D, T>& point) const {
+    [[nodiscard]] GRAZE_DETAIL_INLINE Vec<D, T> in_cell(const Aabb<D, T>& cell, const Vec<D, T>& point) const {
         Vec<D, T> placed = point;
         const auto place = [&](int k) GRAZE_DETAIL_LAMBDA {
             placed[k] = point[k] < cell_size_[k] ? lesser(cell.min[k] + point[k], cell.max[k])
@@ -157,6 +157,7 @@ private:
         Part<D, T> part{cell, {own.id.child, element}, own.front, own.is_surface};
         part.model = &f;
         part.shift = cell.min;
+        if (piece.is_whole) return part;
         if (f.kind == Kind::aabb) part.form = Aabb<D, T>{in_cell(cell, f.aabb.min), in_cell(cell, f.aabb.max)};
         else if (f.kind == Kind::triangle)
             part.form =
@@ -174,15 +175,13 @@ private:
         const std::uint32_t element = index(cell);
         // The numbers of a large grid are seldom in the cache, so they are read only if they matter.
         const KindParts<D, T>* const kind = kinds_.is_plain() ? nullptr : kinds_.parts(numbers_[element]);
-        return kind ? list_kind(*kind, box, element, is_wanted, visit) : visit({box, {0, element}});
-    }
-
-    bool list_kind(const KindParts<D, T>& kind, const Aabb<D, T>& cell, std::uint32_t element,
-                   CallRef<bool(const Aabb<D, T>&)> is_wanted, PartVisitor<D, T> visit) const {
-        const auto pieces = kind.pieces(flips_.empty() ? 0 : flips_[element]);
+        if (kind == nullptr) return visit({box, {0, element}});
+        const auto pieces = kind->pieces(flips_.empty() ? 0 : flips_[element]);
+        if (pieces.size() == 1) return visit(in_cell(box, element, pieces[0]));
         for (const auto& piece : pieces) {
-            if (pieces.size() > 1 && !is_wanted({piece.box.min + cell.min, piece.box.max + cell.min})) continue;
-            if (!visit(in_cell(cell, element, piece))) return false;
+            if (is_wanted(Aabb<D, T>{piece.box.min + box.min, piece.box.max + box.min}) &&
+                !visit(in_cell(box, element, piece)))
+                return false;
         }
         return true;
     }

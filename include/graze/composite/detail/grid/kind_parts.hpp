@@ -50,8 +50,9 @@ class KindParts {
 public:
     struct Piece {
         Part<D, T> part;
-        Aabb<D, T> box; ///< Holds it in any cell of the grid, less that cell's least corner.
-        bool is_edge;   ///< Of a chain, which may go on in the next cell.
+        Aabb<D, T> box;        ///< Holds it in any cell of the grid, less that cell's least corner.
+        bool is_edge = false;  ///< Of a chain, which may go on in the next cell.
+        bool is_whole = false; ///< Just the cell.
     };
 
     explicit KindParts(std::pmr::memory_resource* memory) : pieces_(memory) {}
@@ -155,6 +156,7 @@ private:
         const Vec<D, T> range = extent + absolute(box.min) + absolute(box.max);
         if (!is_finite(T(4) * range)) return false;
         const Vec<D, T> rounding = range * (4 * epsilon<T>);
+        piece.is_whole = form.kind == Kind::aabb && box == Aabb<D, T>{Vec<D, T>(0), cell_size};
         piece.box = {box.min - rounding, box.max + rounding};
         // Boxes and triangles are placed corner by corner, which keeps a point of the cell within it.
         const bool is_exact = (form.kind == Kind::aabb || form.kind == Kind::triangle) &&
