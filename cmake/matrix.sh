@@ -133,7 +133,7 @@ use_single_header() {
     cmake -DOUTPUT="$library/graze/graze.hpp" -P "$root/cmake/single_header.cmake"
     mkdir -p "$library/graze/core" && echo '#include <graze/graze.hpp>' >"$library/graze/core/thread_pool.hpp"
     echo '#include <graze/graze.hpp>' | compile -fsyntax-only -x c++ -
-    flags+=(-DGRAZE_WITH_THREAD_POOL -DGRAZE_WITH_DEBUG)
+    flags+=(-DGRAZE_WITH_THREAD_POOL -DGRAZE_WITH_COOK -DGRAZE_WITH_DEBUG)
 }
 
 run_single() {

@@ -3,6 +3,7 @@
 #include <graze/composite/compound.hpp>
 #include <graze/composite/triangle_mesh.hpp>
 #include <graze/cook/detail/decompose/decomposer.hpp>
+#include <graze/cook/detail/fit/hull.hpp>
 #include <graze/core/callback.hpp>
 #include <graze/shapes/hull.hpp>
 
@@ -65,7 +66,7 @@ Result<Compound<3, T>> decompose_mesh(const BasicTriangleMesh<T>& mesh, const De
         if (!progress(0.9 + 0.1 * done++ / static_cast<double>(decomposer.pieces().size()))) return cancelled;
         if (piece.is_empty()) continue;
         std::pmr::vector<Vec<3, T>> corners(memory);
-        for (const Wide<3>& p : enclosing_corners(piece.points(), options.max_vertices, flat_rounding<T>, memory))
+        for (const Wide<3>& p : enclosing_corners(piece.points(), options.max_vertices, rounding_in<T>(frame), memory))
             corners.push_back(Vec<3, T>(frame.from_unit(p)));
         const Result<Hull<3, T>> hull = Hull<3, T>::from_points(corners, memory);
         if (!hull) return Error{ErrorCode::too_large, "a part would be too large for its type of number"};

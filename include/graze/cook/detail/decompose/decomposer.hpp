@@ -2,13 +2,7 @@
 
 #include <graze/cook/detail/decompose/cut_search.hpp>
 #include <graze/cook/detail/decompose/piece.hpp>
-#include <graze/cook/detail/fit/hull.hpp>
-
-#ifndef K_REWARD
-#define K_REWARD 0.25
-#define K_OVER 2
-#define K_TRIALS 3
-#endif
+#include <graze/core/detail/call_ref.hpp>
 
 namespace graze::detail::cook {
 
@@ -52,6 +46,9 @@ public:
 private:
     static constexpr double least_tolerance = 2 * HullGauge::skin;
 
+    /// As a share of what a piece wastes.
+    static constexpr double even_cut_reward = 0.1;
+    /// A denser mesh is not taken for a building.
     static constexpr std::size_t most_plain_triangles = 50'000;
 
     enum class Planes { faces, any };
@@ -103,7 +100,7 @@ private:
     }
 
     [[nodiscard]] bool split(Planes planes, const Stage& stage) {
-        const std::size_t wanted = max_parts_ == 1 ? 1 : K_OVER * max_parts_ + 4;
+        const std::size_t wanted = max_parts_ == 1 ? 1 : 2 * max_parts_ + 4;
         std::pmr::vector<Concavity> hollows(memory_);
         const auto probe = [&](const Piece& piece) { return Concavity(piece.hull, piece.cost, solid_, memory_); };
         hollows.push_back(probe(pieces_[0]));
@@ -114,7 +111,7 @@ private:
             });
             if (hollows[i].depth <= tolerance_) break;
 
-            CutSearch search(pieces_[i].sketch, hollows[i].voids, K_REWARD * hollows[i].amount, memory_);
+            CutSearch search(pieces_[i].sketch, hollows[i].voids, even_cut_reward * hollows[i].amount, memory_);
             if (planes == Planes::faces) {
                 search.try_faces(16, solid_.is_hollow());
             } else {
@@ -214,7 +211,7 @@ private:
     [[nodiscard]] bool recut(const Stage& stage) {
         pair_all();
         std::pmr::vector<double> tries(pieces_.size(), 0, memory_);
-        const std::size_t trials = K_TRIALS * max_parts_;
+        const std::size_t trials = 3 * max_parts_;
         for (std::size_t trial = 0; trial < trials && !pairs_.empty(); ++trial) {
             if (!report(stage, trial, trials)) return false;
             // Those that are nearly convex together share a wide cut. Every piece gets its turn.

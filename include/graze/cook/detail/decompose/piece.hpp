@@ -2,6 +2,8 @@
 
 #include <graze/cook/detail/decompose/sketch.hpp>
 
+#include <tuple>
+
 namespace graze::detail::cook {
 
 /// A convex region: what is below all of its planes.
@@ -168,9 +170,27 @@ struct Concavity {
             }
         }
         amount = cost * static_cast<double>(voids.size()) / probes;
+        probe_bridges(hull, solid, memory);
     }
 
 private:
+    /// A hull spans a dent with long edges, and stands off farthest near their middles.
+    void probe_bridges(const Polytope& hull, const Solid& solid, std::pmr::memory_resource* memory) {
+        std::pmr::vector<std::tuple<double, std::uint32_t, std::uint32_t>> edges(memory);
+        for (const Polytope::Facet& f : hull.facets) {
+            for (std::size_t k = 0; k < 3; ++k) {
+                const std::uint32_t a = lesser(f.corner[k], f.corner[(k + 1) % 3]);
+                const std::uint32_t b = greater(f.corner[k], f.corner[(k + 1) % 3]);
+                edges.push_back({-norm_squared(hull.vertices[a] - hull.vertices[b]), a, b});
+            }
+        }
+        std::sort(edges.begin(), edges.end());
+        edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+        edges.resize(lesser<std::size_t>(edges.size(), 32));
+        for (const auto& [length, a, b] : edges)
+            depth = greater(depth, solid.gap((hull.vertices[a] + hull.vertices[b]) / 2.0));
+    }
+
     void probe(const Wide<3>& p, const Solid& solid) {
         const double gap = solid.gap(p);
         depth = greater(depth, gap);

@@ -38,7 +38,7 @@ public:
         Points corners(memory_);
         for (const V& p : exact->vertices()) corners.push_back(frame_.to_unit(widen(p)));
         std::pmr::vector<V> fewer(memory_);
-        for (const Wide<3>& p : enclosing_corners(corners, max_vertices, flat_rounding<T>, memory_))
+        for (const Wide<3>& p : enclosing_corners(corners, max_vertices, rounding_in<T>(frame_), memory_))
             fewer.push_back(narrow(p));
         Result<Hull<D, T>> fitted = Hull<D, T>::from_points(fewer, memory_);
         return fitted ? fitted : overflow;

@@ -163,9 +163,12 @@ struct Collapse {
     return best;
 }
 
-/// A cloud of about 1 in size that is no thicker than this is flat.
+/// How far the rounding of a `T` may have moved a point in a cube, in the cube's unit coordinates.
 template <class T>
-inline constexpr double flat_rounding = greater(double{epsilon<T>}, 1e-14);
+[[nodiscard]] double rounding_in(const Frame& cube) {
+    const double reach = cube.half.x > 0 ? greatest_component(absolute(cube.center)) / cube.half.x + 1 : 1;
+    return greater(double{epsilon<T>} * reach, 1e-14);
+}
 
 /// At most `limit` points whose hull holds the given ones, which are about 1 in size. Corners that stand out by no more
 /// than rounding go too. Points within `rounding` of a plane or line are taken to be in it.
