@@ -107,7 +107,8 @@ TEST_CASE("a looser tolerance takes fewer parts") {
 
 TEST_CASE("meshes of no area are enclosed") {
     const Vec3 p(1, 2, 3);
-    for (const Soup& soup : {Soup{{p, p, p}}, Soup{{p, p * 2.0f, p * 3.0f}}, Soup{{p, p, p, -p, -p, -p, p, p, {0, 5, 0}}}})
+    for (const Soup& soup :
+         {Soup{{p, p, p}}, Soup{{p, p * 2.0f, p * 3.0f}}, Soup{{p, p, p, -p, -p, -p, p, p, {0, 5, 0}}}})
         CHECK(uncovered(soup, *decompose(soup.mesh())) < 1e-5f);
 }
 

@@ -90,8 +90,8 @@ Result<Compound<3, T>> decompose(const BasicTriangleMesh<T>& mesh, const Decompo
     return detail::cook::decompose_mesh(mesh, options, go_on, detail::resource_or_default(memory));
 }
 
-/// The same, but calls `on_progress(share)` now and then, on this thread, with a share of the work that runs from 0 to 1
-/// and never falls. If that returns `false`, the error is `ErrorCode::cancelled`.
+/// The same, but calls `on_progress(share)` now and then, on this thread, with a share of the work that runs from 0 to
+/// 1 and never falls. If that returns `false`, the error is `ErrorCode::cancelled`.
 template <Scalar T, Callback<float> OnProgress>
 Result<Compound<3, T>> decompose(const BasicTriangleMesh<T>& mesh, const DecomposeOptions<T>& options,
                                  OnProgress&& on_progress, std::pmr::memory_resource* memory = nullptr) {

@@ -11,8 +11,8 @@ public:
     /// points of empty space, evenly: that is what lets the next cuts succeed.
     CutSearch(const Sketch& sketch, PointSpan voids, double reward, std::pmr::memory_resource* memory)
         : sketch_(sketch), voids_(voids), reward_(reward), memory_(memory), gauge_(memory),
-          heights_(sketch.points.size(), memory), sides_(sketch.points.size(), memory), below_(memory),
-          above_(memory) {}
+          heights_(sketch.points.size(), memory), sides_(sketch.points.size(), memory), below_(memory), above_(memory) {
+    }
 
     /// Tries planes across the usual axes, and those of the largest faces.
     void survey() {
@@ -27,7 +27,8 @@ public:
         try_faces(20, false);
     }
 
-    /// Tries the planes of the largest faces. One with nothing in front is peeled off if `may_peel`, or else passed over.
+    /// Tries the planes of the largest faces. One with nothing in front is peeled off if `may_peel`, or else passed
+    /// over.
     void try_faces(std::size_t count, bool may_peel) {
         std::pmr::vector<std::pair<double, std::size_t>> order(memory_);
         for (std::size_t i = 0; i < sketch_.faces.size(); ++i)

@@ -165,9 +165,8 @@ private:
 
     /// After both of its pieces have changed.
     void pair_again(const Pair& pair) {
-        std::erase_if(pairs_, [&](const Pair& p) {
-            return p.a == pair.a || p.a == pair.b || p.b == pair.a || p.b == pair.b;
-        });
+        std::erase_if(pairs_,
+                      [&](const Pair& p) { return p.a == pair.a || p.a == pair.b || p.b == pair.a || p.b == pair.b; });
         for (const std::size_t i : {pair.a, pair.b})
             if (!pieces_[i].is_empty()) pair_up(i);
     }

@@ -51,8 +51,9 @@ public:
     /// as fronts. All are, in a closed mesh; one may dissent, for small holes, but not as many as leave a bowl.
     [[nodiscard]] bool holds(const Wide<3>& point) const {
         // They are spread evenly, and along no axis or diagonal.
-        constexpr double lines[6][3] = {{0.1309, 0.6217, 0.7723},  {0.2141, -0.4127, 0.8861}, {0.4409, 0.8803, -0.1741},
-                                        {-0.5903, 0.8039, 0.0727}, {0.9311, 0.1103, 0.3491},  {-0.7411, 0.0523, 0.6701}};
+        constexpr double lines[6][3] = {{0.1309, 0.6217, 0.7723},  {0.2141, -0.4127, 0.8861},
+                                        {0.4409, 0.8803, -0.1741}, {-0.5903, 0.8039, 0.0727},
+                                        {0.9311, 0.1103, 0.3491},  {-0.7411, 0.0523, 0.6701}};
         if (is_hollow_) return false;
         int against = 0;
         for (const auto& d : lines) {
@@ -124,7 +125,8 @@ private:
         met_.clear();
         Vec<3, float> slowness{};
         for (int k = 0; k < 3; ++k)
-            slowness[k] = static_cast<float>(1 / std::copysign(greater(std::abs(line.direction[k]), 1e-12), line.direction[k]));
+            slowness[k] =
+                static_cast<float>(1 / std::copysign(greater(std::abs(line.direction[k]), 1e-12), line.direction[k]));
         meet_under(tree_.root, line, slowness);
     }
 
@@ -148,7 +150,8 @@ private:
 
     void meet_triangle(const Corners& t, const Line& line) const {
         const Corners seen{t[0] - line.origin, t[1] - line.origin, t[2] - line.origin};
-        const Wide<3> weights(dot(cross(seen[1], seen[2]), line.direction), dot(cross(seen[2], seen[0]), line.direction),
+        const Wide<3> weights(dot(cross(seen[1], seen[2]), line.direction),
+                              dot(cross(seen[2], seen[0]), line.direction),
                               dot(cross(seen[0], seen[1]), line.direction));
         const double sum = component_sum(weights);
         if ((least_component(weights) < 0 && greatest_component(weights) > 0) || sum == 0) return;

@@ -90,9 +90,9 @@ namespace graze::detail::cook {
     const auto& [x, y, z] = axes.column;
     // Each is the quaternion times four of one of its own numbers. The longest has lost the least to rounding.
     const glm::dvec4 forms[4] = {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
-                                     {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
-                                     {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
-                                     {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
+                                 {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                                 {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                                 {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
     const glm::dvec4 q = forms[best_index(4, [&](std::uint32_t k) { return forms[k][static_cast<int>(k)]; })];
     return q / root(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
 }

@@ -7,8 +7,8 @@
 
 namespace graze::detail::cook {
 
-/// A caller's points. Shapes are fitted to a copy, in `double` and in 3D, that runs from -1 to 1. Each is then rounded to
-/// the caller's type, and sized last, from the points as they were given.
+/// A caller's points. Shapes are fitted to a copy, in `double` and in 3D, that runs from -1 to 1. Each is then rounded
+/// to the caller's type, and sized last, from the points as they were given.
 template <int D, class T>
 class Fitting {
 public:
@@ -61,7 +61,8 @@ public:
         box.center = narrow(Frame::around(unit_, axes).center);
         const Matrix<D, double> rounded = axes_of<double>(box.rotation);
         Wide<D> half(0);
-        for (const V& p : given_) half = greater(half, absolute(rounded.transposed_times(Wide<D>(p) - Wide<D>(box.center))));
+        for (const V& p : given_)
+            half = greater(half, absolute(rounded.transposed_times(Wide<D>(p) - Wide<D>(box.center))));
         box.half_extents = V(half + rounding * greatest_component(half));
         return if_finite(box);
     }

@@ -1,64 +1,12 @@
 #pragma once
 
 #include <graze/cook/detail/fit/cloud.hpp>
-
-#include <optional>
+#include <graze/cook/detail/fit/lowest_point.hpp>
 
 // Takes corners off a hull without letting go of any point, as in progressive hulls (Sander and others, 2000). The two
 // ends of an edge give way to one point that is outside all the facets around them, and adds the least volume.
 
 namespace graze::detail::cook {
-
-/// The point that is lowest along a direction, of those on or above some planes (Seidel, 1991).
-class LowestPoint {
-public:
-    /// It is sought within this of the origin, along each axis. That bounds the spikes on a hull.
-    static constexpr double reach = 3;
-
-    explicit LowestPoint(std::pmr::memory_resource* memory) : planes_(memory) {
-        for (int k = 0; k < 6; ++k) planes_.push_back({axis_vector<3, double>(k / 2, k % 2 == 0 ? 1 : -1), -reach});
-    }
-
-    void clear() { planes_.resize(walls); }
-    void add(const Plane& plane) { planes_.push_back(plane); }
-
-    [[nodiscard]] std::optional<Wide<3>> solve(const Wide<3>& up) const {
-        std::optional<Wide<3>> best = -signed_like(Wide<3>(reach), up);
-        for (std::size_t i = walls; best && i < planes_.size(); ++i)
-            if (planes_[i].height(*best) < -slack) best = on_plane(i, up);
-        return best;
-    }
-
-private:
-    static constexpr std::size_t walls = 6;
-    static constexpr double slack = 1e-9;
-
-    [[nodiscard]] std::optional<Wide<3>> on_plane(std::size_t i, const Wide<3>& up) const {
-        std::optional<Wide<3>> best;
-        for (std::size_t j = 0; j < walls; ++j)
-            if (const auto p = on_line(i, j, up); p && (!best || dot(up, *p) < dot(up, *best))) best = p;
-        for (std::size_t j = walls; best && j < i; ++j)
-            if (planes_[j].height(*best) < -slack) best = on_line(i, j, up);
-        return best;
-    }
-
-    [[nodiscard]] std::optional<Wide<3>> on_line(std::size_t i, std::size_t j, const Wide<3>& up) const {
-        const std::optional<Line> line = Line::between(planes_[i], planes_[j]);
-        if (!line) return {};
-        double low = -2 * reach;
-        double high = 2 * reach;
-        for (std::size_t k = 0; k < greater(j, walls); ++k) {
-            const double rate = dot(planes_[k].normal, line->direction);
-            const double height = planes_[k].height(line->origin) + slack / 2;
-            if (height + rate * low < 0 && height + rate * high < 0) return {};
-            if (height + rate * low < 0) low = -height / rate;
-            else if (height + rate * high < 0) high = -height / rate;
-        }
-        return line->origin + line->direction * (dot(up, line->direction) > 0 ? low : high);
-    }
-
-    std::pmr::vector<Plane> planes_;
-};
 
 struct Collapse {
     double added; ///< In proportion to the volume.
@@ -124,8 +72,49 @@ struct Collapse {
     return points;
 }
 
-/// A triangle or tetrahedron around a hull: the least of those that are like one between its corners. It is for hulls
-/// such as a box, where no edge can collapse since the facets at its two ends never meet.
+/// The plane of a facet, turned inward about the edge from `b` along `hinge`, until it touches one of the points.
+/// `v` is the facet's other corner, and the facet is counter-clockwise from there. Nothing if it is a sliver.
+[[nodiscard]] inline std::optional<Plane> turned_inward(const Wide<3>& v, const Wide<3>& b, const Wide<3>& hinge,
+                                                        PointSpan points) {
+    const Wide<3> area = cross(hinge, v - b);
+    if (norm(area) < 1e-7) return {};
+    const Wide<3> out = area / norm(area);
+    const Wide<3> across = cross(out, hinge) / norm(hinge);
+    double slope = -1;
+    for (const Wide<3>& p : points)
+        if (const double x = dot(across, p - b); x > 1e-7 && dot(out, p - b) > slope * x) slope = dot(out, p - b) / x;
+    const Wide<3> normal = unit_or(out - across * slope, out);
+    return Plane{normal, dot(normal, b)};
+}
+
+/// Collapses leave slack, since each encloses the last hull and not just the points. This moves each vertex in turn to
+/// where it adds the least volume while its facets still clear them.
+[[nodiscard]] inline Points tightened(const Polytope& hull, PointSpan points, std::pmr::memory_resource* memory) {
+    Points moved(hull.vertices, memory);
+    LowestPoint lowest(memory);
+    for (std::uint32_t v = 0; v < moved.size(); ++v) {
+        lowest.clear();
+        Wide<3> up(0);
+        bool is_free = true;
+        for (const Polytope::Facet& f : hull.facets) {
+            const std::size_t k = f.corner[0] == v ? 0 : f.corner[1] == v ? 1 : 2;
+            if (f.corner[k] != v) continue;
+            const bool is_edge = f.corner[1] == f.corner[2];
+            const Wide<3> b = moved[f.corner[is_edge ? 1 - k : (k + 1) % 3]];
+            const Wide<3> hinge = is_edge ? Wide<3>(0, 0, k == 0 ? 1 : -1) : moved[f.corner[(k + 2) % 3]] - b;
+            const std::optional<Plane> plane = turned_inward(moved[v], b, hinge, points);
+            if (plane) lowest.add(*plane);
+            is_free = is_free && plane;
+            up += cross(hinge, moved[v] - b);
+        }
+        const std::optional<Wide<3>> place = is_free ? lowest.solve(up) : std::nullopt;
+        if (place && dot(up, moved[v] - *place) > 1e-3 * norm(up) * norm(moved[v] - *place)) moved[v] = *place;
+    }
+    return moved;
+}
+
+/// A triangle or tetrahedron around a hull: the least of those that are like one between its corners. It also serves
+/// hulls such as a box, where no edge can collapse since the facets at its two ends never meet.
 [[nodiscard]] inline Points simplex_around(const Polytope& hull, bool is_flat, std::pmr::memory_resource* memory) {
     const Points corners = outermost(hull.vertices, 16, memory);
     const std::size_t count = corners.size();
@@ -187,19 +176,20 @@ template <class T>
     for (const Wide<3>& p : given) all.push_back(frame.to_unit(p));
     all = hull_of(all, memory).vertices;
 
-    Polytope hull = hull_of(outermost(all, greater<std::size_t>(512, 4 * limit), memory), memory);
-    while (hull.vertices.size() > (is_flat ? 3U : 4U)) {
+    const Points few = outermost(all, greater<std::size_t>(512, 4 * limit), memory);
+    Polytope hull = hull_of(few, memory);
+    const std::size_t fewest = is_flat ? 3 : 4;
+    while (limit > fewest && hull.vertices.size() > fewest) {
         const std::pmr::vector<Collapse> collapses = collapses_of(hull, memory);
         // Small batches near the end keep the choice close to that of one at a time.
         const std::size_t surplus = hull.vertices.size() - lesser(hull.vertices.size(), limit);
         std::size_t count = lesser((surplus + 1) / 2, collapses.size());
         while (count < collapses.size() && collapses[count].added < negligible) ++count;
-        if (count == 0) {
-            if (surplus > 0) hull = hull_of(simplex_around(hull, is_flat, memory), memory);
-            break;
-        }
+        if (count == 0) break;
         hull = hull_of(after_collapses(hull, std::span(collapses).first(count), memory), memory);
+        if (surplus > 0 && surplus <= limit) hull = hull_of(tightened(hull, few, memory), memory);
     }
+    if (hull.vertices.size() > limit) hull = hull_of(simplex_around(hull_of(few, memory), is_flat, memory), memory);
 
     // Takes in the points that were thinned out, and what the collapses lost to rounding.
     const Wide<3> center = hull.center();
