@@ -31,7 +31,7 @@ void register_fit(const std::string& name, Fit fit) {
 
 [[maybe_unused]] const bool registered = [] {
     register_decomposition("car", car, 8);
-    register_decomposition("rooms", rooms, 256);
+    register_decomposition("rooms", rooms, 64);
     register_decomposition("torus-10k", [] { return torus(50); }, 16);
     register_decomposition("torus-1m", [] { return torus(500); }, 16);
     register_fit("hull-32", [](const auto& points) { return graze::fit_hull(points, 32); });

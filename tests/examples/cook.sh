@@ -17,6 +17,7 @@ expect() {
     fi
 }
 
+expect 0 '10 triangles became 5 parts'
 printf 'v 1 2 0\nv 1 2 .6\nv .6 2 .6\nv .6 2 1\nv 0 2 1\nv 0 2 0\nf 1 2 3 4 5 6\n' >ell.obj
 expect 0 '4 triangles became 2 parts' ell.obj ell
 [[ $(grep -c '<path' ell.svg) == 2 ]]

@@ -5,6 +5,8 @@
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 
+#include <graze/cook/decompose.hpp>
+#include <graze/cook/fit.hpp>
 #include <graze/core/thread_pool.hpp>
 #include <graze/debug/debug.hpp>
 #include <graze/graze.hpp>

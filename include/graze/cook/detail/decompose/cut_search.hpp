@@ -24,20 +24,18 @@ public:
             sweep((world.column[k] + world.column[(k + 1) % 3]) * root(0.5), 1);
             sweep((world.column[k] - world.column[(k + 1) % 3]) * root(0.5), 1);
         }
-        try_faces(20, false);
+        try_faces(20);
     }
 
-    /// Tries the planes of the largest faces. One with nothing in front is peeled off if `may_peel`, or else passed
-    /// over.
-    void try_faces(std::size_t count, bool may_peel) {
+    /// Tries the planes of the largest faces. Given the `solid`, it also peels off those on the hull that are sheets.
+    void try_faces(std::size_t count, const Solid* solid = nullptr) {
         std::pmr::vector<std::pair<double, std::size_t>> order(memory_);
         for (std::size_t i = 0; i < sketch_.faces.size(); ++i)
             order.push_back({-norm_squared(sketch_.faces[i].normal), i});
         std::sort(order.begin(), order.end());
         std::pmr::vector<Plane> tried(memory_);
-        for (const auto& entry : order) {
-            if (tried.size() == count || entry.first == 0) break;
-            const Sketch::Face& face = sketch_.faces[entry.second];
+        for (std::size_t rank = 0; rank < order.size() && order[rank].first < 0 && tried.size() < count; ++rank) {
+            const Sketch::Face& face = sketch_.faces[order[rank].second];
             const Wide<3> normal = unit_or(face.normal, face.normal);
             const Plane plane{normal, dot(normal, sketch_.points[face.corner[0]])};
             const auto is_same = [&](const Plane& other) {
@@ -48,11 +46,21 @@ public:
                 return std::any_of(sketch_.points.begin(), sketch_.points.end(),
                                    [&](const Wide<3>& p) { return side.height(p) > 20 * cut_width; });
             };
-            if (!may_peel && !has_points_above(plane)) continue;
+            const auto is_sheet = [&] {
+                if (solid == nullptr || rank >= 2 * count) return false;
+                Wide<3> middle(0);
+                for (const std::uint32_t v : face.corner) middle += sketch_.points[v] / 3.0;
+                return !solid->holds(middle - normal * cut_width);
+            };
+            if (!has_points_above(plane)) {
+                if (!is_sheet()) continue;
+                consider(plane, true);
+            } else if (!has_points_above(plane.flipped()) && is_sheet()) {
+                consider(plane.flipped(), true);
+            } else {
+                consider(plane);
+            }
             tried.push_back(plane);
-            if (!has_points_above(plane)) consider(plane, true);
-            else if (may_peel && !has_points_above(plane.flipped())) consider(plane.flipped(), true);
-            else consider(plane);
         }
     }
 

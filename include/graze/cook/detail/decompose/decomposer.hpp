@@ -113,7 +113,7 @@ private:
 
             CutSearch search(pieces_[i].sketch, hollows[i].voids, even_cut_reward * hollows[i].amount, memory_);
             if (planes == Planes::faces) {
-                search.try_faces(16, solid_.is_hollow());
+                search.try_faces(16, &solid_);
             } else {
                 search.survey();
                 search.polish();
@@ -210,7 +210,7 @@ private:
     [[nodiscard]] bool recut(const Stage& stage) {
         pair_all();
         std::pmr::vector<double> tries(pieces_.size(), 0, memory_);
-        const std::size_t trials = 3 * max_parts_;
+        const std::size_t trials = 2 * max_parts_ + 8;
         for (std::size_t trial = 0; trial < trials && !pairs_.empty(); ++trial) {
             if (!report(stage, trial, trials)) return false;
             // Those that are nearly convex together share a wide cut. Every piece gets its turn.

@@ -45,8 +45,6 @@ public:
         (void)builder.build_singles(tree_);
     }
 
-    [[nodiscard]] bool is_hollow() const { return is_hollow_; }
-
     /// Rays vote. One is for the inside if it first meets the back of a triangle, or if it does not meet as many backs
     /// as fronts. All are, in a closed mesh; one may dissent, for small holes, but not as many as leave a bowl.
     [[nodiscard]] bool holds(const Wide<3>& point) const {
