@@ -37,6 +37,11 @@ void register_builds(std::size_t triangles) {
         time_build(state, soup.indices.size() / 3,
                    [&](auto* memory) { return *graze::load<graze::TriangleMesh>(bytes, memory); });
     });
+    add("refit/mesh/", [across = side_for(4)](benchmark::State& state) {
+        const Soup soup = torus(across);
+        auto mesh = *graze::TriangleMesh::from_triangles(soup.vertices, soup.indices, {.deformable = true});
+        for ([[maybe_unused]] const auto iteration : state) *mesh.set_vertices(soup.vertices);
+    });
     add("build/terrain/", [cells = std::size_t{side_for(2)}](benchmark::State& state) {
         std::vector<float> heights = terrain_heights();
         heights.resize((cells + 1) * (cells + 1));
@@ -68,6 +73,17 @@ void register_ground(const std::string& name, std::vector<glm::vec3> (*places)()
             return found_in(graze::raycast(graze::Ray3{place, {0, -2, 0}, 1}, mesh));
         });
     });
+}
+
+/// Points all through the bounds of a torus of 100,000 triangles.
+std::unique_ptr<Job> points_in_torus() {
+    const graze::TriangleMesh mesh = to_mesh(torus(158));
+    const graze::Aabb3 box = graze::bounds(mesh);
+    support::Random random(1);
+    std::vector<glm::vec3> points(4096);
+    for (glm::vec3& point : points) point = box.min + box.size() * random.in_cube<3>(0, 1);
+    return case_job(points,
+                    [mesh](const glm::vec3& point) { return graze::contains(mesh, point) ? Found{1, 0} : Found{}; });
 }
 
 /// `shape_of(mesh)` stands for the car.
@@ -123,6 +139,7 @@ void time_characters(benchmark::State& state, const graze::AnyShape3& body) {
         if (!std::string_view(row.name).ends_with("/build")) register_job(std::string("level/") + row.name, row.make);
     register_ground("level/ground/tyres", tyre_places);
     register_ground("level/ground/scattered", scattered_places);
+    register_job("level/torus/contains", points_in_torus);
     register_job("level/cars/boxes", [] { return cars(car_box); });
     register_job("level/cars/compounds", [] { return cars(car_compound); });
     register_job("level/cars/meshes", [] { return cars([](const graze::TriangleMesh& mesh) { return mesh; }); });

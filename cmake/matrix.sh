@@ -162,7 +162,7 @@ use_single_header() {
     mkdir -p "$library"/graze/{core,cook}
     echo '#include <graze/graze.hpp>' | tee "$library"/graze/{core/thread_pool,cook/save}.hpp >/dev/null
     echo '#include <graze/graze.hpp>' | compile -fsyntax-only -x c++ -
-    flags+=(-DGRAZE_WITH_THREAD_POOL -DGRAZE_WITH_DEBUG -DGRAZE_WITH_COOK)
+    flags+=(-DGRAZE_WITH_THREAD_POOL -DGRAZE_WITH_COOK -DGRAZE_WITH_DEBUG)
 }
 
 run_single() {

@@ -177,6 +177,10 @@ class BasicVoxelGrid;
 struct AlphaOptions;
 template <Scalar T>
 class BasicPixelMask;
+template <class T = float>
+struct TraceOptions;
+template <class T = float>
+struct TracedOutline;
 
 using TriangleMesh = BasicTriangleMesh<float>;
 using HeightField = BasicHeightField<float>;

@@ -7,8 +7,8 @@
 
 namespace graze::detail::cook {
 
-/// A caller's points. Shapes are fitted to a copy, in `double` and in 3D, that runs from -1 to 1. Each is then rounded to
-/// the caller's type, and sized last, from the points as they were given.
+/// A caller's points. Shapes are fitted to a copy, in `double` and in 3D, that runs from -1 to 1. Each is then rounded
+/// to the caller's type, and sized last, from the points as they were given.
 template <int D, class T>
 class Fitting {
 public:
@@ -38,7 +38,7 @@ public:
         Points corners(memory_);
         for (const V& p : exact->vertices()) corners.push_back(frame_.to_unit(widen(p)));
         std::pmr::vector<V> fewer(memory_);
-        for (const Wide<3>& p : enclosing_corners(corners, max_vertices, flat_rounding<T>, memory_))
+        for (const Wide<3>& p : enclosing_corners(corners, max_vertices, rounding_in<T>(frame_), memory_))
             fewer.push_back(narrow(p));
         Result<Hull<D, T>> fitted = Hull<D, T>::from_points(fewer, memory_);
         return fitted ? fitted : overflow;
@@ -61,7 +61,8 @@ public:
         box.center = narrow(Frame::around(unit_, axes).center);
         const Matrix<D, double> rounded = axes_of<double>(box.rotation);
         Wide<D> half(0);
-        for (const V& p : given_) half = greater(half, absolute(rounded.transposed_times(Wide<D>(p) - Wide<D>(box.center))));
+        for (const V& p : given_)
+            half = greater(half, absolute(rounded.transposed_times(Wide<D>(p) - Wide<D>(box.center))));
         box.half_extents = V(half + rounding * greatest_component(half));
         return if_finite(box);
     }
