@@ -77,9 +77,7 @@ load() {
     clang19) compiler=(clang++-19 -stdlib=libc++) packages=(clang-19 libc++-19-dev libc++abi-19-dev) ;;
     new_gcc) conda=gxx_linux-64=16 compiler=(x86_64-conda-linux-gnu-g++) ;;
     new_clang) conda=clangxx=23 compiler=(clang++-23) ;;
-    x86_32)
-        compiler=(i686-linux-gnu-g++ -static) emulator=(qemu-i386) packages=(g++-i686-linux-gnu qemu-user)
-        ;;
+    x86_32) compiler=(i686-linux-gnu-g++ -static) packages=(g++-i686-linux-gnu) ;;
     wasm)
         # Debian's Emscripten has no std::pmr.
         conda=emscripten=3.1.58 compiler=(em++) emulator=(node) suffix=.js

@@ -13,9 +13,3 @@
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define small char
 // NOLINTEND(readability-identifier-naming)
-
-#include <graze/cook/decompose.hpp>
-#include <graze/cook/fit.hpp>
-#include <graze/core/thread_pool.hpp>
-#include <graze/debug/debug.hpp>
-#include <graze/graze.hpp>
