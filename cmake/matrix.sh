@@ -35,7 +35,7 @@ row arm                probe      arm       0.9 -O1
 row mingw              probe      mingw     0.9 -O0 -include after_windows.hpp "$every_header"
 row x86-32             probe      x86_32    0.9 -O0 -msse2 -mfpmath=sse
 row wasm               probe      wasm      0.9 -O0 -msimd128
-row newest-gcc         probe      new_gcc   new -O0
+row newest-gcc         probe      new_gcc   new -O2
 row newest-clang       probe      new_clang new -O0 "$aligned"
 row double-wasm        probe      wasm      0.9 -O0 -DMATRIX_REAL=double -msimd128
 row double-clang19     probe      clang19   0.9 -O0 -DMATRIX_REAL=double "$avx2"

@@ -95,7 +95,7 @@ private:
         double least;
     };
 
-    Plane planes_[capacity];
+    Plane planes_[capacity]{};
     int count_ = 0;
 };
 

@@ -80,7 +80,8 @@ private:
     [[nodiscard]] GRAZE_DETAIL_INLINE Best best(Score score) const {
         L scores[Blocks];
         L most = scores[0] = score(0U);
-        for (unsigned b = 1; b < blocks_; ++b) most = greater(scores[b] = score(b), most);
+        // The first bound is for g++ 16, which cannot tell that the second implies it.
+        for (unsigned b = 1; b < Blocks && b < blocks_; ++b) most = greater(scores[b] = score(b), most);
         most = most.greatest();
         std::uint64_t ties = 0;
         for (unsigned b = 0; b < blocks_; ++b) ties |= std::uint64_t{(scores[b] >= most).bits()} << 4 * b;
