@@ -110,7 +110,8 @@ private:
     Aabb<D, double> region_;
     int count_ = -1; ///< Negative while nothing is gathered.
     union {
-        Obstacle<D, T> parts_[capacity];
+        Obstacle<D, T> parts_[capacity]; // NOLINT(readability-identifier-naming): it is private, in a union so that it
+                                         // is not built.
     };
 };
 

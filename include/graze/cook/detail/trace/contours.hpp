@@ -1,6 +1,7 @@
 #pragma once
 
 #include <graze/composite/detail/grid/bit_grid.hpp>
+#include <graze/core/detail/math/vector.hpp>
 
 #include <algorithm>
 
