@@ -78,7 +78,7 @@ GRAZE_DETAIL_INLINE void each_number(X& x, const Use& use) {
     else if constexpr (requires { x.rotation.normalized(), x.position; }) all(x.position, x.rotation);
     else if constexpr (requires { x.normalized(); }) all(x.x, x.y, x.z, x.w);
     else if constexpr (tag_of<std::remove_const_t<X>> == ShapeTag::point) {
-        for (int k = 0; k < X::length(); ++k) use(x[k]);
+        for (glm::length_t k = 0; k < X::length(); ++k) use(x[k]);
     } else if constexpr (requires { x.min; }) all(x.min, x.max);
     else if constexpr (requires { x.rotation; }) all(x.center, x.half_extents, x.rotation);
     else if constexpr (requires { x.center; }) all(x.center, x.radius);
