@@ -29,7 +29,7 @@ void register_fit(const std::string& name, Fit fit) {
     benchmark::RegisterBenchmark(("cook/fit/" + name).c_str(), time)->UseRealTime();
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool has_cook_rows = [] {
     register_decomposition("car", car, 8);
     register_decomposition("rooms", rooms, 64);
     register_decomposition("torus-10k", [] { return torus(50); }, 16);

@@ -6,29 +6,32 @@
 namespace bench::with_graze {
 namespace {
 
-constexpr std::size_t case_count = 4096;
-constexpr int side = 256;
+constexpr std::size_t probe_count = 4096;
+constexpr int grid_side = 256;
 
 /// How many voxels are stacked there; none outside the grid.
-int height(int x, int z) {
-    if (x < 0 || z < 0 || x >= side || z >= side) return 0;
+int stack_at(int x, int z) {
+    if (x < 0 || z < 0 || x >= grid_side || z >= grid_side) return 0;
     const graze::Vec2 p(x, z);
     return static_cast<int>(128 + 30 * std::sin(0.031f * p.x) * std::cos(0.023f * p.y) +
                             4 * std::sin(0.11f * p.x + 0.07f * p.y));
 }
 
 std::vector<std::uint8_t> numbers() {
-    std::vector<std::uint8_t> all(std::size_t{side} * side * side);
-    for (int z = 0; z < side; ++z)
-        for (int x = 0; x < side; ++x)
-            for (int y = height(x, z); y-- > 0;) all[static_cast<std::size_t>((z * side + y) * side + x)] = 1;
+    std::vector<std::uint8_t> all(std::size_t{grid_side} * grid_side * grid_side);
+    for (int z = 0; z < grid_side; ++z)
+        for (int x = 0; x < grid_side; ++x)
+            for (int y = stack_at(x, z); y-- > 0;)
+                all[static_cast<std::size_t>((z * grid_side + y) * grid_side + x)] = 1;
     return all;
 }
 
-graze::VoxelGrid grid() { return *graze::VoxelGrid::from_voxels(numbers(), side, side, side, graze::Vec3(1)); }
+graze::VoxelGrid voxel_hills() {
+    return *graze::VoxelGrid::from_voxels(numbers(), grid_side, grid_side, grid_side, graze::Vec3(1));
+}
 
 /// Two triangles for each face that looks up, or at a neighbour within the grid.
-graze::TriangleMesh mesh() {
+graze::TriangleMesh face_mesh() {
     std::vector<graze::Vec3> corners;
     std::vector<std::size_t> indices;
     const auto face = [&](graze::Vec3 p, graze::Vec3 u, graze::Vec3 v) {
@@ -37,9 +40,10 @@ graze::TriangleMesh mesh() {
             corners.push_back(corner);
         }
     };
-    for (int z = 0; z < side; ++z) {
-        for (int x = 0; x < side; ++x) {
-            const int top = height(x, z), west = x > 0 ? height(x - 1, z) : top, north = z > 0 ? height(x, z - 1) : top;
+    for (int z = 0; z < grid_side; ++z) {
+        for (int x = 0; x < grid_side; ++x) {
+            const int top = stack_at(x, z), west = x > 0 ? stack_at(x - 1, z) : top,
+                      north = z > 0 ? stack_at(x, z - 1) : top;
             face({x, top, z}, {0, 0, 1}, {1, 0, 0});
             for (int y = std::min(top, west); y < std::max(top, west); ++y) face({x, y, z}, {0, 1, 0}, {0, 0, 1});
             for (int y = std::min(top, north); y < std::max(top, north); ++y) face({x, y, z}, {1, 0, 0}, {0, 1, 0});
@@ -48,18 +52,18 @@ graze::TriangleMesh mesh() {
     return *graze::TriangleMesh::from_triangles(corners, indices);
 }
 
-graze::Vec3 somewhere_on_hills(support::Random& random) {
-    const float x = random.between(4.0f, side - 4.0f);
-    const float z = random.between(4.0f, side - 4.0f);
-    return {x, height(static_cast<int>(x), static_cast<int>(z)), z};
+graze::Vec3 somewhere_on_voxels(support::Random& random) {
+    const float x = random.between(4.0f, grid_side - 4.0f);
+    const float z = random.between(4.0f, grid_side - 4.0f);
+    return {x, stack_at(static_cast<int>(x), static_cast<int>(z)), z};
 }
 
 /// 100 long, from 2 to 10 above the ground, level or looking down.
 std::unique_ptr<Job> rays(const graze::AnyShape3& level) {
     support::Random random(1);
-    std::vector<graze::Ray3> all(case_count);
+    std::vector<graze::Ray3> all(probe_count);
     for (graze::Ray3& ray : all) {
-        ray.origin = somewhere_on_hills(random);
+        ray.origin = somewhere_on_voxels(random);
         ray.origin.y += random.between(2.0f, 10.0f);
         const graze::Vec3 way = random.direction<3>();
         ray = {ray.origin, {way.x, -std::abs(way.y), way.z}, 100};
@@ -76,9 +80,9 @@ std::unique_ptr<Job> moves(const graze::AnyShape3& level) {
         return graze::move_and_slide(world, body, {step.first}, step.second, {.step_height = 1.1f}).position;
     };
     support::Random random(2);
-    std::vector<std::pair<graze::Vec3, graze::Vec3>> all(case_count);
+    std::vector<std::pair<graze::Vec3, graze::Vec3>> all(probe_count);
     for (auto& step : all) {
-        const graze::Vec3 feet = move({somewhere_on_hills(random) + graze::Vec3(0, 3, 0), {0, -4, 0}});
+        const graze::Vec3 feet = move({somewhere_on_voxels(random) + graze::Vec3(0, 3, 0), {0, -4, 0}});
         const graze::Vec2 way = random.direction<2>() * 0.08f;
         step = {feet, {way.x, -0.1f, way.y}};
     }
@@ -88,20 +92,20 @@ std::unique_ptr<Job> moves(const graze::AnyShape3& level) {
 /// The top voxel of a stack is taken away and put back.
 std::unique_ptr<Job> edits() {
     support::Random random(3);
-    std::vector<glm::uvec3> all(case_count);
-    for (glm::uvec3& cell : all) cell = somewhere_on_hills(random);
-    return case_job(all, [voxels = std::make_shared<graze::VoxelGrid>(grid())](const glm::uvec3& top) {
+    std::vector<glm::uvec3> all(probe_count);
+    for (glm::uvec3& cell : all) cell = somewhere_on_voxels(random);
+    return case_job(all, [voxels = std::make_shared<graze::VoxelGrid>(voxel_hills())](const glm::uvec3& top) {
         for (const int number : {0, 1}) *voxels->set_voxel(top.x, top.y - 1, top.z, number);
         return Found{1, 0};
     });
 }
 
 [[maybe_unused]] const bool has_voxel_rows = [] {
-    register_job("level/voxels/ray", [] { return rays(grid()); });
-    register_job("level/voxels/move", [] { return moves(grid()); });
+    register_job("level/voxels/ray", [] { return rays(voxel_hills()); });
+    register_job("level/voxels/move", [] { return moves(voxel_hills()); });
     register_job("level/voxels/edit", edits);
-    register_job("level/voxels-as-mesh/ray", [] { return rays(mesh()); });
-    register_job("level/voxels-as-mesh/move", [] { return moves(mesh()); });
+    register_job("level/voxels-as-mesh/ray", [] { return rays(face_mesh()); });
+    register_job("level/voxels-as-mesh/move", [] { return moves(face_mesh()); });
     return true;
 }();
 

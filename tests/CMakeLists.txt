@@ -30,7 +30,7 @@ foreach(game IN ITEMS stepper ${graze_games})
         target_link_libraries(graze_tests PRIVATE graze_${game})
     endif()
 endforeach()
-target_compile_definitions(graze_tests PRIVATE CATCH_CONFIG_FAST_COMPILE GRAZE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(graze_tests PRIVATE CATCH_CONFIG_FAST_COMPILE)
 
 # No header of graze is precompiled, so an edit rebuilds only the tests that include it.
 target_precompile_headers(graze_tests PRIVATE catch.hpp

@@ -351,3 +351,23 @@ TEST_CASE("A voxel grid refuses bad input, and changes nothing") {
     check_error(grid.set_kind(1, VoxelKind::solid(grid)), ErrorCode::too_large, 1);
     check_error(Compound3::from_shapes({grid}), ErrorCode::too_large, 0);
 }
+
+TEST_CASE("a ray down a seam of voxels meets their level top, whatever their kind and pose") {
+    const float cell = GENERATE(0.1F, 0.3F, 1.0F);
+    VoxelGrid grid = *VoxelGrid::from_voxels(std::vector<int>(200, 1), 10, 2, 10, Vec3(cell));
+    if (GENERATE(false, true)) {
+        std::vector<Vec3> corners;
+        for (int i = 0; i < 8; ++i) corners.push_back(Vec3(i & 1, i >> 1 & 1, i >> 2) * cell);
+        REQUIRE(grid.set_kind(1, VoxelKind::solid(*ConvexHull::from_points(corners))));
+    }
+    const Pose3 pose = GENERATE(Pose3{}, Pose3::from_axis_angle({100, 0, -50}, {0, 1, 0}, 0.5F));
+    for (int i = 0; i < 9 * 17; ++i) {
+        const Vec3 origin =
+            pose * (Vec3(1 + i % 9, 5, 1 + static_cast<float>(i / 9) / 2) * cell); // NOLINT(bugprone-integer-division)
+        const auto hit = raycast(Ray3{origin, {0, -cell, 0}}, at(grid, pose));
+        CAPTURE(cell, i);
+        REQUIRE(hit);
+        REQUIRE(std::abs(hit->t - 3) < 1e-3F);
+        REQUIRE(hit->normal.y > 0.9999F);
+    }
+}

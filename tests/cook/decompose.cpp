@@ -13,7 +13,7 @@ using namespace graze;
 using props::Soup;
 
 std::span<const Vec3> vertices_of(const Compound3& parts, std::size_t i) {
-    return detail::form_of(parts.child(i)).hull.data->vertices;
+    return parts.child(i).get<ConvexHull>()->vertices();
 }
 
 float volume_of(const Compound3& parts) { return mass_properties(parts)->volume; }
@@ -142,4 +142,17 @@ TEST_CASE("a decomposition refuses options out of their range") {
     expect::check_error(decompose(mesh, {.max_vertices = 3}), ErrorCode::out_of_range, 0);
     expect::check_error(decompose(mesh, {.tolerance = -1}), ErrorCode::negative_size, 0);
     expect::check_error(decompose(mesh, {.tolerance = std::nanf("")}), ErrorCode::not_finite, 0);
+}
+
+TEST_CASE("a small window in a long wall stays open") {
+    const float side = GENERATE(0.15f, 0.4f);
+    const Vec2 at = GENERATE(Vec2(1.3f, 0.7f), Vec2(6.1f, 1.4f));
+    Soup soup;
+    soup.box({0, 0, 0}, {at.x, 3, 0.2f});
+    soup.box({at.x + side, 0, 0}, {10, 3, 0.2f});
+    soup.box({at.x, 0, 0}, {at.x + side, at.y, 0.2f});
+    soup.box({at.x, at.y + side, 0}, {at.x + side, 3, 0.2f});
+    const Compound3 parts = *decompose(soup.mesh(), {.tolerance = 0.02f});
+    CHECK(!raycast(Ray3{Vec3(at + side / 2, -1), {0, 0, 1}}, parts));
+    CHECK(uncovered(soup, parts) < 1e-3f);
 }

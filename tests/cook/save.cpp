@@ -20,7 +20,8 @@ struct Blob {
 };
 
 Bytes read_saved(const std::string& name) {
-    std::ifstream file(GRAZE_TESTS_FOLDER "/cook/saved/" + name + ".v1.graze", std::ios::binary);
+    const std::string source = __FILE__;
+    std::ifstream file(source.substr(0, source.rfind("save.cpp")) + "saved/" + name + ".v1.graze", std::ios::binary);
     const std::string text(std::istreambuf_iterator<char>(file), {});
     const auto bytes = std::as_bytes(std::span(text));
     return {bytes.begin(), bytes.end()};

@@ -52,17 +52,23 @@ concept RangeOfPoints = RangeOf<R, Vec<D, T>> || requires(R& range) {
 template <int D, Scalar T = float>
 class StridedPoints {
 public:
-    /// Enough for a range-based `for`.
+    /// An input iterator, which gives each point by value.
     struct Iterator {
-        const StridedPoints* points = nullptr; ///< Whose it is.
-        std::size_t index = 0;                 ///< Of the point.
-
         ///@{
-        /// As for any input iterator.
-        [[nodiscard]] Vec<D, T> operator*() const { return (*points)[index]; }
+        /// As the standard library asks.
+        using value_type = Vec<D, T>;
+        using difference_type = std::ptrdiff_t;
+        using iterator_category = std::input_iterator_tag;
+        using pointer = void;
+        using reference = value_type;
+        [[nodiscard]] value_type operator*() const { return (*points)[index]; }
         Iterator& operator++() { return ++index, *this; }
+        Iterator operator++(int) { return {points, index++}; }
         friend bool operator==(const Iterator&, const Iterator&) = default;
         ///@}
+
+        const StridedPoints* points = nullptr; ///< Whose it is.
+        std::size_t index = 0;                 ///< Of the point.
     };
 
     /// As `strided_points`, from memory of any type.

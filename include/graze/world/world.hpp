@@ -103,9 +103,10 @@ public:
         return change(id, [&] { store_.set_shape(id.index, owned(shape), true, dynamics_); });
     }
 
-    /// Calls `edit(shape)` on a shape of the caller's that can change, then makes that the collider's shape. An edit
-    /// followed by `set_shape` does the same, but first copies the data that the world shares, and wakes all the
-    /// collider's pairs. If `edit` returns a `Result<void>`, that is passed on. If it throws, what it had done stands.
+    /// Calls `edit(shape)` on a shape of the caller's that can change, then makes that the collider's whole shape: any
+    /// `at` or `scaled` around the old one is dropped. An edit followed by `set_shape` does the same, but first copies
+    /// the data that the world shares, and wakes all the collider's pairs. If `edit` returns a `Result<void>`, that is
+    /// passed on. If it throws, what it had done stands.
     template <Shape S, std::invocable<S&> Edit>
         requires(detail::Traits<S>::is_built && !std::same_as<S, AnyShape<D, T>>)
     Result<void> edit_shape(ColliderId id, S& shape, Edit&& edit) {

@@ -44,6 +44,8 @@ public:
         return part.element < numbers_.size() ? numbers_[part.element] : 0;
     }
 
+    [[nodiscard]] Vec<D, T> seam_spacing() const override { return cell_size_; }
+
     /// The least corner of a cell. Every side comes from here, so neighbours share theirs bit for bit.
     [[nodiscard]] GRAZE_DETAIL_INLINE Vec<D, T> corner(const Coords<D>& cell) const {
         return Vec<D, T>(cell) * cell_size_;

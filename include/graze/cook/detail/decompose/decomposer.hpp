@@ -36,8 +36,11 @@ public:
         }
         pieces_.push_back(std::move(whole));
         if (!split(Planes::any, {0.25, 0.55}) || !join({0.55, 0.6})) return false;
-        if (!by_faces.empty() && cost_of(by_faces) <= cost_of(pieces_)) pieces_.swap(by_faces);
-        return recut({0.6, 0.9});
+        const bool faces_suffice = !by_faces.empty() && meets_tolerance(by_faces);
+        if (!by_faces.empty() &&
+            (cost_of(by_faces) <= cost_of(pieces_) || (faces_suffice && !meets_tolerance(pieces_))))
+            pieces_.swap(by_faces);
+        return recut({0.6, 0.9}, meets_tolerance(pieces_));
     }
 
     /// Some are empty.
@@ -99,10 +102,23 @@ private:
         return sides;
     }
 
+    [[nodiscard]] Concavity concavity_of(const Polytope& hull, double cost,
+                                         std::initializer_list<const Piece*> in_it) const {
+        Concavity found(hull, cost, solid_, memory_);
+        for (const Piece* const piece : in_it) found.probe_sides(piece->triangles, hull, solid_, tolerance_);
+        return found;
+    }
+
+    [[nodiscard]] bool meets_tolerance(std::span<const Piece> pieces) const {
+        return std::all_of(pieces.begin(), pieces.end(), [&](const Piece& piece) {
+            return piece.is_empty() || concavity_of(piece.hull, piece.cost, {&piece}).depth <= tolerance_;
+        });
+    }
+
     [[nodiscard]] bool split(Planes planes, const Stage& stage) {
         const std::size_t wanted = max_parts_ == 1 ? 1 : 2 * max_parts_ + 4;
         std::pmr::vector<Concavity> hollows(memory_);
-        const auto probe = [&](const Piece& piece) { return Concavity(piece.hull, piece.cost, solid_, memory_); };
+        const auto probe = [&](const Piece& piece) { return concavity_of(piece.hull, piece.cost, {&piece}); };
         hollows.push_back(probe(pieces_[0]));
         while (pieces_.size() < wanted) {
             if (!report(stage, pieces_.size(), wanted)) return false;
@@ -194,7 +210,8 @@ private:
                 // Probes can miss a narrow gap, but it shows in the volume.
                 double area = 0;
                 for (const Polytope::Facet& f : hull.facets) area += f.area;
-                if (pair.loss > area * tolerance_ / 4 || Concavity(hull, cost, solid_, memory_).depth > tolerance_) {
+                if (pair.loss > area * tolerance_ / 4 ||
+                    concavity_of(hull, cost, {&pieces_[pair.a], &pieces_[pair.b]}).depth > tolerance_) {
                     ++refusals;
                     continue;
                 }
@@ -207,7 +224,7 @@ private:
         return true;
     }
 
-    [[nodiscard]] bool recut(const Stage& stage) {
+    [[nodiscard]] bool recut(const Stage& stage, bool keeps_tolerance) {
         pair_all();
         std::pmr::vector<double> tries(pieces_.size(), 0, memory_);
         const std::size_t trials = 2 * max_parts_ + 8;
@@ -230,6 +247,7 @@ private:
             if (search.score() >= to_beat) continue;
             auto sides = cut({pair.a, pair.b}, *search.best());
             if (!sides || (*sides)[0].cost + (*sides)[1].cost >= to_beat) continue;
+            if (keeps_tolerance && !meets_tolerance(*sides)) continue;
             pieces_[pair.a] = std::move((*sides)[0]);
             pieces_[pair.b] = std::move((*sides)[1]);
             pair_again(pair);

@@ -173,6 +173,20 @@ struct Concavity {
         probe_bridges(hull, solid, memory);
     }
 
+    /// Probes miss a small hole in a large piece, but its sides face into it. So a hull that seems to be within the
+    /// tolerance is also tried just off some of the triangles in it.
+    void probe_sides(std::span<const Corners> triangles, const Polytope& hull, const Solid& solid, double tolerance) {
+        constexpr std::size_t most_tried = 256;
+        for (std::size_t i = 0; i < triangles.size() && depth <= tolerance; i += 1 + triangles.size() / most_tried) {
+            const Corners& t = triangles[i];
+            const Wide<3> step = unit_or(area_normal(t), Wide<3>(0)) * (1.5 * tolerance);
+            for (const Wide<3>& p : {(t[0] + t[1] + t[2]) / 3.0 + step, (t[0] + t[1] + t[2]) / 3.0 - step}) {
+                const auto holds = [&](const Polytope::Facet& f) { return f.plane.height(p) < 0; };
+                if (!hull.facets.empty() && std::all_of(hull.facets.begin(), hull.facets.end(), holds)) probe(p, solid);
+            }
+        }
+    }
+
 private:
     /// A hull spans a dent with long edges, and stands off farthest near their middles.
     void probe_bridges(const Polytope& hull, const Solid& solid, std::pmr::memory_resource* memory) {

@@ -114,20 +114,31 @@ private:
     Frame frame_;
 };
 
+template <class P>
+[[nodiscard]] auto first_axis(const P& p) {
+    if constexpr (requires { p.x; }) return p.x;
+    else if constexpr (requires { p.X; }) return p.X;
+    else return p[0];
+}
+
 template <class R>
 using PointOf = std::remove_cvref_t<decltype(*std::begin(std::declval<R&>()))>;
 
 template <class R>
-using NumberOf = typename PointOf<R>::value_type;
+inline constexpr int dimension_in = OwnPoint<PointOf<R>, 2> ? 2 : 3;
 
-/// A range of GLM's 2D or 3D vectors, of `float` or `double`.
+/// That of the points' own numbers, if it is `double`.
 template <class R>
-concept PointRange = Scalar<NumberOf<R>> && (RangeOf<R, Vec<2, NumberOf<R>>> || RangeOf<R, Vec<3, NumberOf<R>>>) &&
-                     (PointOf<R>::length() == 2 || PointOf<R>::length() == 3);
+using NumberOf =
+    std::conditional_t<std::same_as<decltype(first_axis(std::declval<const PointOf<R>&>())), double>, double, float>;
+
+/// A range of points that tell their dimension.
+template <class R>
+concept PointRange = OwnPoint<PointOf<R>, 2> || OwnPoint<PointOf<R>, 3>;
 
 template <class R, class Make>
 [[nodiscard]] auto fit(R& points, std::pmr::memory_resource* memory, Make make) {
-    using F = Fitting<PointOf<R>::length(), NumberOf<R>>;
+    using F = Fitting<dimension_in<R>, NumberOf<R>>;
     return F::with(AnyRange<typename F::V>(points), memory, make);
 }
 

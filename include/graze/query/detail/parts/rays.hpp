@@ -91,6 +91,42 @@ template <int D, class T>
     return best;
 }
 
+/// A ray from a snapped position may run down a seam of a grid, where rounding leaves a crack between placed parts,
+/// and rims with normals of their own. So it is also cast from just off the seam, on each side. `first` is its own hit.
+template <int D, class T>
+GRAZE_DETAIL_OUTLINE void close_seams(const Ray<D, T>& ray, const Parts<D, T>& whole, const Front<D, T>& front,
+                                      MaybeHit<D, T>& first) {
+    const Wide<D> spacing(whole.data->seam_spacing());
+    if (spacing.x == 0 || (first && first->started_inside)) return;
+    const ThickRay<D> local = thick_ray_in(whole, ray);
+    const double room = 16 * double{epsilon<T>} * greatest_component(absolute(local.way));
+    unsigned seams = 0;
+    for (int k = 0; k < D; ++k) {
+        if (std::abs(local.way[k]) > room) continue;
+        const double cells = local.origin[k] / spacing[k];
+        const bool is_on = std::abs(cells - std::floor(cells + 0.5)) * spacing[k] < local.radius / 4;
+        seams |= unsigned{is_on && local.radius < spacing[k] / 16} << k;
+    }
+    const double leeway = 4 * local.radius / norm(local.way);
+    bool is_own = true;
+    for (unsigned sides = seams; seams != 0 && room > 0; sides = (sides - 1) & seams) {
+        Wide<D> aside(0);
+        for (int k = 0; k < D; ++k)
+            aside[k] = (seams >> k & 1) == 0 ? 0 : (sides >> k & 1) != 0 ? local.radius / 2 : -local.radius / 2;
+        const Ray<D, T> beside{Vec<D, T>(Wide<D>(ray.origin) + whole.linear * aside), ray.direction, ray.max_t};
+        const MaybeHit<D, T> hit = is_valid(beside) ? raycast_each_part(beside, whole, front) : std::nullopt;
+        // Where the ray's own hit is as early, that stands, with the normal that is found beside it.
+        if (hit && (!first || double{hit->t} < double{first->t} - leeway)) {
+            first = {hit->t, ray.point_at(hit->t), hit->normal, hit->started_inside, hit->part};
+            is_own = false;
+        } else if (hit && is_own && !hit->started_inside && double{hit->t} <= double{first->t} + leeway) {
+            first->normal = hit->normal;
+            is_own = false;
+        }
+        if (sides == 0) break;
+    }
+}
+
 template <int D, class T>
 GRAZE_DETAIL_OUTLINE MaybeHit<D, T> parts_raycast(const Ray<D, T>& ray, const Parts<D, T>& whole,
                                                   const Front<D, T>& front) {
@@ -98,6 +134,10 @@ GRAZE_DETAIL_OUTLINE MaybeHit<D, T> parts_raycast(const Ray<D, T>& ray, const Pa
     if (whole.data->casts_rays) surface_raycast(ray, whole, first);
     if (!whole.data->casts_rays || (first && lets_ray_through(front, *first)))
         first = raycast_each_part(ray, whole, front);
+    // Only a ray along one of the shape's own planes can run down a seam.
+    if (!whole.data->casts_rays &&
+        (whole.placing > Parts<D, T>::Placing::shifted || least_component(absolute(ray.direction)) == 0))
+        close_seams(ray, whole, front, first);
     return first;
 }
 

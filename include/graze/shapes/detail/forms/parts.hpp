@@ -82,6 +82,9 @@ public:
         return false;
     }
 
+    /// If its parts meet on the planes of a grid, from the origin, the size of a cell; else zero.
+    [[nodiscard]] virtual Vec<D, T> seam_spacing() const { return Vec<D, T>(0); }
+
     /// The `element` that names one of its parts once it is the child of a compound.
     [[nodiscard]] virtual std::uint32_t element_when_nested(PartId part) const { return part.element; }
 
