@@ -36,11 +36,8 @@ public:
         }
         pieces_.push_back(std::move(whole));
         if (!split(Planes::any, {0.25, 0.55}) || !join({0.55, 0.6})) return false;
-        const bool faces_suffice = !by_faces.empty() && meets_tolerance(by_faces);
-        if (!by_faces.empty() &&
-            (cost_of(by_faces) <= cost_of(pieces_) || (faces_suffice && !meets_tolerance(pieces_))))
-            pieces_.swap(by_faces);
-        return recut({0.6, 0.9}, meets_tolerance(pieces_));
+        if (!by_faces.empty() && cost_of(by_faces) <= cost_of(pieces_)) pieces_.swap(by_faces);
+        return recut({0.6, 0.9});
     }
 
     /// Some are empty.
@@ -107,12 +104,6 @@ private:
         Concavity found(hull, cost, solid_, memory_);
         for (const Piece* const piece : in_it) found.probe_sides(piece->triangles, hull, solid_, tolerance_);
         return found;
-    }
-
-    [[nodiscard]] bool meets_tolerance(std::span<const Piece> pieces) const {
-        return std::all_of(pieces.begin(), pieces.end(), [&](const Piece& piece) {
-            return piece.is_empty() || concavity_of(piece.hull, piece.cost, {&piece}).depth <= tolerance_;
-        });
     }
 
     [[nodiscard]] bool split(Planes planes, const Stage& stage) {
@@ -224,7 +215,7 @@ private:
         return true;
     }
 
-    [[nodiscard]] bool recut(const Stage& stage, bool keeps_tolerance) {
+    [[nodiscard]] bool recut(const Stage& stage) {
         pair_all();
         std::pmr::vector<double> tries(pieces_.size(), 0, memory_);
         const std::size_t trials = 2 * max_parts_ + 8;
@@ -247,7 +238,6 @@ private:
             if (search.score() >= to_beat) continue;
             auto sides = cut({pair.a, pair.b}, *search.best());
             if (!sides || (*sides)[0].cost + (*sides)[1].cost >= to_beat) continue;
-            if (keeps_tolerance && !meets_tolerance(*sides)) continue;
             pieces_[pair.a] = std::move((*sides)[0]);
             pieces_[pair.b] = std::move((*sides)[1]);
             pair_again(pair);

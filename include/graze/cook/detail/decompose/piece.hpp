@@ -177,13 +177,16 @@ struct Concavity {
     /// tolerance is also tried just off some of the triangles in it.
     void probe_sides(std::span<const Corners> triangles, const Polytope& hull, const Solid& solid, double tolerance) {
         constexpr std::size_t most_tried = 256;
+        const auto holds = [&](const Wide<3>& p) {
+            return std::all_of(hull.facets.begin(), hull.facets.end(),
+                               [&](const Polytope::Facet& f) { return f.plane.height(p) < -cut_width; });
+        };
+        if (hull.facets.empty() || !holds(hull.center())) return; // It is flat.
         for (std::size_t i = 0; i < triangles.size() && depth <= tolerance; i += 1 + triangles.size() / most_tried) {
             const Corners& t = triangles[i];
             const Wide<3> step = unit_or(area_normal(t), Wide<3>(0)) * (1.5 * tolerance);
-            for (const Wide<3>& p : {(t[0] + t[1] + t[2]) / 3.0 + step, (t[0] + t[1] + t[2]) / 3.0 - step}) {
-                const auto holds = [&](const Polytope::Facet& f) { return f.plane.height(p) < 0; };
-                if (!hull.facets.empty() && std::all_of(hull.facets.begin(), hull.facets.end(), holds)) probe(p, solid);
-            }
+            for (const Wide<3>& p : {(t[0] + t[1] + t[2]) / 3.0 + step, (t[0] + t[1] + t[2]) / 3.0 - step})
+                if (holds(p)) probe(p, solid);
         }
     }
 
