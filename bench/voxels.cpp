@@ -21,8 +21,10 @@ std::vector<std::uint8_t> numbers() {
     std::vector<std::uint8_t> all(std::size_t{grid_side} * grid_side * grid_side);
     for (int z = 0; z < grid_side; ++z)
         for (int x = 0; x < grid_side; ++x)
-            for (int y = stack_at(x, z); y-- > 0;)
-                all[static_cast<std::size_t>((z * grid_side + y) * grid_side + x)] = 1;
+            for (int y = stack_at(x, z); y-- > 0;) {
+                const int index = (z * grid_side + y) * grid_side + x;
+                all[static_cast<std::size_t>(index)] = 1;
+            }
     return all;
 }
 

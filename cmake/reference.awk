@@ -24,7 +24,7 @@ function flush() {
     held = ""
 }
 
-/^namespace (graze::)?detail \{/ { last_hidden = "^} // namespace (graze::)?detail" }
+/^namespace (graze::)?detail(::[a-z]+)? \{/ { last_hidden = "^} // namespace (graze::)?detail" }
 /^struct (detail|std)::/ {
     last_hidden = "};$"
     if ($0 !~ /\{\};$/) last_hidden = "^};"

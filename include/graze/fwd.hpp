@@ -187,8 +187,10 @@ using HeightField = BasicHeightField<float>;
 using Compound2 = Compound<2>;
 using Compound3 = Compound<3>;
 using Chain = BasicChain<float>;
+/// What a tile's number stands for.
 template <Scalar T>
 using BasicTileKind = CellKind<2, T>;
+/// What a voxel's number stands for.
 template <Scalar T>
 using BasicVoxelKind = CellKind<3, T>;
 using TileKind = BasicTileKind<float>;

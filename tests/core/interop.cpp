@@ -24,12 +24,14 @@ TEST_CASE("a transform from a matrix moves points as the matrix does, and gives 
         const Vec3 axis = i % 2 == 0 ? Vec3{number(), number(), number()} : Vec3(0, 0, 1);
         const float angle = i % 5 == 0 ? 3.14159265f : 2 * number();
         const glm::mat4 rigid = glm::rotate(glm::translate(glm::mat4(1), place), angle, axis);
-        const glm::mat4 whole = glm::scale(rigid, Vec3{number(), number(), number()});
+        const glm::mat4 unmoved = glm::scale(glm::mat4(1), Vec3{number(), number(), number()});
+        const glm::mat4 whole = rigid * unmoved;
         const Vec3 image(whole * glm::vec4(point, 1));
 
         const Transform3 transform = *Transform3::from_matrix(whole);
         REQUIRE(glm::distance(transform.pose * (point * transform.scale), image) < 1e-5f);
         REQUIRE(glm::distance(Vec3(transform.matrix() * glm::vec4(point, 1)), image) < 1e-5f);
+        REQUIRE(glm::distance(transform.scale, Transform3::from_matrix(unmoved)->scale) < 1e-5f);
         const Pose3 pose = *Pose3::from_matrix(rigid);
         REQUIRE(glm::distance(pose * point, Pose3::from_axis_angle(place, axis, angle) * point) < 1e-5f);
         REQUIRE(Pose3::from_matrix(glm::mat3(rigid))->rotation == pose.rotation);
@@ -56,7 +58,6 @@ TEST_CASE("a matrix that no pose or transform stands for is refused, with the ca
     CHECK(cause(0, 3, 5).starts_with("the matrix is a projection, or is transposed"));
     CHECK(cause(3, 0, std::numeric_limits<float>::infinity()).ends_with("infinite"));
     CHECK(!Pose2::from_matrix(glm::rotate(glm::mat4(1), 0.5f, Vec3(1, 0, 0))));
-    CHECK(Transform3::from_matrix(glm::scale(glm::mat4(1), Vec3(1, -2, 1)))->scale == Vec3(1, -2, 1));
 }
 
 TEST_CASE("points of a game's own type, or in a vertex buffer, build what vectors do") {
@@ -82,6 +83,9 @@ TEST_CASE("points of a game's own type, or in a vertex buffer, build what vector
     CHECK(TriangleMesh::from_triangles(own, {0, 1, 2})->triangle(0) == triangle);
     CHECK(ConvexHull::from_points(positions)->vertices()[2] == triangle.c);
     CHECK(ConvexHull::from_points(strided_points<3>(&own[0].x, own.size()))->vertices()[1] == triangle.b);
+    const std::vector<glm::vec4> padded{{0, 0, 1, 9}, {2, 0, 1, 9}, {0, 3, 1, 9}};
+    CHECK(strided_points<3>(padded.data(), 3)[1] == triangle.b);
+    CHECK(strided_points<3>(padded.data(), 2, 2 * sizeof(glm::vec4))[1] == triangle.c);
 
     const std::vector<Upper> ring{{0, 0}, {9, 0}, {0, 9}};
     const std::vector<std::vector<std::array<float, 2>>> holes{{{1, 1}, {2, 1}, {1, 2}}};

@@ -77,6 +77,28 @@ TEST_CASE("a sprite enters a corridor, and lands in a shaft, of just its size") 
     CHECK(move.grounded);
 }
 
+TEST_CASE("a sprite that comes along a floor or wall enters a gap of just its size, and no smaller one") {
+    const AnyShape2 sprite = GENERATE(AnyShape2(Aabb2{{-8, -8}, {8, 8}}), AnyShape2(Circle{{0, 0}, 8}));
+    const float pace = GENERATE(0.05f, 0.4f, 3.0f, 11.0f);
+    const float spare = GENERATE(-0.05f, 0.0f, 0.07f, 0.2f);
+    const auto [up, press] =
+        GENERATE(table<Vec2, float>({{{0, 1}, 0.3f}, {{0, 0}, 0.0f}, {{0, 0}, 1.0f}, {{-1, 0}, 0.0f}}));
+    CAPTURE(pace, spare, up.x, up.y, press);
+    World2 world;
+    REQUIRE(world.add(Aabb2{{-50, -9}, {200, 0}}, {.is_static = true}));
+    REQUIRE(world.add(Aabb2{{20, 16 + spare}, {60, 40}}, {.is_static = true}));
+    MoveResult2 move{.position = {0, 8}};
+    for (float gone = 0; gone < 80; gone += pace) {
+        const float before = move.position.x;
+        move =
+            move_and_slide(world, sprite, {move.position}, {pace, -press * pace}, {.up = up, .footing = move.footing});
+        REQUIRE(move.position.x > before - 0.01f);
+        REQUIRE(world.closest(at(sprite, {move.position}), 1.0f)->distance > -0.01f);
+        REQUIRE((move.grounded || up.y == 0));
+    }
+    CHECK((spare < 0 ? move.position.x < 20 : move.position.x > 79));
+}
+
 TEST_CASE("a character that jumps uphill lands on a one-way slope") {
     for_each_runner([](Runner& r) {
         const float grade = std::tan(r.between(15, 44) * one_degree);

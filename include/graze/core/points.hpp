@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graze/core/detail/assert.hpp>
 #include <graze/core/range.hpp>
 #include <graze/core/vec.hpp>
 
@@ -73,7 +74,9 @@ public:
 
     /// As `strided_points`, from memory of any type.
     StridedPoints(const void* first, std::size_t count, std::size_t stride)
-        : first_(static_cast<const std::byte*>(first)), count_(count), stride_(stride != 0 ? stride : D * sizeof(T)) {}
+        : first_(static_cast<const std::byte*>(first)), count_(count), stride_(stride != 0 ? stride : D * sizeof(T)) {
+        GRAZE_ASSERT(stride_ >= D * sizeof(T), "the stride is shorter than a point: it is counted in bytes");
+    }
 
     ///@{
     /// As for a `std::span`.
@@ -98,6 +101,14 @@ private:
 template <int D, Scalar T>
 [[nodiscard]] StridedPoints<D, T> strided_points(const T* first, std::size_t count, std::size_t stride = 0) {
     return {first, count, stride};
+}
+
+/// The same from the first of GLM's vectors.
+template <int D, glm::length_t N, Scalar T, glm::qualifier Q>
+    requires(static_cast<int>(N) >= D)
+[[nodiscard]] StridedPoints<D, T> strided_points(const glm::vec<N, T, Q>* first, std::size_t count,
+                                                 std::size_t stride = 0) {
+    return {first, count, stride != 0 ? stride : sizeof *first};
 }
 
 } // namespace graze

@@ -8,7 +8,7 @@ namespace graze {
 template <int D, class T>
 struct Transform {
     Pose<D, T> pose{};     ///< Applied second.
-    Vec<D, T> scale{T(1)}; ///< Along the shape's own axes. One factor is negative in a mirror.
+    Vec<D, T> scale{T(1)}; ///< Along the shape's own axes. `from_matrix` puts any mirror in x.
 
     /// Takes the matrices that `Pose::from_matrix` does, with any scale but zero. It refuses shear.
     template <glm::length_t N, glm::qualifier Q>

@@ -125,7 +125,8 @@ template <class T>
 [[nodiscard]] Result<void> validate_numbers(bool finite, T least_size, bool unit_rotation = true) {
     if (!finite || !is_finite(least_size)) return Error{ErrorCode::not_finite, "a number is NaN or infinite"};
     if (least_size < 0) return Error{ErrorCode::negative_size, "a radius or half extent is negative"};
-    if (!unit_rotation) return Error{ErrorCode::invalid_rotation, "the rotation does not have length 1"};
+    if (!unit_rotation)
+        return Error{ErrorCode::invalid_rotation, "the rotation does not have length 1: for an angle, use from_angle"};
     return {};
 }
 

@@ -39,6 +39,10 @@ public:
             around_.tolerance = tolerance;
             if (!ground_ && was_turned) ground_ = find_ground(around_, position, s_.snap);
             if (ground_ && was_turned) position = ground_->position;
+            if (ground_ && (ground_->is_wedge || !ground_->touch.is_face) && s_.height_of(delta) < 0) {
+                const Leg<D> drop = around_.travel(position, s_.up * (-2 * s_.skin));
+                if (drop.hit && squeeze_past(*drop.hit, -s_.up)) ground_.reset();
+            }
         }
         const bool may_snap = ground_.has_value() && s_.snap > 0;
 
@@ -52,7 +56,8 @@ public:
         double left = 1;
         for (int turn = blockers.all.is_empty() ? 0 : 1; turn < turn_limit && left > 0; ++turn) {
             // Each leg starts again from the wish. Clipping what the last leg left would turn back in a corner.
-            const Leg<D> leg = around_.travel(position, steer(delta * left, blockers));
+            const Wide<D> way = steer(delta * left, blockers);
+            const Leg<D> leg = around_.travel(position, way);
             position = leg.end;
             if (!leg.hit) break;
             left *= 1 - leg.share;
@@ -60,6 +65,7 @@ public:
 
             const Touch<D>& touch = *leg.hit;
             const bool is_level = s_.is_level(touch.normal);
+            if (!(is_level && ground_) && squeeze_past(touch, way)) continue;
             const std::optional<Ground<D>> support = support_of(around_, touch, position);
             if (support && !rises && (!ground_ || is_level)) ground_ = support;
             if (!is_level && ground_ && turn + 1 < turn_limit && step_up(delta, touch, support, left)) {
@@ -239,6 +245,21 @@ private:
             return true;
         }
         return false;
+    }
+
+    /// Gives up the skin from a surface that the character is going along, if only that has put a rim in its way.
+    [[nodiscard]] bool squeeze_past(const Touch<D>& rim, const Wide<D>& way) {
+        const auto is_cause = [&](const Obstacle<D, T>&, const BodyPiece<D, T>&, const Gap<D>& gap) {
+            return gap.distance > s_.tolerance && dot(way, gap.normal) <= still_angle * norm(way) &&
+                   dot(position + around_.tip(gap.normal) - rim.point, gap.normal) <= gap.distance + s_.tolerance;
+        };
+        const std::optional<Touch<D>> beside = around_.nearest(position, s_.skin + 2 * s_.slop(), is_cause);
+        if (!beside) return false;
+        const Wide<D> along = unit_or(way - beside->normal * dot(way, beside->normal), Wide<D>(0));
+        const Wide<D> flush = around_.travel(position, beside->normal * -beside->distance, 0, false).end;
+        if (norm_squared(along) == 0 || around_.travel(flush, along * (s_.width / 2)).hit) return false;
+        position = flush;
+        return true;
     }
 
     /// Tries to move a rising character aside, past the rim of what its head has met, but never back along `delta`.

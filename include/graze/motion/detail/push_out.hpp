@@ -56,7 +56,7 @@ public:
             Planes<D> planes;
             if (!add_overlaps(planes, at, *first, may_be_ghost, deepest)) break;
             double gap = 0;
-            const Wide<D> push = widest_push(planes, at, deepest, gap);
+            const Wide<D> push = widest_push(planes, at, first->normal, deepest, gap);
             if (pass == pass_limit || gap + deepest <= s_.slop() / 2) break;
             // The push is swept like any motion, or it could end on the far side of a thin wall.
             const Leg<D> leg = around_.travel(at, push, greater(gap, 0.0) / 2, true);
@@ -158,8 +158,10 @@ private:
 
     /// Adds the nearest part after each push until none is too near. So the rim of a neighbour, which the push out of
     /// a floor or wall clears anyway, never counts.
-    [[nodiscard]] Wide<D> widest_push(Planes<D>& planes, const Wide<D>& position, double& deepest, double& gap) {
+    [[nodiscard]] Wide<D> widest_push(Planes<D>& planes, const Wide<D>& position, const Wide<D>& first_normal,
+                                      double& deepest, double& gap) {
         const bool is_shallow = deepest <= s_.slop();
+        const Wide<D> along = delta_ - first_normal * dot(delta_, first_normal);
         for (int more = 0;; ++more) {
             const Wide<D> push = clearing_push(planes, deepest, s_.skin, gap);
             if (more == 2 * D || gap < -s_.slop() || norm(push) > s_.width / 2) return push;
@@ -169,7 +171,9 @@ private:
                 if (!pushes(part, piece, after, position + push) || (is_one_sided(part) && after.distance < -s_.slop()))
                     return false;
                 before = is_shallow ? part.measure(piece, position, around_.tolerance) : after;
-                would_pass = is_shallow && lets_pass(part, piece, before, position);
+                // Sides that nearly face each other would lever it back out of the gap between them.
+                const bool levers = dot(before.normal, first_normal) < -0.5 && dot(before.normal, along) < 0;
+                would_pass = is_shallow && (levers || lets_pass(part, piece, before, position));
                 return true;
             };
             if (!around_.nearest(position + push, gap - s_.slop() / 2, counts)) return push;

@@ -79,12 +79,9 @@ template <int D, glm::length_t N, class T, glm::qualifier Q>
             return Error{ErrorCode::unsupported, "the matrix has shear: its axes are not at right angles"};
     }
     if (axes.determinant() < 0) {
-        // Mirroring the axis that points most backwards leaves the least rotation.
-        Wide<D> backwards;
-        for (int k = 0; k < D; ++k) backwards[k] = -axes.column[k][k];
-        const int k = greatest_axis(backwards);
-        scale[k] = -scale[k];
-        axes.column[k] *= -1.0;
+        // Always the same axis, so that the scale of a thing does not change as it turns.
+        scale.x = -scale.x;
+        axes.column[0] *= -1.0;
     }
     if (!(greatest_component(absolute(scale)) <= double{largest<T>}))
         return Error{ErrorCode::too_large, "the scale of the matrix is beyond the range of its numbers"};
