@@ -99,6 +99,38 @@ TEST_CASE("a sprite that comes along a floor or wall enters a gap of just its si
     CHECK((spare < 0 ? move.position.x < 20 : move.position.x > 79));
 }
 
+TEST_CASE("a sprite that has stopped just at the mouth of a corridor of its size goes on into it") {
+    const float x = GENERATE(0.0f, 4000.0f, 80000.0f);
+    World2 world;
+    REQUIRE(world.add(Aabb2{{0, -32}, {128, -12.75f}}, {.pose = {{x, -352}}, .is_static = true}));
+    REQUIRE(world.add(Aabb2{{0, 12.75f}, {128, 32}}, {.pose = {{x, -352}}, .is_static = true}));
+    for (const float inside : {-0.01f, -1e-4f, 0.0f, 1e-4f, 5e-4f, 0.008f, 0.03f}) {
+        CAPTURE(x, inside);
+        MoveResult2 move{.position = {x - 3 + inside, -352}};
+        for (int frame = 0; frame < 10; ++frame)
+            move =
+                move_and_slide(world, Aabb2{{-3, -12.75f}, {3, 12.75f}}, {move.position}, {0.125f, 0}, {.up = {0, 0}});
+        CHECK(move.position.x > x - 1.8f);
+        CHECK(std::abs(move.position.y + 352) < 1e-3f);
+    }
+}
+
+TEST_CASE("a cylinder far from the origin climbs a nearly upright kerb in tiny strides, and keeps its feet down one") {
+    for (unsigned seed = 0; seed < 60; ++seed) {
+        CAPTURE(seed);
+        Runner r(12 * seed + 11);
+        const float height = r.between(0.1f, 0.2f);
+        const float run = height / std::tan(r.between(72, 88) * one_degree);
+        r.add_strip({{4991, 0}, {5000, 0}, {5000 + run, height}, {5009, height}});
+        r.land_at({4999.5f, 0, 0});
+        const float speed = r.between(1, 4);
+        r.run(1 / speed, {speed, 0, 0});
+        CHECK(r.stands_at(height));
+        r.run(1.2f / speed, {-speed, 0, 0});
+        CHECK(r.frames_aloft == 0);
+    }
+}
+
 TEST_CASE("a character that jumps uphill lands on a one-way slope") {
     for_each_runner([](Runner& r) {
         const float grade = std::tan(r.between(15, 44) * one_degree);

@@ -37,6 +37,7 @@ public:
             const double tolerance = std::exchange(around_.tolerance, around_.tolerance - s_.tolerance / 2);
             ground_ = find_ground(around_, position, 0);
             around_.tolerance = tolerance;
+            if (!ground_) ground_ = kerb_beside(around_, position);
             if (!ground_ && was_turned) ground_ = find_ground(around_, position, s_.snap);
             if (ground_ && was_turned) position = ground_->position;
             if (ground_ && (ground_->is_wedge || !ground_->touch.is_face) && s_.height_of(delta) < 0) {
@@ -212,7 +213,9 @@ private:
         // However short the stride, it must get over an upright face or an edge, or it would drop back beside it.
         const double overlap = dot(lift.end + around_.tip(inward) - wall.point, inward);
         const double lean = wall.is_face ? height * std::abs(s_.height_of(wall.normal)) : 0;
-        const double least = support && support->top > support->base ? 0 : 3 * around_.tolerance + lean - overlap;
+        // A face that leans less than the skin is as good as upright: a shape that is let down would only brush it.
+        const bool is_ramp = support && support->top > support->base && (!wall.is_face || lean > 2 * s_.skin);
+        const double least = is_ramp ? 0 : 3 * around_.tolerance + lean - overlap;
         Wide<D> way = side + inward * greater(least - closing, 0.0);
         Leg<D> onward = around_.travel(lift.end, way);
         if (onward.hit && !gains(way * onward.share)) {

@@ -126,6 +126,18 @@ template <int D, class T>
     return Ground<D>{touch, top->normal, foot.value_or(height), top_height, position};
 }
 
+/// The face of a kerb that is touched. Near its foot, a shape that goes straight down would only brush it.
+template <int D, class T>
+[[nodiscard]] std::optional<Ground<D>> kerb_beside(Surroundings<D, T>& around, const Wide<D>& position) {
+    const MoveSettings<D>& s = around.settings();
+    const auto faces_up = [&](const Obstacle<D, T>& part, const BodyPiece<D, T>&, const Gap<D>& gap) {
+        return !around.is_platform(part) && gap.distance >= 0 && s.height_of(gap.normal) >= least_lean;
+    };
+    const std::optional<Touch<D>> touch = around.nearest(position, s.skin + s.slop(), faces_up);
+    const std::optional<Ground<D>> ground = touch ? support_of(around, *touch, position) : std::nullopt;
+    return ground && ground->top > ground->base ? ground : std::nullopt;
+}
+
 /// The ground that is touched, or at most `reach` below. A steep slope in between is slid down, but not for more than
 /// `aside` across `up`.
 template <int D, class T>

@@ -56,6 +56,9 @@ struct BodyPiece {
         ConvexProxy<D, T> moved = at(position);
         if (proxy.radius >= depth) {
             moved.radius -= depth;
+        } else if (proxy.source == Source::box) {
+            for (Wide<D>& half : moved.linear.column)
+                if (norm_squared(half) > squared(2 * depth)) half *= 1 - depth / norm(half);
         } else if (width > 4 * depth) {
             const double scale = 1 - 2 * depth / width;
             for (Wide<D>& column : moved.linear.column) column *= scale;
