@@ -85,6 +85,7 @@ Specimen<D> draw_primitive(Input& in) {
     case 8:
         in.say("diamond");
         s.shape = {Diamond<D>{draw_lengths<D>(in)}, &in.memory};
+        s.is_curved = true; // A support function does not say that it is not.
         break;
     default:
         if constexpr (D == 3) {

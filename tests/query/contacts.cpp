@@ -1,6 +1,7 @@
 #include "support/expect.hpp"
 
 #include <graze/query/collide.hpp>
+#include <graze/query/separation.hpp>
 #include <graze/shapes/at.hpp>
 #include <graze/shapes/cone.hpp>
 #include <graze/shapes/custom.hpp>
@@ -319,4 +320,19 @@ TEST_CASE("A cylinder that is scaled flat has its contacts within its bounds") {
             strays += contains(expand(bounds(flat), 0.01F), p.position - contact->normal * (p.depth / 2)) ? 0 : 1;
     }
     CHECK(strays == 0);
+}
+
+TEST_CASE("A turned box that is scaled flat ends where its corners do") {
+    for (const double thickness : {0.0, 1e-18, 1e-9}) {
+        const auto flat = scaled(Obb<2, double>{{0, 0}, {1, 1}, {0.6, 0.8}}, Vec<2, double>(1, thickness));
+        CHECK(std::abs(separation(flat, Vec<2, double>(5, 0)).distance - 3.6) < 1e-9);
+    }
+}
+
+TEST_CASE("Half-spaces that all but face each other have a contact that is in both") {
+    const HalfSpace<2, double> below{{0, 1}, -1};
+    const HalfSpace<2, double> above{{1e-11, -1}, -1};
+    const Vec<2, double> point = collide(below, above)->points[0].position;
+    CHECK(std::abs(point.x + 2e11) < 1e3);
+    CHECK(point.y <= -1);
 }

@@ -27,6 +27,8 @@ template <int D, class T>
         if (!(length > smallest<float>)) return ShortCut::unknown;
         normals.column[k] *= 1 / length;
         half[k] = std::abs(dot(normals.column[k], box.linear.column[k]));
+        // The sides of a box that is sheared nearly flat do not bound it along its length.
+        if (!(squared(half[k]) > 1e-6 * norm_squared(box.linear.column[k]))) return ShortCut::unknown;
     }
     const Wide<D> center = normals.transposed_times(other.position - box.position);
     const int face = greatest_axis(absolute(center) - half);

@@ -42,15 +42,17 @@ template <int D, class T>
     const HalfSpace<D, double> first = normalized(a);
     const HalfSpace<D, double> second = normalized(b);
     const Vec<D, T> normal(first.normal);
-    const double cosine = dot(first.normal, second.normal);
-    if (norm(first.normal + second.normal) <= 4 * double{epsilon<T>}) {
+    const Wide<D> between = first.normal + second.normal;
+    if (norm(between) <= 4 * double{epsilon<T>}) {
         const auto depth = static_cast<T>(first.offset + second.offset);
         if (depth < -margin) return std::nullopt;
         return single_contact<D, T>(normal, depth, normal * static_cast<T>((first.offset - second.offset) / 2));
     }
     // Any point that is in both.
-    const double push = lesser(lesser(first.offset, second.offset), 0.0) / greater(1 + cosine, smallest<double>);
-    return single_contact<D, T>(normal, largest<T>, Vec<D, T>((first.normal + second.normal) * push));
+    const double height = lesser(lesser(first.offset, second.offset), 0.0);
+    const Wide<D> along = between - first.normal * dot(between, first.normal);
+    const Wide<D> point = first.normal * height + along * (2 * height / norm_squared(between));
+    return single_contact<D, T>(normal, largest<T>, Vec<D, T>(point));
 }
 
 #define GRAZE_DETAIL_HALF_SPACE_CODE(EMIT, D)                                                                          \
