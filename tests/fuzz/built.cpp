@@ -47,7 +47,8 @@ bool are_finite(const Points<D>& points) {
 
 /// The length of a list for a grid: the right one, unless the grid is absurd or the input says otherwise.
 std::size_t draw_count(Input& in, std::size_t columns, std::size_t rows) {
-    constexpr std::size_t longest = 4096;
+    // Each cell of one grid may meet every cell of another, so a larger one would look like a hang.
+    constexpr std::size_t longest = 130;
     const bool is_sane = columns <= longest && rows <= longest && columns * rows <= longest;
     return is_sane && !in.one_in(32) ? columns * rows : in.below(8);
 }

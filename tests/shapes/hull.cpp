@@ -312,3 +312,9 @@ TEST_CASE("The hull's predicates are exact where doubles cancel") {
         b = c;
     }
 }
+
+TEST_CASE("A hull is built at the very end of the range of double") {
+    const double most = std::numeric_limits<double>::max();
+    const auto hull = Hull<2, double>::from_points({{most, -most}, {most, 0}, {most, most}});
+    CHECK(hull->vertices().size() == 2);
+}

@@ -25,21 +25,14 @@ void ride(Surroundings<D, T>& around, CharacterMover<D, T>& mover, Footing<D, T>
     result.carried = Vec<D, T>(mover.position) - result.position;
 }
 
-/// `move_and_slide`, for a valid shape in its own frame.
+/// Runs the stages of a move. False if it is `only_shallow` and starts in an overlap; `result` is then half written.
 template <int D, class T>
-[[nodiscard]] MoveResult<D, T> move_character(const Scene<D, T>& scene, const AnyForm<D, T>& own,
-                                              const Pose<D, T>& pose, const Vec<D, T>& delta,
-                                              const MoveOptions<D, T>& options) {
-    MoveResult<D, T> result{pose.position};
-    if (!validate(pose) || !is_valid_move<D, T>(delta, options)) return result;
-    const bool is_turned = pose.rotation != Rotation<D, T>{};
-    const AnyForm<D, T> shape = is_turned ? placed(own, {Vec<D, T>(0), pose.rotation}) : own;
-    const Aabb<D, T> bounds = bounds_of(shape);
-    if (!is_finite(bounds.size())) return result;
-    const MoveSettings<D> settings(options, is_turned ? bounds_of(own) : bounds, bounds, pose.position);
+[[nodiscard]] GRAZE_DETAIL_OUTLINE bool run_move(Surroundings<D, T>& around, const AnyForm<D, T>& shape,
+                                                 const Vec<D, T>& delta, const MoveOptions<D, T>& options,
+                                                 bool only_shallow, MoveResult<D, T>& result) {
+    const Scene<D, T>& scene = around.scene();
+    const MoveSettings<D>& settings = around.settings();
     result.up = Vec<D, T>(settings.up);
-
-    Surroundings<D, T> around(scene, shape, bounds, settings);
     CharacterMover<D, T> mover(around, result);
     ride(around, mover, options.footing, result);
 
@@ -51,7 +44,9 @@ template <int D, class T>
                                                                            : options.footing.transit;
     around.expect(mover.position, way);
     PushOut<D, T> push_out(around, shape, way, transit, !options.one_way_lift);
-    result.stuck = !push_out.run(mover.position);
+    const Pushed pushed = push_out.run(mover.position, only_shallow);
+    if (pushed == Pushed::deep) return false;
+    result.stuck = pushed == Pushed::stuck;
 
     if (drops) {
         // What it stands on may slope down ahead.
@@ -72,6 +67,39 @@ template <int D, class T>
         result.footing = {result.ground_collider, scene.store()[result.ground_collider.index].pose,
                           scene.store().origin()};
     result.footing.transit = push_out.transit_at(mover.position, drops && !result.grounded);
+    return true;
+}
+
+/// Lends room for so many parts, on a stack frame of its own.
+template <std::size_t Count, int D, class T>
+GRAZE_DETAIL_OUTLINE bool with_room(CallRef<bool(std::span<ObstacleSlot<D, T>>)> use) {
+    ObstacleSlot<D, T> room[Count];
+    return use(std::span(room));
+}
+
+/// `move_and_slide`, for a valid shape in its own frame.
+template <int D, class T>
+[[nodiscard]] MoveResult<D, T> move_character(const Scene<D, T>& scene, const AnyForm<D, T>& own,
+                                              const Pose<D, T>& pose, const Vec<D, T>& delta,
+                                              const MoveOptions<D, T>& options) {
+    MoveResult<D, T> result{pose.position};
+    if (!validate(pose) || !is_valid_move<D, T>(delta, options)) return result;
+    const bool is_turned = pose.rotation != Rotation<D, T>{};
+    const AnyForm<D, T> shape = is_turned ? placed(own, {Vec<D, T>(0), pose.rotation}) : own;
+    const Aabb<D, T> bounds = bounds_of(shape);
+    if (!is_finite(bounds.size())) return result;
+    const MoveSettings<D> settings(options, is_turned ? bounds_of(own) : bounds, bounds, pose.position);
+
+    // The way out of an overlap takes most of a small stack, so such a move starts again and gathers fewer parts.
+    constexpr std::size_t many = 44;
+    constexpr std::size_t few = 12;
+    const auto attempt = [&](std::span<ObstacleSlot<D, T>> room) {
+        Surroundings<D, T> around(scene, shape, bounds, settings, room);
+        return run_move<D, T>(around, shape, delta, options, room.size() == many, result);
+    };
+    if (!has_parts(shape) && with_room<many, D, T>(attempt)) return result;
+    result = {pose.position};
+    with_room<few, D, T>(attempt);
     return result;
 }
 

@@ -3,9 +3,17 @@
 #include <graze/motion/detail/obstacle.hpp>
 #include <graze/query/detail/parts/level.hpp>
 
-#include <new>
+#include <memory>
+#include <span>
 
 namespace graze::detail {
+
+/// Room for a part, which is not initialised until it is needed.
+template <int D, class T>
+union ObstacleSlot {
+    Obstacle<D, T> part;
+    ObstacleSlot() {}
+};
 
 /// The parts around a character, gathered once for all the questions of a move.
 ///
@@ -13,11 +21,10 @@ namespace graze::detail {
 template <int D, class T>
 class Nearby {
 public:
-    static constexpr int capacity = 48;
-
     /// `shape` is turned as the character is, at the origin.
-    Nearby(const Level<D, T>& level, const AnyForm<D, T>& shape, const Aabb<D, T>& bounds)
-        : level_(level), shape_(shape), whole_(has_parts(shape) ? AnyForm<D, T>(bounds) : shape),
+    Nearby(const Level<D, T>& level, const AnyForm<D, T>& shape, const Aabb<D, T>& bounds,
+           std::span<ObstacleSlot<D, T>> room)
+        : level_(level), shape_(shape), room_(room), whole_(has_parts(shape) ? AnyForm<D, T>(bounds) : shape),
           can_gather_(!has_parts(shape)) {}
 
     [[nodiscard]] const BodyPiece<D, T>& whole() const { return whole_; }
@@ -37,8 +44,8 @@ public:
     template <std::invocable<Obstacle<D, T>&, const BodyPiece<D, T>&> Visit>
     GRAZE_DETAIL_INLINE void each(const Aabb<D, double>& box, const Visit& visit) {
         if (!holds(box)) return stream(box, visit);
-        for (int i = 0; i < count_; ++i)
-            if (boxes_meet(parts_[i].box, box)) visit(parts_[i], whole_);
+        for (ObstacleSlot<D, T>& slot : room_.first(static_cast<std::size_t>(count_)))
+            if (boxes_meet(slot.part.box, box)) visit(slot.part, whole_);
     }
 
     /// The same for the parts near a path, nearest first, as far as the share `limit` of it, which a visit may lower.
@@ -74,9 +81,9 @@ private:
         region_ = box;
         count_ = 0;
         can_gather_ = level_.parts_in(narrowed(box), [&](const Part<D, T>& part) {
-            if (count_ == capacity) return false;
+            if (count_ == std::ssize(room_)) return false;
             has_met_one_way_ |= part.front.exists();
-            count_ += boxes_meet((::new (static_cast<void*>(parts_ + count_)) Obstacle<D, T>(part))->box, box);
+            count_ += boxes_meet(std::construct_at(&room_[static_cast<std::size_t>(count_)].part, part)->box, box);
             return true;
         });
         if (!can_gather_) count_ = -1;
@@ -104,15 +111,12 @@ private:
 
     const Level<D, T>& level_;
     const AnyForm<D, T>& shape_;
+    std::span<ObstacleSlot<D, T>> room_;
     BodyPiece<D, T> whole_; ///< The shape, or its bounds if it has parts.
     bool can_gather_;
     bool has_met_one_way_ = false;
     Aabb<D, double> region_;
     int count_ = -1; ///< Negative while nothing is gathered.
-    union {
-        Obstacle<D, T> parts_[capacity]; // NOLINT(readability-identifier-naming): it is private, in a union so that it
-                                         // is not built.
-    };
 };
 
 } // namespace graze::detail

@@ -142,13 +142,16 @@ public:
 
     [[nodiscard]] GRAZE_DETAIL_OUTLINE Gap<D> measure(const BodyPiece<D, T>& piece, const Wide<D>& position,
                                                       double inset) {
-        if (has_measured_ && position == measured_at_) return last_gap_;
-        if (Gap<D> gap; face(piece, position) && over_face(position, inset, gap)) return gap;
-        last_gap_ = gap_between(piece.at(position), form);
-        last_plane_ = {last_gap_.normal, dot(last_gap_.normal, position) - last_gap_.distance};
+        if (has_measured_ && position == measured_at_)
+            return {last_distance_, last_plane_.normal, last_point_, form.kind == Kind::half_space};
+        if (Gap<D> flat; face(piece, position) && over_face(position, inset, flat)) return flat;
+        const Gap<D> gap = gap_between(piece.at(position), form);
+        last_plane_ = {gap.normal, dot(gap.normal, position) - gap.distance};
+        last_distance_ = gap.distance;
+        last_point_ = gap.point;
         measured_at_ = position;
         has_measured_ = has_plane_ = true;
-        return last_gap_;
+        return gap;
     }
 
     Aabb<D, double> box;
@@ -264,7 +267,8 @@ private:
     Wide<D> tip_; ///< The piece's nearest point to `face_`.
     GapBound<D> last_plane_;
     Wide<D> measured_at_;
-    Gap<D> last_gap_;
+    double last_distance_;
+    Wide<D> last_point_;
 };
 
 } // namespace graze::detail

@@ -28,6 +28,8 @@ template <int D>
     return push;
 }
 
+enum class Pushed { clear, stuck, deep };
+
 /// Takes a character out of overlaps at the start of a move, and a skin clear where there is room.
 template <int D, class T>
 class PushOut final : Level<D, T> {
@@ -38,8 +40,9 @@ public:
         : around_(around), s_(around.settings()), shape_(shape), delta_(delta), transit_(transit),
           lifts_by_middle_(lifts_by_middle) {}
 
-    /// False if an overlap would be left. Then `position` stays as it was, so that nothing wanders through rock.
-    [[nodiscard]] bool run(Wide<D>& position) {
+    /// It is `stuck` if an overlap would be left, and `deep` if it meets one but is `only_shallow`. Then `position`
+    /// stays as it was, so that nothing wanders through rock.
+    [[nodiscard]] Pushed run(Wide<D>& position, bool only_shallow) {
         constexpr int pass_limit = 6;
         Wide<D> at = position;
         double deepest = 0;
@@ -53,6 +56,7 @@ public:
                 });
             deepest = first ? -first->distance : -s_.skin;
             if (!first) break;
+            if (only_shallow && deepest > s_.slop()) return Pushed::deep;
             Planes<D> planes;
             if (!add_overlaps(planes, at, *first, may_be_ghost, deepest)) break;
             double gap = 0;
@@ -63,10 +67,10 @@ public:
             if (leg.length == 0) break;
             at = leg.end;
         }
-        if (deepest > s_.slop()) return false;
+        if (deepest > s_.slop()) return Pushed::stuck;
         around_.tolerance += greater(deepest, 0.0);
         position = at;
-        return true;
+        return Pushed::clear;
     }
 
     /// The platform that would hold a character at rest, and how much deeper it must be for that to let go.

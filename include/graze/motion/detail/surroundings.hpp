@@ -28,8 +28,8 @@ class Surroundings {
 public:
     /// `shape` is turned as the character is, at the origin.
     Surroundings(const Scene<D, T>& scene, const AnyForm<D, T>& shape, const Aabb<D, T>& bounds,
-                 const MoveSettings<D>& settings)
-        : tolerance(settings.tolerance), scene_(scene), settings_(settings), nearby_(scene, shape, bounds) {}
+                 const MoveSettings<D>& settings, std::span<ObstacleSlot<D, T>> room)
+        : tolerance(settings.tolerance), scene_(scene), settings_(settings), nearby_(scene, shape, bounds, room) {}
 
     [[nodiscard]] const Scene<D, T>& scene() const { return scene_; }
     [[nodiscard]] const MoveSettings<D>& settings() const { return settings_; }

@@ -58,11 +58,11 @@ public:
         const auto bits = std::bit_cast<std::uint64_t>(greatest_component(box.half_extents()));
         const int exponent = lesser(50 - (static_cast<int>(bits >> 52 & 0x7ff) - 1022), 900);
         scale_ = power_of_two(exponent);
-        // A centre that is more steps out than this is a whole number of them already.
+        // A centre that is more steps out than this is a whole number of them already. Rounding one up could overflow.
         const double step = power_of_two(-exponent);
         origin_ = box.center();
         for (int k = 0; k < D; ++k)
-            if (std::abs(origin_[k]) * 0x1p-52 < step) origin_[k] = nearest_whole(origin_[k] * scale_) * step;
+            if (std::abs(origin_[k]) * 0x1p-52 < step) origin_[k] = std::trunc(origin_[k] * scale_) * step;
     }
 
     [[nodiscard]] GRAZE_DETAIL_INLINE Wide<D> snap(const Wide<D>& point) const {
