@@ -46,9 +46,7 @@ bool are_finite(const Points<D>& points) {
 }
 
 /// The length of a list for a grid: the right one, unless the grid is absurd or the input says otherwise.
-std::size_t draw_count(Input& in, std::size_t columns, std::size_t rows) {
-    // Each cell of one grid may meet every cell of another, so a larger one would look like a hang.
-    constexpr std::size_t longest = 130;
+std::size_t draw_count(Input& in, std::size_t columns, std::size_t rows, std::size_t longest = 4096) {
     const bool is_sane = columns <= longest && rows <= longest && columns * rows <= longest;
     return is_sane && !in.one_in(32) ? columns * rows : in.below(8);
 }
@@ -210,7 +208,8 @@ Specimen<3> draw_voxel_grid(Input& in, std::size_t most, int depth) {
     const std::size_t layers = 1 + in.below(5);
     const Vec<3> cell_size{in.length(), in.length(), in.length()};
     in.say("  layers", {static_cast<double>(layers)});
-    std::vector<std::int64_t> voxels(draw_count(in, columns, rows) * layers);
+    // Where rounding heaps the voxels on each other, two grids cost the cube of their number, and would seem to hang.
+    std::vector<std::int64_t> voxels(draw_count(in, columns, rows, most * most / 2) * layers);
     const auto draw_voxel = [&] { return static_cast<std::int64_t>(in.whole(4)); };
     for (std::size_t i = 0; i < voxels.size(); ++i) voxels[i] = i < most ? draw_voxel() : voxels[i % most];
     auto grid = graze::BasicVoxelGrid<Real>::from_voxels(voxels, columns, rows, layers, cell_size, &in.memory);
