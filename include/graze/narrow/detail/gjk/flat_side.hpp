@@ -21,7 +21,7 @@ template <int D, class T>
                                                                              const ConvexProxy<D, T>& other,
                                                                              double limit, ClosestPoints<D>& out) {
     Matrix<D, double> normals = box.linear.cofactors();
-    Wide<D> half;
+    Wide<D> half(0);
     for (int k = 0; k < D; ++k) {
         const double length = norm(normals.column[k]);
         if (!(length > smallest<float>)) return ShortCut::unknown;
