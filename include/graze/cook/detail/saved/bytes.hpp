@@ -23,8 +23,9 @@ public:
         put_all(std::span<const X>(&number, 1));
     }
 
+    /// Inlined where the vector is known to be empty, this draws a false warning from g++ 12 at -O3.
     template <SavedNumber X>
-    void put_all(std::span<const X> numbers) {
+    GRAZE_DETAIL_OUTLINE void put_all(std::span<const X> numbers) {
         const std::span<const std::byte> raw = std::as_bytes(numbers);
         bytes.insert(bytes.end(), raw.begin(), raw.end());
     }

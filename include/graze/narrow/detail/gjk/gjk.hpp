@@ -25,7 +25,7 @@ GRAZE_DETAIL_OUTLINE GjkOutcome gjk(const MinkowskiDifference<D, T>& shapes, con
         if (simplex.distance <= enough) return GjkOutcome::reached;
         const SimplexVertex<D> w = shapes.inlined_support(simplex.heading);
         const double gap = dot(target - w.point, simplex.direction);
-        const bool done = simplex.distance - gap <= shapes.tolerance;
+        const bool done = !(simplex.distance - gap > shapes.tolerance); // Also if sizes have overflowed.
         const bool beyond = !(gap <= limit);
         if (done || beyond) {
             out.distance = gap;
