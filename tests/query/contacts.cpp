@@ -329,6 +329,16 @@ TEST_CASE("A turned box that is scaled flat ends where its corners do") {
     }
 }
 
+TEST_CASE("A turned box that is scaled to a line and turned again holds the points of that line") {
+    using V = Vec<3, double>;
+    for (int i = 1; i <= 200; ++i) {
+        const Obb<3, double> box{V(0), {3.5, 3, 2.5}, Rotation<3, double>::from_axis_angle({1, -1, 2}, 0.1 * i)};
+        const auto pose = Pose<3, double>::from_axis_angle({1, 2, 3}, {2, 1, 2}, 0.37 * i);
+        const double z = 0.02 * i - 2;
+        CHECK(std::abs(separation(at(scaled(box, V(0, 0, 2)), pose), pose * V(0, 0, z)).distance) < 1e-9);
+    }
+}
+
 TEST_CASE("Half-spaces that all but face each other have a contact that is in both") {
     const HalfSpace<2, double> below{{0, 1}, -1};
     const HalfSpace<2, double> above{{1e-11, -1}, -1};

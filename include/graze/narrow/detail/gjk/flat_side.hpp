@@ -21,14 +21,16 @@ template <int D, class T>
                                                                              const ConvexProxy<D, T>& other,
                                                                              double limit, ClosestPoints<D>& out) {
     Matrix<D, double> normals = box.linear.cofactors();
+    // The sides of a box that is sheared nearly flat are too rounded, and do not bound it along its length.
+    double least_squared = 1e-6;
+    for (const Wide<D>& axis : box.linear.column) least_squared *= norm_squared(axis);
+    if (!(squared(dot(normals.column[0], box.linear.column[0])) > least_squared)) return ShortCut::unknown;
     Wide<D> half(0);
     for (int k = 0; k < D; ++k) {
         const double length = norm(normals.column[k]);
         if (!(length > smallest<float>)) return ShortCut::unknown;
         normals.column[k] *= 1 / length;
         half[k] = std::abs(dot(normals.column[k], box.linear.column[k]));
-        // The sides of a box that is sheared nearly flat do not bound it along its length.
-        if (!(squared(half[k]) > 1e-6 * norm_squared(box.linear.column[k]))) return ShortCut::unknown;
     }
     const Wide<D> center = normals.transposed_times(other.position - box.position);
     const int face = greatest_axis(absolute(center) - half);
