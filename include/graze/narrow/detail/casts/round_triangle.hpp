@@ -129,7 +129,7 @@ GRAZE_DETAIL_ON_DEMAND
         };
         const auto pierced_at = [&](double& z) GRAZE_DETAIL_LAMBDA {
             // Seen edge on, it has no inside, whatever rounding says of the sides.
-            if (!(squared(rise) > squared(radius * 1e-3 / size * target.area) * norm_squared(core.axis))) return false;
+            if (!(squared(rise * size) > squared(radius * 1e-3 * target.area) * norm_squared(core.axis))) return false;
             z = dot(target.normal, target.first) / rise;
             return true;
         };

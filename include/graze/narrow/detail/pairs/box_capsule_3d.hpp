@@ -54,8 +54,10 @@ public:
         // A round core that is this far beside an edge still touches it, a little less deeply.
         const T level = this->level();
         const T slack = T(0.003) * radius_ + level + smallest<T>;
-        const L low = (low_ - on_box_ - slack) / slide;
-        const L high = (high_ - on_box_ + slack) / slide;
+        // Under -ffast-math, g++ divides by zero to NaN and not to infinity.
+        const L pace = select(slide == L(0), L(T(1e-25)), slide);
+        const L low = (low_ - on_box_ - slack) / pace;
+        const L high = (high_ - on_box_ + slack) / pace;
         const L ends[2] = {greater(lesser(low, high).greatest(), L(-share_)),
                            lesser(greater(low, high).least(), L(1 - share_))};
         const auto deep = static_cast<unsigned>(share_ >= 1) | static_cast<unsigned>((ends[0] + ends[1]).first() < 0);
