@@ -81,7 +81,8 @@ private:
     void count_out(LayerBits bits) { shy_count_ -= static_cast<std::uint32_t>(!bits.meets(bits)); }
 
     GRAZE_DETAIL_INLINE void note(std::uint32_t index) {
-        if (is_flooded_) return;
+        // Replacing a collider is a removal and an insertion.
+        if (is_flooded_ || (pending_.size() != 0 && pending_[pending_.size() - 1] == index)) return;
         update_.request();
         is_flooded_ = pending_.size() >= pending_limit(size());
         if (!is_flooded_) pending_.push_back(index);
@@ -152,8 +153,15 @@ GRAZE_DETAIL_OUTLINE void ColliderTree<D, T>::catch_up() const {
         // Those that have left go first, as there may be no room for all.
         for (const std::uint32_t index : pending_)
             if (!is_member(index)) tree_.remove(index);
-        for (const std::uint32_t index : pending_)
-            if (is_member(index)) tree_.place({members_[positions_[index]], bits_[positions_[index]], {index}});
+        RTreeEntry<D, T> batch[RTree<D, T>::batch];
+        for (std::size_t next = 0; next < pending_.size();) {
+            std::size_t count = 0;
+            for (; next < pending_.size() && count < std::size(batch); ++next)
+                if (const std::uint32_t index = pending_[next]; is_member(index))
+                    batch[count++] = {members_[positions_[index]], bits_[positions_[index]], {index}};
+            tree_.fetch_for({batch, count});
+            for (std::size_t n = 0; n < count; ++n) tree_.place(batch[n]);
+        }
     }
     pending_.clear();
 }

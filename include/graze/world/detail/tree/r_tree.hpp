@@ -133,6 +133,27 @@ public:
         if (is_ordered(leaf.box)) insert(leaf, 0);
     }
 
+    /// How many changes `fetch_for` takes.
+    static constexpr std::size_t batch = 16;
+
+    /// Brings into the cache the nodes that placing or removing some leaves will read. One change waits for each level
+    /// in turn; these go down side by side, and wait once. A leaf that is to go has an empty box.
+    void fetch_for(std::span<const Entry> leaves) const {
+        if (is_empty()) return;
+        const auto fetch = [&](std::uint32_t node) GRAZE_DETAIL_LAMBDA {
+            if (node < nodes_.size()) prefetch(&nodes_[node], sizeof(Node));
+        };
+        for (const Entry& leaf : leaves) fetch(homes_[leaf.link.bits]);
+        std::uint32_t at[batch];
+        std::fill_n(at, batch, root_);
+        for (std::uint32_t level = nodes_[root_].level; level > 0; --level) {
+            for (std::size_t n = 0; n < leaves.size(); ++n)
+                fetch(at[n] = nodes_[at[n]].children[best_lane(nodes_[at[n]], leaves[n].box)].node());
+        }
+        for (const Entry& leaf : leaves)
+            if (homes_[leaf.link.bits] < nodes_.size()) fetch(nodes_[homes_[leaf.link.bits]].parent);
+    }
+
     /// Does nothing if there is no such leaf.
     void remove(std::uint32_t index) {
         if (holds(index)) take_out(homes_[index], {index});
