@@ -121,8 +121,9 @@ private:
     /// some plane between them. False if a number is not finite.
     [[nodiscard]] GRAZE_DETAIL_INLINE bool measure(const MinkowskiDifference<D, T>& shapes, bool is_first,
                                                    Simplex<D>& simplex, ClosestPoints<D>& now) const {
-        if (!is_first && !carrier_.is_plane && simplex.count <= D && shapes.a.has_vertices() &&
-            shapes.b.has_vertices()) {
+        const bool is_warm =
+            !is_first && !carrier_.is_plane && simplex.count <= D && shapes.a.has_vertices() && shapes.b.has_vertices();
+        if (is_warm) {
             for (SimplexVertex<D>& w : std::span(simplex.vertex, static_cast<std::size_t>(simplex.count)))
                 w.point = w.on_a - shapes.b.vertex(w.vertex_b);
             simplex.retarget(Wide<D>(0));
@@ -135,7 +136,9 @@ private:
             if (carrier_.is_plane || (is_first && now.distance > shapes.radius + shapes.size))
                 return is_finite(now.distance);
         }
-        return find_closest(shapes, largest<double>, simplex, now) && is_finite(now.distance);
+        // A warm simplex is quicker than a short cut, and tells the stride which side is nearest.
+        if (!is_warm && at_flat_side(shapes, largest<double>, now) == ShortCut::found) return is_finite(now.distance);
+        return search_closest(shapes, largest<double>, simplex, now) && is_finite(now.distance);
     }
 
     /// How the normal must change to stay square to the simplex. `pull` dotted with a run on the other shape gives the
