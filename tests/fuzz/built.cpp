@@ -184,12 +184,23 @@ Specimen<2> draw_chain(Input& in, std::size_t most) {
     return s;
 }
 
+/// Nesting multiplies: a few bytes can ask for a grid of grids of grids, with a million parts that all touch. Honest
+/// work on two of those would pass for a hang.
+template <int D>
+bool fits_in_cells(const Specimen<D>& body, std::size_t cells) {
+    if (!validate(body.shape) || !body.has_parts) return true;
+    std::size_t parts = 0;
+    return graze::detail::FormLevel<D, Real>(graze::detail::form_of(body.shape))
+        .parts_in(bounds(body.shape), [&](const graze::detail::Part<D, Real>&) { return (parts += cells) <= 200; });
+}
+
 template <int D, class Grid>
-void set_some_kind(Input& in, Specimen<D>& s, Grid& grid, int depth) {
+void set_some_kind(Input& in, Specimen<D>& s, Grid& grid, std::size_t cells, int depth) {
     using Kind = graze::CellKind<D, Real>;
     in.say("  set kind");
     const auto number = static_cast<std::int64_t>(in.one_in(64) ? in.whole(4) : in.below(4));
     const Specimen<D> body = depth > 0 && !in.one_in(4) ? draw_shape<D>(in, depth - 1) : Specimen<D>{};
+    if (!fits_in_cells(body, cells)) return in.say("  which is left out");
     Kind kind = validate(body.shape) ? Kind::solid(body.shape) : in.one_in(2) ? Kind::empty() : Kind::solid();
     const bool is_one_way = in.one_in(4);
     in.say(is_one_way ? "  as one-way kind" : "  as kind", {static_cast<double>(number)});
@@ -208,7 +219,6 @@ Specimen<3> draw_voxel_grid(Input& in, std::size_t most, int depth) {
     const std::size_t layers = 1 + in.below(5);
     const Vec<3> cell_size{in.length(), in.length(), in.length()};
     in.say("  layers", {static_cast<double>(layers)});
-    // Where rounding heaps the voxels on each other, two grids cost the cube of their number, and would seem to hang.
     std::vector<std::int64_t> voxels(draw_count(in, columns, rows, most * most / 2) * layers);
     const auto draw_voxel = [&] { return static_cast<std::int64_t>(in.whole(4)); };
     for (std::size_t i = 0; i < voxels.size(); ++i) voxels[i] = i < most ? draw_voxel() : voxels[i % most];
@@ -221,7 +231,7 @@ Specimen<3> draw_voxel_grid(Input& in, std::size_t most, int depth) {
     std::vector<std::int64_t> edited = voxels;
     for (std::uint32_t edits = in.below(4); edits > 0; --edits) {
         if (in.one_in(2)) {
-            set_some_kind(in, s, *grid, depth);
+            set_some_kind(in, s, *grid, voxels.size(), depth);
             continue;
         }
         in.say("  set voxel");
@@ -272,7 +282,7 @@ Specimen<2> draw_tile_map(Input& in, std::size_t most, int depth) {
             if (fits) edited[row * columns + column] = tile;
             continue;
         }
-        set_some_kind(in, s, *map, depth);
+        set_some_kind(in, s, *map, tiles.size(), depth);
     }
     for (std::size_t i = 0; i < tiles.size(); ++i)
         in.require(map->tile(i % columns, i / columns) == edited[i] &&
