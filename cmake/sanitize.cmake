@@ -8,4 +8,8 @@ if(MSVC)
     string(APPEND CMAKE_EXE_LINKER_FLAGS_DEBUG " /INCREMENTAL:NO")
 else()
     string(APPEND CMAKE_CXX_FLAGS " -fsanitize=address,undefined -fno-sanitize-recover=all")
+    # Instrumented code takes many times as long to optimise, to inline and to describe in whole debug information.
+    # Without __OPTIMIZE__ graze forces no inlining.
+    string(APPEND CMAKE_CXX_FLAGS_DEBUG " -g0 -g1")
+    cmake_language(DEFER CALL target_compile_options graze_compiled PRIVATE -Og -U__OPTIMIZE__)
 endif()

@@ -72,6 +72,7 @@ public:
     ~ScratchList() = default;
 
     [[nodiscard]] GRAZE_DETAIL_INLINE std::uint32_t size() const { return static_cast<std::uint32_t>(size_); }
+    [[nodiscard]] GRAZE_DETAIL_INLINE std::size_t capacity() const { return capacity_; }
     [[nodiscard]] GRAZE_DETAIL_INLINE X* begin() const { return data_; }
     [[nodiscard]] GRAZE_DETAIL_INLINE X* end() const { return data_ + size_; }
     [[nodiscard]] GRAZE_DETAIL_INLINE X& operator[](std::size_t i) const {

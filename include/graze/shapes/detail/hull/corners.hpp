@@ -47,18 +47,23 @@ void weld_marks(const HullSurface<Index>& surface, double tolerance, bool* is_ma
     const auto& facets = surface.facets();
     bool* is_met = scratch.take_zeros<bool>(surface.point_count);
     ScratchList<Corner> pending(scratch, 8);
+    const auto are_close = [&](Index a, Index b) {
+        return norm_squared(surface.points[a] - surface.points[b]) <= squared(tolerance);
+    };
     for (Index first = 0; first < facets.size(); ++first) {
         if (facets[first].is_removed) continue;
-        for (const Index kept : facets[first].corner) {
-            if (!is_marked[kept] || std::exchange(is_met[kept], true)) continue;
+        for (unsigned edge = 0; edge < 3; ++edge) {
+            const Index kept = facets[first].corner[edge];
+            if (!is_marked[kept] || !are_close(kept, facets[first].corner[Quickhull<Index>::after(edge)]) ||
+                std::exchange(is_met[kept], true))
+                continue;
             for (pending.push_back({first, kept}); pending.size() > 0;) {
                 const Corner hub = pending.pop_back();
                 Index f = hub.facet;
                 do {
                     const unsigned k = facets[f].edge_from(hub.point);
                     const Index other = facets[f].corner[Quickhull<Index>::after(k)];
-                    if (norm_squared(surface.points[other] - surface.points[kept]) <= squared(tolerance) &&
-                        !std::exchange(is_met[other], true)) {
+                    if (are_close(other, kept) && !std::exchange(is_met[other], true)) {
                         is_marked[other] = false;
                         pending.push_back({f, other});
                     }

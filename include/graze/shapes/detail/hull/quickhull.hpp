@@ -34,9 +34,10 @@ public:
     [[nodiscard]] GRAZE_DETAIL_INLINE static unsigned after(unsigned edge) { return 9U >> 2 * edge & 3; }
 
     Quickhull(const Wide<3>* points, Index count, const SpanningSimplex& seed, Scratch& scratch)
-        : points_(points), next_(scratch.take<Index>(count)), starting_at_(scratch.take<Index>(count)),
-          orphans_(scratch, count), facets_(scratch, lesser<Index>(2 * count, 96)), unused_(scratch, 32),
-          horizon_(scratch, 16), cone_(scratch, 16), planes_(scratch, 4) {
+        : points_(points), most_facets_(2 * std::size_t{count}), next_(scratch.take<Index>(count)),
+          starting_at_(scratch.take<Index>(count)), orphans_(scratch, count),
+          facets_(scratch, lesser<Index>(2 * count, 96)), unused_(scratch, 32), horizon_(scratch, 16),
+          cone_(scratch, 16), planes_(scratch, 4) {
         const auto [a, b, c, d] = seed.corner;
         const Index corners[4][3] = {{a, b, c}, {b, a, d}, {c, b, d}, {a, c, d}};
         constexpr Index neighbours[4][3] = {{1, 2, 3}, {0, 3, 2}, {0, 1, 3}, {0, 2, 1}};
@@ -102,6 +103,8 @@ private:
     GRAZE_DETAIL_INLINE Facet& add_facet(Index i, Index a, Index b, Index c) {
         const Index f = unused_.size() > 0 ? unused_.pop_back() : facets_.size();
         if (f == facets_.size()) {
+            // Each list that is outgrown stays in the scratch, so there are few.
+            if (f == facets_.capacity()) facets_.reserve(lesser(8 * std::size_t{f}, most_facets_));
             facets_.resize(f + 1);
             facets_[f].is_waiting = false;
         }
@@ -202,8 +205,10 @@ private:
                 unused_.resize(unused_.size() - Index{!other.is_removed});
                 horizon_.resize(horizon_.size() - Index{other.is_removed});
             }
-            for (Index point = seen.outside; point != none; point = next_[point])
+            for (Index point = seen.outside; point != none; point = next_[point]) {
+                prefetch(points_ + point, 1);
                 if (point != apex) orphans_.push_back(point);
+            }
         }
 
         begin_cone(horizon_.size());
@@ -222,6 +227,7 @@ private:
     }
 
     const Wide<3>* points_;
+    std::size_t most_facets_;
     Index* next_;                ///< By point: the next one in the same list.
     Index* starting_at_;         ///< By point on the horizon: the new facet whose base starts there.
     ScratchList<Index> orphans_; ///< Points that were above a facet that is gone.
