@@ -11,6 +11,7 @@
 #include <graze/composite/triangle_mesh.hpp>
 #include <graze/composite/voxel_grid.hpp>
 #include <graze/query/contains.hpp>
+#include <graze/query/detail/parts/level.hpp>
 
 #include <algorithm>
 
