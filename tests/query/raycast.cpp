@@ -94,6 +94,24 @@ TEST_CASE("A ray along a box's side touches it") {
     CHECK_FALSE(raycast(Ray2{{-2, 1.001F}, {1, 0}}, box).has_value());
 }
 
+TEMPLATE_TEST_CASE("A ray takes its time to reach a turned box that is no larger than a point", "", float, double) {
+    using T = TestType;
+    for (const T size : {T(0), T(1e-30)}) {
+        const auto flat = raycast(Ray<2, T>{{7, 2}, {-2, 0}}, Obb<2, T>{{1, 2}, Vec<2, T>(size)});
+        REQUIRE(flat.has_value());
+        CHECK((flat->t == 3 && flat->point == Vec<2, T>(1, 2) && flat->normal == Vec<2, T>(1, 0)));
+        CHECK_FALSE(flat->started_inside);
+
+        const Obb<3, T> speck{{1, 2, 3}, Vec<3, T>(size)};
+        const auto solid = raycast(Ray<3, T>{{1, 2, -5}, {0, 0, 2}}, speck);
+        REQUIRE(solid.has_value());
+        CHECK((solid->t == 4 && solid->point == speck.center && solid->normal == Vec<3, T>(0, 0, -1)));
+        CHECK_FALSE(solid->started_inside);
+        CHECK_FALSE(raycast(Ray<3, T>{{1, 2, -5}, {0, 0, 2}, 3}, speck).has_value());
+        CHECK_FALSE(raycast(Ray<3, T>{{1, 2, -5}, {0, 0, -2}}, speck).has_value());
+    }
+}
+
 TEMPLATE_TEST_CASE("The ray kernels agree with the distance along the ray", "[ray]", float, double) {
     using T = TestType;
     using V = Vec<3, T>;

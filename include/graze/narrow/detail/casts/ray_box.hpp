@@ -52,11 +52,15 @@ template <int D, class T>
     P normal;
     T t = 0;
     const Verdict verdict = enter_slabs(-half - from, half - from, way, t, normal);
-    if (verdict != Verdict::hit) return verdict;
+    if (verdict == Verdict::miss || (verdict == Verdict::unsure && !(close.head_start > 0))) return verdict;
     hit.t = t + close.head_start;
     store(hit.point, center + (close.from + close.way * t));
     store(hit.normal, turn * normal + T(0));
-    return verdict;
+    // A ray that was brought near has landed in the box, which is thus no larger than rounding and has no sides to
+    // tell.
+    if (verdict == Verdict::unsure) [[unlikely]]
+        hit.normal = unit_or(Vec<D, T>(0) - ray.direction, axis_vector<D, T>(0));
+    return Verdict::hit;
 }
 
 } // namespace graze::detail
