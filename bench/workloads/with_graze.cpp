@@ -8,8 +8,9 @@ constexpr auto place_any = [](const auto&, const Pose& pose) { return to_pose<D>
 
 template <Placement P, int D>
 constexpr auto pair_query = [](const auto& pair) {
-    const auto a = posed(*pair.a, pair.pose_a);
-    const auto b = posed(*pair.b, pair.pose_b);
+    // Not const: g++ 12 would build them in memory and copy them, which stalls for longer than a short query takes.
+    auto a = posed(*pair.a, pair.pose_a);
+    auto b = posed(*pair.b, pair.pose_b);
     const graze::Vec<D> move(pair.move);
     if constexpr (P == Placement::apart) return found_in(graze::separation(a, b));
     else if constexpr (P == Placement::swept) return found_in(graze::sweep(b, move, a));
