@@ -1,6 +1,7 @@
 #include "catch.hpp"
 
 #include <graze/query/collide.hpp>
+#include <graze/query/separation.hpp>
 #include <graze/shapes/at.hpp>
 
 using namespace graze;
@@ -42,5 +43,19 @@ TEST_CASE("Boxes that face each other corner to corner have one contact", "[narr
         CHECK(glm::distance(m->normal, Vec3(-1, 2, 2) / 3.0f) < 1e-5f);
         REQUIRE(m->points.size() == 1);
         CHECK(glm::distance(m->points[0].position, Vec3(-1.5f, 2, 2)) < 1e-5f);
+    }
+}
+
+TEMPLATE_TEST_CASE("Slightly turned boxes of no size are nearest at their centres", "[narrow]", float, double) {
+    using T = TestType;
+    using V = Vec<3, T>;
+    const T least_angle = std::sqrt(std::numeric_limits<T>::epsilon()) / 64;
+    for (int i = 1; i <= 200; ++i) {
+        const auto turn = Rotation<3, T>::from_axis_angle({2, 1, 2}, least_angle * static_cast<T>(i));
+        const V far_off(16 + static_cast<T>(i) / 7, 0, 0);
+        const auto gap = separation(Obb<3, T>{V(0), V(0), turn}, Obb<3, T>{far_off, V(0), turn});
+        const T tolerance = 16 * std::numeric_limits<T>::epsilon() * far_off.x;
+        CHECK(glm::length(gap.point_a) <= tolerance);
+        CHECK(glm::distance(gap.point_b, far_off) <= tolerance);
     }
 }

@@ -120,8 +120,9 @@ template <int D, class T>
         return single_contact<D, T>(normal, greater(0 - separation, 0 - margin), place, witness_id);
     const auto depth = static_cast<T>(-distance);
     if (depth < -margin) return std::nullopt;
-    const Wide<D> direction =
-        gap.normal(shortest.way, frame.transposed_times(Wide<D>(normal)), distance - double{slack});
+    // Boxes of no size have no slack, but their distance is still rounded.
+    const double enough = distance - double{slack} - 16 * epsilon<double> * distance;
+    const Wide<D> direction = gap.normal(shortest.way, frame.transposed_times(Wide<D>(normal)), enough);
     normal = V(frame * direction);
 
     if constexpr (D == 3) {
