@@ -136,8 +136,8 @@ public:
     /// How many changes `fetch_for` takes.
     static constexpr std::size_t batch = 16;
 
-    /// Brings into the cache the nodes that placing or removing some leaves will read. One change waits for each level
-    /// in turn; these go down side by side, and wait once. A leaf that is to go has an empty box.
+    /// Brings into the cache the nodes that placing some leaves will read. One change waits for each level in turn;
+    /// these go down side by side, and wait once.
     void fetch_for(std::span<const Entry> leaves) const {
         if (is_empty()) return;
         const auto fetch = [&](std::uint32_t node) GRAZE_DETAIL_LAMBDA {
@@ -151,7 +151,8 @@ public:
                 fetch(at[n] = nodes_[at[n]].children[best_lane(nodes_[at[n]], leaves[n].box)].node());
         }
         for (const Entry& leaf : leaves)
-            if (homes_[leaf.link.bits] < nodes_.size()) fetch(nodes_[homes_[leaf.link.bits]].parent);
+            if (const std::uint32_t home = homes_[leaf.link.bits]; home < nodes_.size() && home != root_)
+                fetch(nodes_[home].parent);
     }
 
     /// Does nothing if there is no such leaf.
